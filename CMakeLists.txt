@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(headway VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "A runtime for real-time 3D programs that stream their world")
+
+option(HEADWAY_BUILD_TOOLS "Build the viewer, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(HEADWAY_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(HEADWAY_WERROR "Treat compiler warnings as errors" OFF)
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+endif()
+
+find_package(PkgConfig REQUIRED)
+include(tools/cmake/Targets.cmake)
+
+if(HEADWAY_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,28 @@
+# What every target of the project has in common.
+
+# Strict C11 and the project's warnings. Private, so that nothing reaches a host's own targets.
+function(headway_strict target)
+  set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wconversion -Wshadow -Wvla
+    $<$<COMPILE_LANGUAGE:C>:-Wpedantic -Wstrict-prototypes -Wmissing-prototypes>
+    $<$<BOOL:${HEADWAY_WERROR}>:-Werror>)
+endfunction()
+
+# Compiles files into `target`. Each gets a header, "embedded/NAME.h", that defines the static,
+# zero-terminated array NAME: the file's name with '_' for punctuation (sky.frag.glsl: sky_frag_glsl).
+function(headway_embed target)
+  set(root ${CMAKE_CURRENT_BINARY_DIR}/${target}_generated)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/EmbedFile.cmake)
+  foreach(file IN LISTS ARGN)
+    cmake_path(ABSOLUTE_PATH file)
+    cmake_path(GET file FILENAME name)
+    string(MAKE_C_IDENTIFIER ${name} name)
+    set(header ${root}/embedded/${name}.h)
+    add_custom_command(OUTPUT ${header} DEPENDS ${file} ${script} VERBATIM
+      COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DOUTPUT=${header} -DNAME=${name} -P ${script})
+    target_sources(${target} PRIVATE ${header})
+  endforeach()
+  target_include_directories(${target} SYSTEM PRIVATE ${root})
+endfunction()
