@@ -1,0 +1,17 @@
+/* How a call that fails says why. */
+#pragma once
+
+#include <stdbool.h>
+
+enum { SIM_MESSAGE_SIZE = 1024 };
+
+/** One line for the user, with no newline: the file, the cause and the remedy. */
+typedef struct sim_error {
+    char message[SIM_MESSAGE_SIZE];
+} sim_error;
+
+/** Writes the message, with spaces for any control characters. */
+void sim_error_set(sim_error *error, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/** Sets the error and is false, for `return SIM_FAIL(...)`. */
+#define SIM_FAIL(error, ...) (sim_error_set(error, __VA_ARGS__), false)
