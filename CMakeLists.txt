@@ -13,6 +13,17 @@ endif()
 find_package(PkgConfig REQUIRED)
 include(tools/cmake/Targets.cmake)
 
+add_library(headway)
+add_library(headway::headway ALIAS headway)
+headway_strict(headway)
+set_target_properties(headway PROPERTIES C_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+target_include_directories(headway
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+  PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(headway PRIVATE m)
+add_subdirectory(base)
+add_subdirectory(threads)
+
 if(HEADWAY_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -1,0 +1,48 @@
+/* All that the library asks of the operating system beyond C11 and pthreads. A port implements this
+ * header and cores.h. */
+#pragma once
+
+#include <headway/core.h>
+
+#include <stdatomic.h>
+
+/** The monotonic clock. Every deadline in this folder is on it. */
+hw_ns hw__os_now(void);
+
+/** Sleeps the whole time, whatever signals arrive. */
+void hw__os_sleep_until(hw_ns deadline_ns);
+
+/** Sleeps while `*word` is `expected`, until woken or the deadline; it may also return early. */
+void hw__os_wait_on(_Atomic uint32_t *word, uint32_t expected, hw_ns deadline_ns);
+
+/** Wakes one thread that waits on `word`. Takes no lock, and is safe in a signal handler. */
+void hw__os_wake_one(_Atomic uint32_t *word);
+
+/** Names the calling thread for debuggers and profilers. */
+void hw__os_name_thread(const char *name);
+
+/** Gives the calling thread the lowest priority that needs no privilege and is still scheduled. */
+void hw__os_lower_priority(void);
+
+/** How other threads can ask the scheduler about one. */
+typedef struct hw__os_thread {
+    int32_t id;
+    int32_t cpu_clock;
+} hw__os_thread;
+
+hw__os_thread hw__os_this_thread(void);
+
+/** The processor time that a living thread has had. */
+hw_ns hw__os_cpu_time(hw__os_thread thread);
+
+/** Whether a thread is running or waiting for a core, as opposed to blocked. */
+bool hw__os_is_runnable(hw__os_thread thread);
+
+/** Tells the processor that this is a spin loop. */
+static inline void hw__os_relax(void) {
+#if defined(__x86_64__) || defined(__i386__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("yield");
+#endif
+}
