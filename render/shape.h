@@ -1,0 +1,70 @@
+/* Resources as plain data: what a back end needs to make one, and how its bytes are laid out. */
+#pragma once
+
+#include <headway/resource.h>
+
+#include "base/report.h"
+
+typedef enum hw__resource_kind {
+    HW__MESH,
+    HW__TEXTURE,
+    HW__SHADER,
+    HW__MATERIAL,
+    HW__RESOURCE_KINDS,
+} hw__resource_kind;
+
+/** A mesh's bytes are its vertices and then its indices. */
+typedef struct hw__mesh_shape {
+    hw_vertex_layout layout;
+    uint32_t vertex_count;
+    uint32_t index_count; /* zero if the vertices are drawn in order */
+    hw_index_type index_type;
+    bool changes; /* it is transient or has been updated, so is likely to be replaced again */
+} hw__mesh_shape;
+
+/** A texture's bytes are its levels from the largest, each layer after layer, in packed rows. */
+typedef struct hw__texture_shape {
+    int32_t width, height;
+    uint32_t layers; /* at least one */
+    uint32_t levels; /* at least one */
+    bool array;
+    hw_pixel_format format;
+    hw_filter filter;
+    hw_wrap wrap;
+    bool compare;
+} hw__texture_shape;
+
+typedef struct hw__texture_region {
+    uint32_t level, layer;
+    hw_rect rect; /* y counts rows from v = 0 */
+} hw__texture_region;
+
+/** The part of a material that the back end keeps. Its textures come with each batch. */
+typedef struct hw__material_state {
+    uint32_t shader; /* a slot */
+    hw_blend blend;
+    hw_depth depth; /* never AUTO */
+    float depth_bias;
+    hw_cull cull;
+    hw_topology topology;
+    bool screen_space;
+} hw__material_state;
+
+/** Checks a descriptor and finds its shape. `where` begins the message of an error. */
+hw_result hw__mesh_shape_of(const hw_mesh_desc *desc, hw__mesh_shape *shape, hw__reporter *reporter,
+                            const char *where);
+hw_result hw__texture_shape_of(const hw_texture_desc *desc, hw__texture_shape *shape,
+                               hw__reporter *reporter, const char *where);
+
+size_t hw__mesh_vertex_bytes(const hw__mesh_shape *shape);
+size_t hw__mesh_bytes(const hw__mesh_shape *shape);
+
+size_t hw__pixel_bytes(hw_pixel_format format);
+hw_rect hw__texture_level_rect(const hw__texture_shape *shape, uint32_t level);
+size_t hw__texture_bytes(const hw__texture_shape *shape);
+
+/** Lays out a checked descriptor's data in `bytes`, which has room for hw__mesh_bytes. */
+void hw__mesh_pack(const hw_mesh_desc *desc, const hw__mesh_shape *shape, unsigned char *bytes);
+
+/** Lays out the largest level and builds the others in `bytes`, of hw__texture_bytes. */
+void hw__texture_pack(const void *pixels, const hw__texture_shape *shape, unsigned char *bytes);
