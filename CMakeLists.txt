@@ -24,6 +24,10 @@ target_link_libraries(headway PRIVATE m)
 add_subdirectory(base)
 add_subdirectory(threads)
 
+if(HEADWAY_BUILD_TOOLS)
+  add_subdirectory(sim)
+endif()
+
 if(HEADWAY_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)

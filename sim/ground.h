@@ -27,7 +27,7 @@ typedef struct sim_grid {
     float *track_distance_m; /* optional: on the map, to the nearest track outside a tunnel */
 } sim_grid;
 
-/** Opens no file yet. Returns NULL only when memory runs out. */
+/** Opens no file yet, and cannot fail. */
 sim_ground *sim_ground_open(const sim_world *world);
 
 /** NULL is allowed. */

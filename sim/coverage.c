@@ -1,0 +1,78 @@
+#include "sim/coverage.h"
+
+#include <string.h>
+
+enum { MAX_NAMED_TILES = 40, SWAP_PROBES = 32 };
+
+typedef struct tile_list {
+    char text[MAX_NAMED_TILES * sizeof ", N00E000" + sizeof " and more"];
+    int count;
+} tile_list;
+
+static geo_position position_of(const sim_world *world, size_t sample) {
+    return geo_frame_position(&world->frame, world->track->x[sample], world->track->z[sample]);
+}
+
+/* An SRTM tile is named after its south-west corner. */
+static void add_tile(tile_list *list, geo_position position) {
+    const int south = (int)floor(position.latitude);
+    const int west = (int)floor(position.longitude);
+    char name[32];
+    snprintf(name, sizeof name, "%c%02d%c%03d", south < 0 ? 'S' : 'N', abs(south),
+             west < 0 ? 'W' : 'E', abs(west));
+    if (list->count > MAX_NAMED_TILES || strstr(list->text, name) != NULL) {
+        return;
+    }
+    const size_t used = strlen(list->text);
+    const bool full = ++list->count > MAX_NAMED_TILES;
+    snprintf(list->text + used, sizeof list->text - used, "%s%s",
+             full ? " and " : (used > 0 ? ", " : ""), full ? "more" : name);
+}
+
+static bool fits_when_swapped(const sim_world *world, sim_ground *ground) {
+    for (size_t i = 0; i < SWAP_PROBES; i++) {
+        const geo_position at = position_of(world, i * world->track->count / SWAP_PROBES);
+        const geo_position swapped = {.longitude = at.latitude, .latitude = at.longitude};
+        const sim_vec3 point = geo_frame_project(&world->frame, geo_globe_point(swapped));
+        geo_ground found;
+        sim_error ignored;
+        if (sim_ground_read_natural(ground, &point, 1, &found, &ignored) && !found.outside) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sim_check_coverage(sim_world *world, sim_ground *ground, const bool *outside,
+                        const char *source, sim_error *error) {
+    const sim_track *track = world->track;
+    tile_list tiles = {0};
+    size_t missed = 0;
+    for (size_t i = 0; i < track->count; i++) {
+        if (outside[i]) {
+            add_tile(&tiles, position_of(world, i));
+            missed++;
+        }
+    }
+    const char *plural = tiles.count > 1 ? "s" : "";
+    if (missed == track->count && fits_when_swapped(world, ground)) {
+        return SIM_FAIL(error,
+                        "%s: the line lies wholly outside the terrain because its latitude "
+                        "and longitude are swapped; put the longitude first",
+                        source);
+    }
+    if (missed == track->count) {
+        return SIM_FAIL(error,
+                        "%s: the line lies wholly outside the terrain; add SRTM tile%s %s, "
+                        "or leave out --terrain to ride on flat ground",
+                        source, plural, tiles.text);
+    }
+    if (missed > 0) {
+        SIM_NOTE(&world->notices,
+                 "%.1f km of the line's %.1f km (%.0f%%) lie outside the terrain, "
+                 "on invented ground; SRTM tile%s %s would cover that",
+                 (double)missed * track->step_m / 1000, sim_track_length_m(track) / 1000,
+                 100.0 * (double)missed / (double)track->count, plural, tiles.text);
+    }
+    return true;
+}

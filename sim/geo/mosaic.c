@@ -1,0 +1,208 @@
+#include "sim/geo/mosaic.h"
+
+#include "sim/geo/files.h"
+#include "sim/geo/raster.h"
+
+#include <stdint.h>
+
+#define FEATHER_PIXELS 4.0 /* over which a raster's edge gives way to a coarser one */
+#define VOID_WEIGHT 1e-4   /* a filled void counts only where nothing was measured */
+#define BLEND_RATIO 2.0    /* outside, rasters up to this many times as far as the nearest count */
+
+struct geo_mosaic {
+    const geo_terrain *terrain;
+    geo_cache *cache;
+    OGRCoordinateTransformationH *transforms; /* for each CRS, made when first needed */
+};
+
+/* The sum of what the rasters say about one position. */
+typedef struct blend {
+    double height_m, water, weight;
+    double covered; /* the share that finer rasters have taken */
+    double nearest_m;
+    bool inside;
+} blend;
+
+typedef struct batch {
+    const geo_position *positions;
+    size_t count;
+    sim_vec3 middle;
+    double reach_m; /* from the middle to the farthest raster that can matter */
+    size_t crs;     /* of x and y */
+    double x[GEO_BATCH], y[GEO_BATCH];
+    int placed[GEO_BATCH];
+    blend blends[GEO_BATCH];
+} batch;
+
+/* The nearest point of a raster, which reaches one pixel past its outermost centres so that
+ * adjoining tiles overlap. */
+typedef struct spot {
+    const geo_raster *raster;
+    double column, row;
+    double inset; /* pixels from the edge */
+    double outside_m;
+} spot;
+
+typedef bool contribute_fn(geo_cache *cache, spot at, blend *sum, sim_error *error);
+
+geo_mosaic *geo_mosaic_open(const geo_terrain *terrain) {
+    geo_mosaic *mosaic = SIM_NEW(geo_mosaic, 1);
+    *mosaic = (geo_mosaic){terrain, geo_cache_create(),
+                           SIM_NEW(OGRCoordinateTransformationH, terrain->crs_count)};
+    return mosaic;
+}
+
+void geo_mosaic_close(geo_mosaic *mosaic) {
+    if (mosaic == NULL) {
+        return;
+    }
+    geo_begin();
+    for (size_t i = 0; i < mosaic->terrain->crs_count; i++) {
+        OCTDestroyCoordinateTransformation(mosaic->transforms[i]);
+    }
+    geo_cache_destroy(mosaic->cache);
+    geo_end();
+    free(mosaic->transforms);
+    free(mosaic);
+}
+
+static void transform_batch(geo_mosaic *mosaic, batch *b, size_t crs) {
+    if (mosaic->transforms[crs] == NULL) {
+        OGRSpatialReferenceH target = OSRNewSpatialReference(mosaic->terrain->crs_wkt[crs]);
+        mosaic->transforms[crs] = target != NULL ? geo_transform(target, GEO_FROM_WGS84) : NULL;
+        OSRRelease(target);
+    }
+    for (size_t i = 0; i < b->count; i++) {
+        b->x[i] = b->positions[i].longitude;
+        b->y[i] = b->positions[i].latitude;
+        b->placed[i] = FALSE;
+    }
+    if (mosaic->transforms[crs] != NULL) {
+        OCTTransformEx(mosaic->transforms[crs], (int)b->count, b->x, b->y, NULL, b->placed);
+    }
+    b->crs = crs;
+}
+
+static spot find_spot(const geo_raster *raster, double x, double y) {
+    if (fabs(x - raster->wrap_about_x) > 180) {
+        x -= copysign(360, x - raster->wrap_about_x);
+    }
+    const double *t = raster->to_pixel;
+    const double column = t[0] + t[1] * x + t[2] * y - 0.5;
+    const double row = t[3] + t[4] * x + t[5] * y - 0.5;
+    spot at = {.raster = raster,
+               .column = sim_clamp(column, -1, raster->width),
+               .row = sim_clamp(row, -1, raster->height)};
+    at.inset = fmin(fmin(column + 1, raster->width - column), fmin(row + 1, raster->height - row));
+    if (at.inset <= 0) {
+        const double across_m = (column - at.column) * raster->pixel_m[0];
+        const double down_m = (row - at.row) * raster->pixel_m[1];
+        at.outside_m = fmax(sqrt(across_m * across_m + down_m * down_m), 1e-6);
+    }
+    return at;
+}
+
+static void add(blend *sum, geo_sample sample, double weight) {
+    sum->height_m += weight * sample.height_m;
+    sum->water += weight * sample.water;
+    sum->weight += weight;
+}
+
+static bool contribute_inside(geo_cache *cache, spot at, blend *sum, sim_error *error) {
+    sum->nearest_m = fmin(sum->nearest_m, at.outside_m);
+    if (at.inset <= 0 || sum->covered > 1 - 1e-9) {
+        return true;
+    }
+    geo_sample sample;
+    if (!geo_raster_sample(cache, at.raster, 0, at.column, at.row, &sample, error)) {
+        return false;
+    }
+    const double share = fmin(at.inset / FEATHER_PIXELS, 1) * fmax(sample.valid, VOID_WEIGHT);
+    add(sum, sample, (1 - sum->covered) * share);
+    sum->covered = sum->weight;
+    sum->inside = true;
+    return true;
+}
+
+/* The edge is carried outwards through ever coarser levels, so its detail dies away. */
+static bool contribute_outside(geo_cache *cache, spot at, blend *sum, sim_error *error) {
+    const double closeness = sum->nearest_m / at.outside_m - 1 / BLEND_RATIO;
+    if (sum->inside || closeness <= 0) {
+        return true;
+    }
+    const double level =
+        fmin(log2(1 + at.outside_m / at.raster->pixel_m[1]), geo_raster_top_level(at.raster));
+    const double coarse_share = level - floor(level);
+    for (int i = 0; i < (coarse_share > 0 ? 2 : 1); i++) {
+        geo_sample sample;
+        if (!geo_raster_sample(cache, at.raster, (int)level + i, at.column, at.row, &sample,
+                               error)) {
+            return false;
+        }
+        add(sum, sample, closeness * closeness * (i == 0 ? 1 - coarse_share : coarse_share));
+    }
+    return true;
+}
+
+static bool visit_rasters(geo_mosaic *mosaic, batch *b, contribute_fn *contribute,
+                          sim_error *error) {
+    for (size_t r = 0; r < mosaic->terrain->count; r++) {
+        const geo_raster *raster = &mosaic->terrain->rasters[r];
+        if (sim_distance(raster->centre, b->middle) - raster->radius_m > b->reach_m) {
+            continue;
+        }
+        if (raster->crs != b->crs) {
+            transform_batch(mosaic, b, raster->crs);
+        }
+        for (size_t i = 0; i < b->count; i++) {
+            if (b->placed[i] && !contribute(mosaic->cache, find_spot(raster, b->x[i], b->y[i]),
+                                            &b->blends[i], error)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* Generous, so that leaving the other rasters out changes no result. */
+static double reach_m(const geo_terrain *terrain, const batch *b) {
+    const double spread_m =
+        fmax(sim_distance(b->middle, geo_globe_point(b->positions[0])),
+             sim_distance(b->middle, geo_globe_point(b->positions[b->count - 1])));
+    double nearest_m = INFINITY;
+    for (size_t i = 0; i < terrain->count; i++) {
+        nearest_m = fmin(nearest_m, sim_distance(terrain->rasters[i].centre, b->middle));
+    }
+    return (BLEND_RATIO + 1) * (nearest_m + 2 * spread_m);
+}
+
+bool geo_mosaic_read(geo_mosaic *mosaic, const geo_position *positions, size_t count,
+                     geo_ground *ground, sim_error *error) {
+    batch b = {.positions = positions,
+               .count = count,
+               .middle = geo_globe_point(positions[count / 2]),
+               .crs = SIZE_MAX};
+    b.reach_m = reach_m(mosaic->terrain, &b);
+    for (size_t i = 0; i < count; i++) {
+        b.blends[i].nearest_m = INFINITY;
+    }
+    geo_begin();
+    bool ok = visit_rasters(mosaic, &b, contribute_inside, error);
+    bool all_inside = true;
+    for (size_t i = 0; i < count; i++) {
+        all_inside = all_inside && b.blends[i].inside;
+    }
+    ok = ok && (all_inside || visit_rasters(mosaic, &b, contribute_outside, error));
+    geo_end();
+
+    for (size_t i = 0; i < count; i++) {
+        const blend *sum = &b.blends[i];
+        const double weight = sum->weight > 0 ? sum->weight : 1;
+        const double height_m = sum->height_m / weight;
+        /* Beyond the data only the sea stays level enough to remain water. */
+        const double water =
+            sum->inside ? sum->water / weight : sim_smoothstep(0.5, 0, fabs(height_m));
+        ground[i] = (geo_ground){(float)height_m, (float)water, !sum->inside};
+    }
+    return ok;
+}

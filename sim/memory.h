@@ -1,0 +1,19 @@
+/* Allocation for the simulation. As in GDAL beneath it, running out of memory ends the program with
+ * a message; the limits on input bound what is asked for. Release everything with free(). */
+#pragma once
+
+#include <stdlib.h>
+
+/** Zeroed. Never NULL, even for a count of zero. */
+void *sim_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/** Makes room for one more element in an array of `count` that only this function has grown. */
+void *sim_grow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+
+char *sim_copy_text(const char *text) __attribute__((returns_nonnull));
+
+#define SIM_NEW(type, count) ((type *)sim_allocate(count, sizeof(type)))
+
+/** Appends to an array that began as NULL, and counts the new element. */
+#define SIM_APPEND(array, count, ...)                                                              \
+    ((array) = sim_grow(array, count, sizeof *(array)), (array)[count] = (__VA_ARGS__), (count)++)

@@ -1,0 +1,278 @@
+#include "sim/track_data.h"
+
+#include "sim/memory.h"
+#include "sim/series.h"
+
+enum { LEAF_SEGMENTS = 16, MIN_LIMIT_KMH = 15, MAX_LIMIT_KMH = 120, LIMIT_STEP_KMH = 5 };
+
+#define KMH_PER_MPS 3.6
+#define LATERAL_MPS2 1.5 /* allowed in a curve, the cant included */
+#define CURVE_CHORD_M 40.0
+#define LIMIT_ZONE_M 100.0
+
+sim_track *sim_track_create(size_t count, double step_m) {
+    sim_track *track = SIM_NEW(sim_track, 1);
+    *track = (sim_track){
+        .count = count,
+        .step_m = step_m,
+        .x = SIM_NEW(double, count),
+        .y = SIM_NEW(double, count),
+        .z = SIM_NEW(double, count),
+        .ground_m = SIM_NEW(float, count),
+        .tags = SIM_NEW(uint8_t, count),
+        .limit_kmh = SIM_NEW(uint8_t, count),
+    };
+    return track;
+}
+
+void sim_track_destroy(sim_track *track) {
+    if (track == NULL) {
+        return;
+    }
+    for (size_t i = 0; i < track->station_count; i++) {
+        free((char *)track->stations[i].name);
+    }
+    free(track->stations);
+    free(track->spans);
+    free(track->boxes);
+    free(track->limit_kmh);
+    free(track->tags);
+    free(track->ground_m);
+    free(track->z);
+    free(track->y);
+    free(track->x);
+    free(track);
+}
+
+double sim_track_length_m(const sim_track *track) {
+    return (double)(track->count - 1) * track->step_m;
+}
+
+size_t sim_track_sample_at(const sim_track *track, double distance_m) {
+    return (size_t)sim_clamp(distance_m / track->step_m, 0, (double)(track->count - 2));
+}
+
+static double fraction_past(const sim_track *track, size_t sample, double distance_m) {
+    return sim_clamp(distance_m / track->step_m - (double)sample, 0, 1);
+}
+
+static sim_vec3 control_point(const sim_track *track, ptrdiff_t sample) {
+    return (sim_vec3){sim_series_at(track->x, track->count, sample),
+                      sim_series_at(track->y, track->count, sample),
+                      sim_series_at(track->z, track->count, sample)};
+}
+
+sim_pose sim_track_pose(const sim_track *track, double distance_m) {
+    const size_t sample = sim_track_sample_at(track, distance_m);
+    const double t = fraction_past(track, sample, distance_m);
+    sim_vec3 p[4];
+    for (int i = 0; i < 4; i++) {
+        p[i] = control_point(track, (ptrdiff_t)sample + i - 1);
+    }
+    /* De Boor's algorithm, whose intermediate points give the derivatives too. */
+    const sim_vec3 a = sim_mix(p[0], p[1], (t + 2) / 3);
+    const sim_vec3 b = sim_mix(p[1], p[2], (t + 1) / 3);
+    const sim_vec3 c = sim_mix(p[2], p[3], t / 3);
+    const sim_vec3 behind = sim_mix(a, b, (t + 1) / 2);
+    const sim_vec3 ahead = sim_mix(b, c, t / 2);
+    const sim_vec3 velocity = sim_scale(sim_sub(ahead, behind), 3);
+    const sim_vec3 bend = sim_scale(sim_sub(sim_sub(c, b), sim_sub(b, a)), 3);
+    const double run = fmax(sqrt(velocity.x * velocity.x + velocity.z * velocity.z), 1e-6);
+    return (sim_pose){
+        .position = sim_mix(behind, ahead, t),
+        .tangent = sim_normalize(velocity),
+        .grade = velocity.y / fmax(run, track->step_m),
+        .curvature_per_m = sim_cross(velocity, bend).y / (run * run * run),
+    };
+}
+
+double sim_track_ground_m(const sim_track *track, double distance_m) {
+    const size_t i = sim_track_sample_at(track, distance_m);
+    return sim_lerp(track->ground_m[i], track->ground_m[i + 1],
+                    fraction_past(track, i, distance_m));
+}
+
+sim_structure sim_track_structure(const sim_track *track, double distance_m) {
+    size_t low = 0;
+    size_t high = track->span_count - 1;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if (distance_m < track->spans[middle].end_m) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return track->spans[low].structure;
+}
+
+const char *sim_structure_name(sim_structure structure) {
+    static const char *const NAMES[] = {
+        [SIM_ON_GROUND] = "ground", [SIM_TUNNEL] = "tunnel", [SIM_VIADUCT] = "viaduct"};
+    return NAMES[structure];
+}
+
+double sim_track_limit_mps(const sim_track *track, double from_m, double to_m) {
+    const size_t last = sim_track_sample_at(track, fmax(from_m, to_m));
+    uint8_t lowest_kmh = MAX_LIMIT_KMH;
+    for (size_t i = sim_track_sample_at(track, fmin(from_m, to_m)); i <= last; i++) {
+        lowest_kmh = track->limit_kmh[i] < lowest_kmh ? track->limit_kmh[i] : lowest_kmh;
+    }
+    return lowest_kmh / KMH_PER_MPS;
+}
+
+const sim_span *sim_track_spans(const sim_track *track, size_t *count) {
+    *count = track->span_count;
+    return track->spans;
+}
+
+const sim_station *sim_track_stations(const sim_track *track, size_t *count) {
+    *count = track->station_count;
+    return track->stations;
+}
+
+/* From the turn between two chords, which forgives a kink in the drawing of the line. */
+static uint8_t curve_limit_kmh(const sim_track *track, ptrdiff_t sample) {
+    const ptrdiff_t half = lround(CURVE_CHORD_M / 2 / track->step_m);
+    const sim_vec3 here = control_point(track, sample);
+    const sim_vec3 in = sim_sub(here, control_point(track, sample - half));
+    const sim_vec3 out = sim_sub(control_point(track, sample + half), here);
+    const double turn = fabs(atan2(sim_cross(in, out).y, in.x * out.x + in.z * out.z));
+    const double radius_m = (double)half * track->step_m / fmax(turn, 1e-9);
+    const double kmh = sqrt(LATERAL_MPS2 * radius_m) * KMH_PER_MPS;
+    return (uint8_t)sim_clamp(floor(kmh / LIMIT_STEP_KMH) * LIMIT_STEP_KMH, MIN_LIMIT_KMH,
+                              MAX_LIMIT_KMH);
+}
+
+/* The tightest curve of a zone sets the limit for all of it. */
+static void set_limits(sim_track *track) {
+    const size_t zone = (size_t)lround(LIMIT_ZONE_M / track->step_m);
+    for (size_t first = 0; first < track->count; first += zone) {
+        const size_t end = first + zone < track->count ? first + zone : track->count;
+        uint8_t lowest_kmh = MAX_LIMIT_KMH;
+        for (size_t i = first; i < end; i++) {
+            const uint8_t kmh = curve_limit_kmh(track, (ptrdiff_t)i);
+            lowest_kmh = kmh < lowest_kmh ? kmh : lowest_kmh;
+        }
+        for (size_t i = first; i < end; i++) {
+            track->limit_kmh[i] = lowest_kmh;
+        }
+    }
+}
+
+static sim_box segment_box(const sim_track *track, size_t segment) {
+    return sim_box_union(sim_box_around(sim_track_map_point(track, segment)),
+                         sim_box_around(sim_track_map_point(track, segment + 1)));
+}
+
+void sim_track_index(sim_track *track) {
+    set_limits(track);
+    track->leaf_count = 1;
+    while (track->leaf_count * LEAF_SEGMENTS < track->count) {
+        track->leaf_count *= 2;
+    }
+    sim_box *boxes = track->boxes = SIM_NEW(sim_box, 2 * track->leaf_count);
+    for (size_t node = track->leaf_count; node < 2 * track->leaf_count; node++) {
+        boxes[node] = (sim_box){INFINITY, INFINITY, -INFINITY, -INFINITY};
+    }
+    for (size_t i = 0; i + 1 < track->count; i++) {
+        sim_box *leaf = &boxes[track->leaf_count + i / LEAF_SEGMENTS];
+        *leaf = sim_box_union(*leaf, segment_box(track, i));
+    }
+    for (size_t node = track->leaf_count - 1; node >= 1; node--) {
+        boxes[node] = sim_box_union(boxes[2 * node], boxes[2 * node + 1]);
+    }
+}
+
+sim_box sim_track_bounds(const sim_track *track) {
+    return track->boxes[1];
+}
+
+/* A node of the tree of boxes, and the segments under it. */
+typedef struct branch {
+    size_t node, first, count;
+} branch;
+
+static branch root_of(const sim_track *track) {
+    return (branch){1, 0, track->leaf_count * LEAF_SEGMENTS};
+}
+
+static branch child_of(branch parent, size_t side) {
+    return (branch){2 * parent.node + side, parent.first + side * parent.count / 2,
+                    parent.count / 2};
+}
+
+static bool overlap(sim_box a, sim_box b) {
+    return a.min_x <= b.max_x && b.min_x <= a.max_x && a.min_z <= b.max_z && b.min_z <= a.max_z;
+}
+
+static bool segment_in_box(const sim_track *track, size_t segment, sim_box box) {
+    return segment + 1 < track->count && overlap(segment_box(track, segment), box);
+}
+
+/* Advances `*segment` to the first one under `at` that touches the box, if there is one. */
+static bool find_in_box(const sim_track *track, branch at, sim_box box, size_t *segment) {
+    if (at.first + at.count <= *segment || !overlap(track->boxes[at.node], box)) {
+        return false;
+    }
+    if (at.count > LEAF_SEGMENTS) {
+        return find_in_box(track, child_of(at, 0), box, segment) ||
+               find_in_box(track, child_of(at, 1), box, segment);
+    }
+    for (size_t i = at.first > *segment ? at.first : *segment; i < at.first + at.count; i++) {
+        if (segment_in_box(track, i, box)) {
+            *segment = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool sim_track_next_in_box(const sim_track *track, sim_box box, double from_m,
+                           sim_stretch *stretch) {
+    size_t first = (size_t)lround(sim_clamp(from_m / track->step_m, 0, (double)track->count));
+    if (!find_in_box(track, root_of(track), box, &first)) {
+        return false;
+    }
+    size_t end = first + 1;
+    while (segment_in_box(track, end, box)) {
+        end++;
+    }
+    *stretch = (sim_stretch){(double)first * track->step_m, (double)end * track->step_m};
+    return true;
+}
+
+static double distance_to_box(sim_box box, sim_vec3 point) {
+    const double x = fmax(0, fmax(box.min_x - point.x, point.x - box.max_x));
+    const double z = fmax(0, fmax(box.min_z - point.z, point.z - box.max_z));
+    return sqrt(x * x + z * z);
+}
+
+static void find_nearest(const sim_track *track, branch at, sim_vec3 point, sim_nearest *best) {
+    if (distance_to_box(track->boxes[at.node], point) > best->offset_m) {
+        return;
+    }
+    if (at.count > LEAF_SEGMENTS) {
+        const size_t nearer = distance_to_box(track->boxes[2 * at.node + 1], point) <
+                              distance_to_box(track->boxes[2 * at.node], point);
+        find_nearest(track, child_of(at, nearer), point, best);
+        find_nearest(track, child_of(at, 1 - nearer), point, best);
+        return;
+    }
+    for (size_t i = at.first; i < at.first + at.count && i + 1 < track->count; i++) {
+        const sim_vec3 a = sim_track_map_point(track, i);
+        const sim_vec3 b = sim_track_map_point(track, i + 1);
+        const double t = sim_nearest_on_segment(a, b, point);
+        const double offset_m = sim_distance(sim_mix(a, b, t), point);
+        if (offset_m <= best->offset_m) {
+            *best = (sim_nearest){((double)i + t) * track->step_m, offset_m};
+        }
+    }
+}
+
+bool sim_track_nearest(const sim_track *track, double x, double z, double radius_m,
+                       sim_nearest *nearest) {
+    *nearest = (sim_nearest){.distance_m = -1, .offset_m = radius_m};
+    find_nearest(track, root_of(track), (sim_vec3){x, 0, z}, nearest);
+    return nearest->distance_m >= 0;
+}

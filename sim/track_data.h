@@ -1,0 +1,53 @@
+/* What a track is made of, for the code that builds one. */
+#pragma once
+
+#include "sim/track.h"
+
+#include <stdint.h>
+
+/** What the input says carries a piece of line. */
+typedef enum sim_tag {
+    SIM_TAG_TUNNEL = 1,
+    SIM_TAG_BRIDGE = 2,
+    SIM_TAG_NO_TUNNEL = 4,
+    SIM_TAG_NO_BRIDGE = 8,
+} sim_tag;
+
+struct sim_track {
+    /* Samples `step_m` apart on the map: the control points of a cubic B-spline. */
+    size_t count;
+    double step_m;
+    double *x, *y, *z;
+    float *ground_m;
+    uint8_t *tags; /* sim_tag bits */
+    uint8_t *limit_kmh;
+
+    /* A complete binary tree of boxes: node 1 is the root, and node n has children 2n and 2n + 1.
+     */
+    sim_box *boxes;
+    size_t leaf_count;
+
+    sim_span *spans;
+    size_t span_count;
+    sim_station *stations; /* which own their names */
+    size_t station_count;
+};
+
+/** A level track of `count` samples (two or more), all zero. */
+sim_track *sim_track_create(size_t count, double step_m);
+
+/** NULL is allowed. */
+void sim_track_destroy(sim_track *track);
+
+/** Sets the speed limits and the tree of boxes. Call it once, when x and z are final. */
+void sim_track_index(sim_track *track);
+
+sim_box sim_track_bounds(const sim_track *track);
+
+/** The sample at or before a distance; never the last one. */
+size_t sim_track_sample_at(const sim_track *track, double distance_m);
+
+/** A sample's place on the map, with a height of zero. */
+static inline sim_vec3 sim_track_map_point(const sim_track *track, size_t sample) {
+    return (sim_vec3){track->x[sample], 0, track->z[sample]};
+}
