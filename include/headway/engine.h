@@ -34,6 +34,10 @@ typedef struct hw_limits {
     uint32_t max_passes;         /* a frame, up to 65,535. Default: 256 */
     uint32_t max_primitives;     /* a frame. Default: 4,194,304 */
     uint32_t max_input_events;   /* waiting for `update`. Default: 65,536 */
+    uint32_t max_tasks;          /* alive at once, handlers included. Default: 4,194,304 */
+    uint32_t max_task_depth;     /* tasks starting tasks, one inside another. Default: 64 */
+    uint32_t max_event_types;    /* Default: 256 */
+    uint32_t max_events;         /* of one type, fired and not yet ended. Default: 4,096 */
     uint32_t max_gpu_frames;     /* presented but not finished by the GPU, up to 8. Default: 2 */
 } hw_limits;
 

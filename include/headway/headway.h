@@ -6,8 +6,10 @@
 #include <headway/core.h>
 #include <headway/draw.h>
 #include <headway/engine.h>
+#include <headway/event.h>
 #include <headway/input.h>
 #include <headway/resource.h>
 #include <headway/stats.h>
+#include <headway/task.h>
 #include <headway/time.h>
 #include <headway/window.h>
