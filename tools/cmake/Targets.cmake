@@ -22,7 +22,9 @@ function(headway_embed target)
     set(header ${root}/embedded/${name}.h)
     add_custom_command(OUTPUT ${header} DEPENDS ${file} ${script} VERBATIM
       COMMAND ${CMAKE_COMMAND} -DINPUT=${file} -DOUTPUT=${header} -DNAME=${name} -P ${script})
-    target_sources(${target} PRIVATE ${header})
+    # A custom command is seen only by targets of its own folder, which `target` need not be.
+    add_custom_target(${target}_${name} DEPENDS ${header})
+    add_dependencies(${target} ${target}_${name})
   endforeach()
   target_include_directories(${target} SYSTEM PRIVATE ${root})
 endfunction()

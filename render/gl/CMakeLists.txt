@@ -1,0 +1,25 @@
+find_package(glfw3 3.3 REQUIRED)
+find_package(OpenGL REQUIRED COMPONENTS EGL)
+find_program(HEADWAY_GLAD glad REQUIRED DOC "The generator of glad 2 (Debian: python3-glad)")
+
+# With --mx, glad keeps its function pointers in a struct, and its only symbols are two loaders.
+# Those are renamed, so that a host can link a glad of its own beside the static library.
+set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
+add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h VERBATIM
+  COMMAND ${HEADWAY_GLAD} --quiet --reproducible --api gl:core=3.3
+          --extensions GL_ARB_clip_control --out-path ${glad} c --mx)
+set(generated ${glad}/src/gl.c ${glad}/include/glad/gl.h)
+add_custom_target(headway_glad DEPENDS ${generated})
+add_dependencies(headway headway_glad)
+set_source_files_properties(${generated} TARGET_DIRECTORY headway
+  PROPERTIES GENERATED ON COMPILE_OPTIONS -w)
+target_include_directories(headway SYSTEM PRIVATE ${glad}/include)
+target_compile_definitions(headway PRIVATE
+  gladLoadGLContext=hw__glad_load gladLoadGLContextUserPtr=hw__glad_load_with_user)
+
+headway_embed(headway prelude.glsl prelude.vert.glsl)
+target_link_libraries(headway PRIVATE glfw OpenGL::EGL ${CMAKE_DL_LIBS})
+target_sources(headway PRIVATE ${glad}/src/gl.c
+  backend.c bindings.c context_state.c draw.c meshes.c programs.c read_back.c shader_text.c
+  targets.c textures.c uniforms.c
+  gamepads.c glx.c headless.c hosted.c keys.c window.c window_input.c)

@@ -1,0 +1,239 @@
+/* Turns a draw list into GL calls. */
+#include "base/common.h"
+#include "render/gl/device.h"
+
+static const GLenum TOPOLOGIES[] = {
+    [HW_TRIANGLES] = GL_TRIANGLES, [HW_TRIANGLE_STRIP] = GL_TRIANGLE_STRIP,
+    [HW_LINES] = GL_LINES,         [HW_LINE_STRIP] = GL_LINE_STRIP,
+    [HW_POINTS] = GL_POINTS,
+};
+
+/* A pass that is being drawn. */
+typedef struct pass_run {
+    hw__gl_device *device;
+    const hw__draw_list *list;
+    const hw__pass *pass;
+    uint32_t index;
+    const hw__gl_material *material; /* the one that is set, or NULL */
+} pass_run;
+
+static bool is_window_pass(const hw__pass *pass) {
+    return !pass->target && !pass->depth_target;
+}
+
+static bool covers_target(const hw__pass *pass) {
+    const hw_rect *viewport = &pass->view.viewport;
+    return viewport->x <= 0 && (int64_t)viewport->x + viewport->width >= pass->target_width &&
+           viewport->y <= 0 && (int64_t)viewport->y + viewport->height >= pass->target_height;
+}
+
+/* Clears the bound target within `rect` (NULL: everywhere). Without a colour, only its depth. */
+static void clear(hw__gl_device *device, const hw_rect *rect, const float *color) {
+    hw__gl_set_scissor(device, rect);
+    hw__gl_set_depth(device, HW_DEPTH_TEST_AND_WRITE);
+    if (color) {
+        device->gl.ClearBufferfv(GL_COLOR, 0, color);
+    }
+    /* Clearing depth without the stencil that shares its words would mean reading them all. */
+    if (device->engine->backend == HW_BACKEND_HOSTED) {
+        device->gl.ClearBufferfv(GL_DEPTH, 0, &(GLfloat){1});
+    } else {
+        device->gl.ClearBufferfi(GL_DEPTH_STENCIL, 0, 1, 0);
+    }
+}
+
+static void clear_window_unless_covered(hw__gl_device *device, const hw__draw_list *list) {
+    for (uint32_t i = 0; i < list->passes.count; i++) {
+        const hw__pass *pass = &list->passes.items[i];
+        if (is_window_pass(pass)) {
+            if (pass->clear == HW_CLEAR_ALL && covers_target(pass)) {
+                return;
+            }
+            break;
+        }
+    }
+    if (hw__gl_bind_window(device)) {
+        clear(device, NULL, HW_RGB(0, 0, 0));
+    }
+}
+
+static hw_rect viewport_of(const hw__pass *pass) {
+    return hw__gl_flip(pass->view.viewport, pass->target_height);
+}
+
+static bool enter_pass(pass_run *run) {
+    const hw_rect viewport = viewport_of(run->pass);
+    run->material = NULL;
+    if (viewport.width <= 0 || viewport.height <= 0 ||
+        !hw__gl_bind_target(run->device, run->pass)) {
+        return false;
+    }
+    run->device->gl.Viewport(viewport.x, viewport.y, viewport.width, viewport.height);
+    return true;
+}
+
+/* A hook starts from the baseline with the depth test on, and may leave anything behind. */
+static void run_hook(pass_run *run, const hw_hook_desc *hook) {
+    hw__gl_reset(run->device);
+    enter_pass(run);
+    hw__gl_set_depth(run->device, HW_DEPTH_TEST_AND_WRITE);
+    hook->run(&run->pass->view, hook->data.data, hook->user);
+    hw__gl_reset(run->device);
+    enter_pass(run);
+}
+
+static void set_material(pass_run *run, const hw__gl_material *material,
+                         const hw__gl_program *program) {
+    hw__gl_device *device = run->device;
+    if (run->material == material) {
+        return;
+    }
+    if (!run->material || run->material->state.screen_space != material->state.screen_space) {
+        hw__gl_bind_pass(device, run->index, material->state.screen_space);
+    }
+    run->material = material;
+    hw__gl_use_program(device, program->name);
+    hw__gl_set_pipeline(device, &material->state);
+    if (material->uniforms) {
+        device->gl.BindBufferBase(GL_UNIFORM_BUFFER, HW__GL_MATERIAL_BLOCK, material->uniforms);
+    }
+}
+
+static bool bind_textures(hw__gl_device *device, const hw__gl_program *program,
+                          const uint32_t slots[HW_MAX_TEXTURES]) {
+    for (uint32_t unit = 0; unit < HW_MAX_TEXTURES; unit++) {
+        if (program->samplers >> unit & 1) {
+            const hw__gl_texture *texture = hw__gl_find_texture(device, slots[unit]);
+            if (!texture) {
+                return false;
+            }
+            hw__gl_bind_texture(device, unit, texture, false);
+        }
+    }
+    return true;
+}
+
+static void set_scissor(const pass_run *run, hw_rect scissor) {
+    const bool wanted = scissor.x || scissor.y || scissor.width || scissor.height;
+    scissor.width = HW__MAX(scissor.width, 0);
+    scissor.height = HW__MAX(scissor.height, 0);
+    const hw_rect flipped = hw__gl_flip(scissor, run->pass->target_height);
+    hw__gl_set_scissor(run->device, wanted ? &flipped : NULL);
+}
+
+/* How many of `available` lie in a range from `first`, where a `count` of zero is all the rest. */
+static uint32_t cut_range(uint32_t first, uint32_t count, uint32_t available) {
+    const uint32_t rest = first < available ? available - first : 0;
+    return count > 0 ? HW__MIN(count, rest) : rest;
+}
+
+/* Binds the batch's vertex data, and returns how many instances there are. */
+static uint32_t bind_vertices(const pass_run *run, const hw__batch *batch, hw__gl_mesh *mesh) {
+    hw__gl_device *device = run->device;
+    if (!batch->state.instances) {
+        hw__gl_bind_mesh(device, mesh, batch->first);
+        return batch->count;
+    }
+    const hw__gl_mesh *copies = HW__GL_SLOT(device->meshes, batch->state.instances);
+    if (!copies || !copies->defined) {
+        return 0;
+    }
+    hw__gl_bind_copies(device, mesh, copies, &run->list->instances.items[batch->first]);
+    return cut_range(0, batch->state.instance_count, copies->shape.vertex_count);
+}
+
+static void draw_mesh(const pass_run *run, const hw__batch *batch, hw__gl_mesh *mesh) {
+    const GladGLContext *gl = &run->device->gl;
+    const hw__mesh_shape *shape = &mesh->shape;
+    const GLenum mode = TOPOLOGIES[run->material->state.topology];
+    const uint32_t first = batch->state.first_index;
+    const GLsizei count = (GLsizei)cut_range(first, batch->state.index_count,
+                                             HW__OR(shape->index_count, shape->vertex_count));
+    const GLsizei instances = (GLsizei)bind_vertices(run, batch, mesh);
+    if (count == 0 || instances == 0) {
+        return;
+    }
+    if (shape->index_count == 0) {
+        gl->DrawArraysInstanced(mode, (GLint)first, count, instances);
+        return;
+    }
+    const bool narrow = shape->index_type == HW_INDEX_UINT16;
+    const size_t offset =
+        hw__mesh_vertex_bytes(shape) + first * (narrow ? sizeof(uint16_t) : sizeof(uint32_t));
+    gl->DrawElementsInstanced(mode, count, narrow ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+                              hw__gl_offset(offset), instances);
+}
+
+static void draw_batch(pass_run *run, const hw__batch *batch) {
+    hw__gl_device *device = run->device;
+    hw__gl_mesh *mesh = HW__GL_SLOT(device->meshes, batch->state.mesh);
+    const hw__gl_material *material = HW__GL_SLOT(device->materials, batch->state.material);
+    const hw__gl_program *program =
+        material ? hw__gl_find_program(device, material->state.shader) : NULL;
+    if (mesh && mesh->defined && program && bind_textures(device, program, batch->state.textures)) {
+        set_material(run, material, program);
+        set_scissor(run, batch->state.scissor);
+        draw_mesh(run, batch, mesh);
+    }
+}
+
+static void draw_pass(hw__gl_device *device, const hw__draw_list *list, uint32_t index) {
+    const hw__pass *pass = &list->passes.items[index];
+    pass_run run = {.device = device, .list = list, .pass = pass, .index = index};
+    if (!enter_pass(&run)) {
+        return;
+    }
+    if (pass->clear != HW_CLEAR_NONE) {
+        const hw_rect viewport = viewport_of(pass);
+        clear(device, covers_target(pass) ? NULL : &viewport,
+              pass->clear == HW_CLEAR_ALL ? pass->clear_color : NULL);
+    }
+    for (uint32_t i = 0; i < pass->batch_count; i++) {
+        const hw__batch *batch = &list->batches.items[pass->first_batch + i];
+        if (batch->hook) {
+            run_hook(&run, batch->hook);
+        } else {
+            draw_batch(&run, batch);
+        }
+    }
+}
+
+static void draw_passes(hw__gl_device *device, const hw__draw_list *list) {
+    const size_t instance_bytes = list->instances.count * sizeof(hw__instance);
+    if (instance_bytes > 0) {
+        hw__gl_stream_renew(device, &device->instances, GL_ARRAY_BUFFER, instance_bytes);
+        device->gl.BufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)instance_bytes,
+                                 list->instances.items);
+    }
+    hw__gl_stream_passes(device, list->passes.items, list->passes.count);
+    bool drew_to_texture = false;
+    for (uint32_t i = 0; i < list->passes.count; i++) {
+        draw_pass(device, list, i);
+        drew_to_texture |= !is_window_pass(&list->passes.items[i]);
+    }
+    if (drew_to_texture) {
+        hw__gl_detach_textures(device);
+        hw__gl_bind_window(device);
+    }
+}
+
+void hw__gl_draw(hw__backend *backend, const hw__draw_list *list) {
+    hw__gl_device *device = hw__gl_device_of(backend);
+    if (device->engine->backend == HW_BACKEND_HEADLESS && list->width > 0 && list->height > 0) {
+        hw__gl_size_headless(device, list->width, list->height);
+    }
+    if (device->engine->backend != HW_BACKEND_HOSTED) {
+        clear_window_unless_covered(device, list);
+    }
+    draw_passes(device, list);
+    device->gl.Flush();
+}
+
+void hw__gl_warm(hw__gl_device *device, uint32_t material) {
+    hw__instance instance = {0};
+    hw__batch batch = {.state = {.material = material, .scissor = {.x = 1}}, .count = 1};
+    hw__pass pass = {.view.viewport = {0, 0, 1, 1}, .clear = HW_CLEAR_NONE, .batch_count = 1};
+    const hw__draw_list list = {
+        .passes = {&pass, 1, 1}, .batches = {&batch, 1, 1}, .instances = {&instance, 1, 1}};
+    draw_passes(device, &list);
+}

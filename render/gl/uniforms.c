@@ -1,0 +1,149 @@
+/* The uniform blocks: a buffer for each material, and a stream for the passes. A block is always
+ * bound at the size that shaders read, with zeros where the host gave too little. */
+#include "base/common.h"
+#include "render/gl/device.h"
+
+#include <string.h>
+
+/* The block hw_engine_uniforms of prelude.glsl. */
+typedef struct engine_block {
+    float view[16], projection[16], view_projection[16];
+    float viewport[4];
+    float light_direction[4], light_color[4], light_ambient[4];
+    float fog[4];
+} engine_block;
+
+/* Writes exactly `size` bytes to the bound uniform buffer. */
+static void write_padded(const GladGLContext *gl, size_t offset, hw_bytes bytes, size_t size) {
+    static const unsigned char ZEROS[HW_MAX_UNIFORM_BYTES];
+    const size_t given = HW__MIN(bytes.size, size);
+    if (given > 0) {
+        gl->BufferSubData(GL_UNIFORM_BUFFER, (GLintptr)offset, (GLsizeiptr)given, bytes.data);
+    }
+    if (given < size) {
+        gl->BufferSubData(GL_UNIFORM_BUFFER, (GLintptr)(offset + given), (GLsizeiptr)(size - given),
+                          ZEROS);
+    }
+}
+
+/* ---- Materials ---- */
+
+hw_result hw__gl_define_material(hw__backend *backend, uint32_t slot,
+                                 const hw__material_state *state, hw__reporter *reporter) {
+    hw__gl_device *device = hw__gl_device_of(backend);
+    if (!HW__ARRAY_RESERVE(device->allocator, &device->materials, slot + 1)) {
+        return hw__fail_memory(reporter, "material");
+    }
+    hw__gl_release_material(device, slot);
+    const hw__gl_program *program = hw__gl_find_program(device, state->shader);
+    if (!program) {
+        return HW_OK; /* the shader's failure has been reported, and its draws are skipped */
+    }
+    hw__gl_material *material = &device->materials.items[slot];
+    material->state = *state;
+    material->uniform_bytes = program->material_bytes;
+    if (material->uniform_bytes > 0) {
+        device->gl.GenBuffers(1, &material->uniforms);
+        hw__gl_write_uniforms(backend, slot, (hw_bytes){0});
+    }
+    hw__gl_warm(device, slot);
+    return HW_OK;
+}
+
+void hw__gl_write_uniforms(hw__backend *backend, uint32_t slot, hw_bytes uniforms) {
+    hw__gl_device *device = hw__gl_device_of(backend);
+    const hw__gl_material *material = HW__GL_SLOT(device->materials, slot);
+    if (material && material->uniforms) {
+        device->gl.BindBuffer(GL_UNIFORM_BUFFER, material->uniforms);
+        device->gl.BufferData(GL_UNIFORM_BUFFER, material->uniform_bytes, NULL, GL_DYNAMIC_DRAW);
+        write_padded(&device->gl, 0, uniforms, material->uniform_bytes);
+    }
+}
+
+void hw__gl_release_material(hw__gl_device *device, uint32_t slot) {
+    hw__gl_material *material = HW__GL_SLOT(device->materials, slot);
+    if (material) {
+        device->gl.DeleteBuffers(1, &material->uniforms);
+        *material = (hw__gl_material){0};
+    }
+}
+
+/* ---- Passes: each has an engine_block for the world, one for pixels, and the host's block ---- */
+
+static size_t aligned(const hw__gl_device *device, size_t bytes) {
+    const size_t alignment = device->block_alignment;
+    return (bytes + alignment - 1) / alignment * alignment;
+}
+
+static size_t engine_stride(const hw__gl_device *device) {
+    return aligned(device, sizeof(engine_block));
+}
+
+static size_t pass_stride(const hw__gl_device *device) {
+    return 2 * engine_stride(device) + aligned(device, device->pass_block_bytes);
+}
+
+static engine_block world_block(const hw__pass *pass) {
+    const float width = (float)HW__MAX(pass->view.viewport.width, 1);
+    const float height = (float)HW__MAX(pass->view.viewport.height, 1);
+    const hw_light *light = &pass->light;
+    engine_block block = {
+        .viewport = {width, height, 1 / width, 1 / height},
+        .fog[3] = light->fog_m > 0 ? 1 / (light->fog_m * light->fog_m) : 0,
+    };
+    memcpy(block.view, pass->view.view, sizeof block.view);
+    memcpy(block.projection, pass->view.projection, sizeof block.projection);
+    memcpy(block.view_projection, pass->view.view_projection, sizeof block.view_projection);
+    memcpy(block.light_direction, light->direction, sizeof light->direction);
+    memcpy(block.light_color, light->color, sizeof light->color);
+    memcpy(block.light_ambient, light->ambient, sizeof light->ambient);
+    memcpy(block.fog, pass->clear_color, sizeof(float[3]));
+    return block;
+}
+
+/* Pixels run right and down from the viewport's corner, and z towards the viewer. */
+static engine_block pixel_block(engine_block block) {
+    static const float IDENTITY[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
+    const float depth_px = 16384;
+    const float projection[16] = {
+        [0] = 2 * block.viewport[2],
+        [5] = -2 * block.viewport[3],
+        [10] = -1 / depth_px,
+        [12] = -1,
+        [13] = 1,
+        [15] = 1,
+    };
+    memcpy(block.view, IDENTITY, sizeof block.view);
+    memcpy(block.projection, projection, sizeof projection);
+    memcpy(block.view_projection, projection, sizeof projection);
+    block.fog[3] = 0;
+    return block;
+}
+
+void hw__gl_stream_passes(hw__gl_device *device, const hw__pass *passes, uint32_t count) {
+    const size_t stride = engine_stride(device);
+    hw__gl_stream_renew(device, &device->uniforms, GL_UNIFORM_BUFFER, count * pass_stride(device));
+    for (uint32_t i = 0; i < count; i++) {
+        const size_t start = i * pass_stride(device);
+        const engine_block world = world_block(&passes[i]);
+        const engine_block pixels = pixel_block(world);
+        write_padded(&device->gl, start, HW_BYTES(world), sizeof world);
+        write_padded(&device->gl, start + stride, HW_BYTES(pixels), sizeof pixels);
+        write_padded(&device->gl, start + 2 * stride, passes[i].uniforms, device->pass_block_bytes);
+    }
+}
+
+static void bind_block(const hw__gl_device *device, hw__gl_block block, size_t start, size_t size) {
+    device->gl.BindBufferRange(GL_UNIFORM_BUFFER, block, device->uniforms.buffer, (GLintptr)start,
+                               (GLsizeiptr)size);
+}
+
+void hw__gl_bind_pass(hw__gl_device *device, uint32_t index, bool screen_space) {
+    const size_t start = index * pass_stride(device);
+    const size_t stride = engine_stride(device);
+    bind_block(device, HW__GL_ENGINE_BLOCK, screen_space ? start + stride : start,
+               sizeof(engine_block));
+    if (device->pass_block_bytes > 0) {
+        bind_block(device, HW__GL_PASS_BLOCK, start + 2 * stride, device->pass_block_bytes);
+    }
+}
