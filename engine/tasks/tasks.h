@@ -25,4 +25,4 @@ void hw__tasks_run(hw__tasks *tasks);
 
 /** Real time from this frame's until a task or an event needs another: zero, a duration, or
  *  HW_FOREVER. Asked after the drawers. What is fired or started later calls hw_engine_wake. */
-hw_ns hw__tasks_idle_ns(const hw__tasks *tasks);
+hw_ns hw__tasks_idle_ns(hw__tasks *tasks);

@@ -1,0 +1,185 @@
+/* The functions of <headway/event.h>: they check the thread and the arguments, and pass them on. */
+#include "engine/tasks/state.h"
+
+#include "base/common.h"
+#include "engine/engine.h"
+
+enum { DEFAULT_MAX_EVENTS = 4096 };
+#define UNREPORTED (UINT64_C(1) << 63)
+
+static hw_result check_type_desc(hw_engine *engine, const hw_event_type_desc *desc,
+                                 const char *where) {
+    hw__reporter *reporter = &engine->updater.reporter;
+    const hw__inbox *inbox = &engine->tasks->inbox;
+    if (!desc) {
+        return hw__fail(reporter, HW_ERROR_ARGUMENT, "%s: desc is NULL", where);
+    }
+    if (hw__tasks_check_desc(engine, &desc->handler, where, "handler.") != HW_OK) {
+        return HW_ERROR_ARGUMENT;
+    }
+    if (desc->handler.variables.size > 0) {
+        return hw__fail(reporter, HW_ERROR_ARGUMENT,
+                        "%s: handler.variables must be empty; they come from each event's data",
+                        where);
+    }
+    const hw__task_code *code = desc->handler.task();
+    if (desc->data_size > code->variables_size) {
+        return hw__fail(
+            reporter, HW_ERROR_ARGUMENT,
+            "%s: data_size is %zu, but the variables of task \"%s\" hold only %zu bytes", where,
+            desc->data_size, code->name, code->variables_size);
+    }
+    if (atomic_load(&inbox->type_count) == inbox->max_types) {
+        return hw__fail(reporter, HW_ERROR_LIMIT,
+                        "%s: there are %u types already; raise limits.max_event_types", where,
+                        inbox->max_types);
+    }
+    return HW_OK;
+}
+
+hw_event_type hw_event_type_add(hw_engine *engine, const hw_event_type_desc *desc) {
+    hw_event_type type = {0};
+    if (hw__tasks_enter(engine, __func__) != HW_OK ||
+        check_type_desc(engine, desc, __func__) != HW_OK) {
+        return type;
+    }
+    const hw_allocator *allocator = &engine->desc.allocator;
+    const hw__task_code *code = desc->handler.task();
+    const uint32_t max_events = HW__OR(engine->desc.limits.max_events, DEFAULT_MAX_EVENTS);
+    hw_event_type_desc complete = *desc;
+    complete.name =
+        hw__names_keep(&engine->updater.names, allocator, HW__OR(desc->name, code->name));
+    complete.data_size = HW__OR(desc->data_size, code->variables_size);
+    complete.max_events = HW__OR(desc->max_events, max_events);
+    if (complete.name) {
+        type = hw__inbox_add_type(&engine->tasks->inbox, allocator, &complete);
+    }
+    if (type.id == 0) {
+        hw__fail_memory(&engine->updater.reporter, __func__);
+    }
+    return type;
+}
+
+static hw_result result_of(hw__firing firing) {
+    static const hw_result results[HW__FIRING_KINDS] = {
+        [HW__FIRING_NO_EVENT] = HW_ERROR_ARGUMENT,   [HW__FIRING_NO_TYPE] = HW_ERROR_STALE,
+        [HW__FIRING_BAD_POLICY] = HW_ERROR_ARGUMENT, [HW__FIRING_BAD_DATA] = HW_ERROR_ARGUMENT,
+        [HW__FIRING_FULL] = HW_ERROR_LIMIT,          [HW__FIRING_CLOSED] = HW_ERROR_STATE,
+    };
+    return results[firing];
+}
+
+static void report_refusal(hw_engine *engine, hw__firing firing, hw_event_type handle) {
+    hw__reporter *reporter = &engine->updater.reporter;
+    const hw__event_type *type = hw__inbox_type(&engine->tasks->inbox, handle);
+    const hw_result code = result_of(firing);
+    if (firing == HW__FIRING_NO_EVENT) {
+        hw__fail_once(reporter, code, "hw_event_fire: event is NULL");
+    } else if (firing == HW__FIRING_NO_TYPE || !type) {
+        hw__fail_once(reporter, code, "hw_event_fire: type is not from hw_event_type_add");
+    } else if (firing == HW__FIRING_BAD_POLICY) {
+        hw__fail_once(reporter, code, "hw_event_fire: the policy of a \"%s\" is not an hw_policy",
+                      type->desc.name);
+    } else if (firing == HW__FIRING_BAD_DATA) {
+        hw__fail_once(reporter, code,
+                      "hw_event_fire: the data of a \"%s\" must be empty or %zu bytes, the type's "
+                      "data_size",
+                      type->desc.name, type->desc.data_size);
+    } else if (firing == HW__FIRING_FULL) {
+        hw__fail_once(reporter, code,
+                      "hw_event_fire: %u \"%s\" events have not ended; raise the type's max_events "
+                      "or limits.max_events",
+                      type->desc.max_events, type->desc.name);
+    } else {
+        hw__fail_once(reporter, code, "hw_event_fire: a \"%s\" came after the engine closed",
+                      type->desc.name);
+    }
+}
+
+void hw__tasks_report_refusals(hw__tasks *tasks) {
+    for (hw__firing firing = HW__FIRING_NO_EVENT; firing < HW__FIRING_KINDS; firing++) {
+        _Atomic uint64_t *unreported = &tasks->unreported[firing];
+        if (atomic_load_explicit(unreported, memory_order_relaxed) != 0) {
+            const hw_event_type type = {atomic_exchange(unreported, 0) & ~UNREPORTED};
+            report_refusal(tasks->runner.engine, firing, type);
+        }
+    }
+}
+
+/* The logger may take a lock, so any other thread leaves its message to the updater. */
+HW__COLD static hw_result refuse(hw_engine *engine, hw__firing firing, const hw_event *event) {
+    const hw_event_type type = event ? event->type : (hw_event_type){0};
+    if (hw__is_updater(engine)) {
+        report_refusal(engine, firing, type);
+    } else {
+        atomic_store(&engine->tasks->unreported[firing], type.id | UNREPORTED);
+    }
+    return result_of(firing);
+}
+
+hw_result hw_event_fire(hw_engine *engine, const hw_event *event) {
+    const hw__firing firing = hw__inbox_fire(&engine->tasks->inbox, event);
+    if (firing != HW__FIRING_ACCEPTED) {
+        return refuse(engine, firing, event);
+    }
+    hw_engine_wake(engine);
+    return HW_OK;
+}
+
+const hw_event *hw_task_event(const hw_task *task) {
+    return hw__running_task(task)->event;
+}
+
+static hw__event_type *find_type(hw_engine *engine, hw_event_type handle, const char *where) {
+    hw__event_type *type = hw__inbox_type(&engine->tasks->inbox, handle);
+    if (!type) {
+        hw__fail(&engine->updater.reporter, HW_ERROR_STALE,
+                 "%s: type is not from hw_event_type_add", where);
+    }
+    return type;
+}
+
+hw_result hw_event_stop_lane(hw_engine *engine, hw_event_type type, uint64_t key) {
+    const hw_result result = hw__tasks_enter(engine, __func__);
+    if (result != HW_OK) {
+        return result;
+    }
+    hw__event_type *found = find_type(engine, type, __func__);
+    if (!found) {
+        return HW_ERROR_STALE;
+    }
+    hw__dispatch_stop_lane(&engine->tasks->dispatcher, found, key);
+    return HW_OK;
+}
+
+bool hw_event_lane_is_busy(hw_engine *engine, hw_event_type type, uint64_t key) {
+    const hw__event_type *found =
+        hw__on_updater(engine, __func__) ? find_type(engine, type, __func__) : NULL;
+    return found && hw__lanes_is_busy(&found->lanes, key);
+}
+
+uint32_t hw_event_list(hw_engine *engine, hw_event_info *infos, uint32_t capacity) {
+    if (!hw__on_updater(engine, __func__)) {
+        return 0;
+    }
+    uint32_t count = 0;
+    for (const hw__event *event = engine->tasks->dispatcher.oldest; event; event = event->newer) {
+        if (infos && count < capacity) {
+            infos[count] = (hw_event_info){event->fired, event->type->desc.name, event->handler};
+        }
+        count++;
+    }
+    return count;
+}
+
+hw_event_stats hw_event_type_stats(hw_engine *engine, hw_event_type type) {
+    /* Only a caller that is not the updater is refused: a closed engine still has its counters. */
+    const bool allowed = hw__is_updater(engine) || hw__on_updater(engine, __func__);
+    const hw__event_type *found = allowed ? find_type(engine, type, __func__) : NULL;
+    if (!found) {
+        return (hw_event_stats){0};
+    }
+    hw_event_stats stats = found->stats;
+    stats.refused = atomic_load_explicit(&found->refused, memory_order_relaxed);
+    return stats;
+}

@@ -1,0 +1,100 @@
+#include "engine/tasks/lanes.h"
+
+#include "base/common.h"
+
+bool hw__lanes_init(hw__lanes *lanes, const hw_allocator *allocator, uint32_t max_events) {
+    size_t count = 1;
+    while (count < max_events) {
+        count *= 2;
+    }
+    lanes->mask = (uint32_t)(count - 1);
+    lanes->buckets = HW__NEW_ARRAY(allocator, hw__event *, count);
+    return lanes->buckets != NULL;
+}
+
+void hw__lanes_free(hw__lanes *lanes, const hw_allocator *allocator) {
+    hw__free(allocator, lanes->buckets);
+}
+
+/* The pointer to a lane's first event, or the NULL where that would go. */
+static hw__event **find_lane(const hw__lanes *lanes, uint64_t key) {
+    hw__event **link = &lanes->buckets[hw__hash_mix(0, key) & lanes->mask];
+    while (*link && (*link)->fired.key != key) {
+        link = &(*link)->next_lane;
+    }
+    return link;
+}
+
+bool hw__lanes_is_busy(const hw__lanes *lanes, uint64_t key) {
+    return *find_lane(lanes, key) != NULL;
+}
+
+hw__event *hw__lanes_displace(hw__lanes *lanes, uint64_t key, bool running_too) {
+    hw__event *first = *find_lane(lanes, key);
+    hw__event *chain = NULL;
+    hw__event *event = first;
+    while (event) {
+        event = event->before;
+        if (!event->displaced && (running_too || event->state == HW__EVENT_WAITING)) {
+            event->displaced = true;
+            event->next_displaced = chain;
+            chain = event;
+        }
+        event = event == first ? NULL : event;
+    }
+    return chain;
+}
+
+static hw__admission admit_to_busy_lane(hw__lanes *lanes, hw__event *first, hw__event *event) {
+    const uint64_t key = event->fired.key;
+    hw__admission admission = {.verdict = HW__VERDICT_WAIT};
+    switch (event->fired.policy) {
+    case HW_POLICY_CONCURRENT:
+        admission.verdict = HW__VERDICT_START;
+        break;
+    case HW_POLICY_BLOCK:
+        break;
+    case HW_POLICY_OVERRIDE:
+        admission.displaced = hw__lanes_displace(lanes, key, true);
+        break;
+    case HW_POLICY_CANCEL:
+        return (hw__admission){.verdict = HW__VERDICT_DISCARD};
+    case HW_POLICY_LATEST:
+        admission.displaced = hw__lanes_displace(lanes, key, false);
+        break;
+    }
+    event->after = first;
+    event->before = first->before;
+    event->before->after = event;
+    first->before = event;
+    return admission;
+}
+
+hw__admission hw__lanes_admit(hw__lanes *lanes, hw__event *event) {
+    hw__event **lane = find_lane(lanes, event->fired.key);
+    event->displaced = false;
+    if (*lane) {
+        return admit_to_busy_lane(lanes, *lane, event);
+    }
+    event->before = event->after = event;
+    event->next_lane = NULL;
+    *lane = event;
+    return (hw__admission){.verdict = HW__VERDICT_START};
+}
+
+hw__event *hw__lanes_leave(hw__lanes *lanes, hw__event *event) {
+    hw__event **lane = find_lane(lanes, event->fired.key);
+    hw__event *after = event->after;
+    if (after == event) {
+        *lane = event->next_lane;
+        return NULL;
+    }
+    after->before = event->before;
+    event->before->after = after;
+    if (*lane != event) {
+        return NULL;
+    }
+    after->next_lane = event->next_lane;
+    *lane = after;
+    return after->state == HW__EVENT_WAITING ? after : NULL;
+}

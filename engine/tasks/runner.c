@@ -1,0 +1,350 @@
+#include "engine/tasks/runner.h"
+
+#include "base/common.h"
+#include "engine/engine.h"
+
+#include <string.h>
+
+enum { DEFAULT_MAX_CATCH_UP = 8 };
+#define DEFAULT_STOP_TIMEOUT_NS HW_SECONDS(5)
+
+static hw__doing doing_of(const hw__coroutine *coroutine) {
+    return coroutine->flags & HW__IS_HANDLER ? HW__DOING_EVENT : HW__DOING_TASK;
+}
+
+static hw__scope enter_scope(const hw__runner *runner, const hw__coroutine *coroutine) {
+    return hw__activity_enter(&runner->engine->updater.activity, doing_of(coroutine),
+                              coroutine->code->name);
+}
+
+static void release_wants(hw_engine *engine, hw__coroutine *coroutine) {
+    if (coroutine->wants.first != 0) {
+        hw__wants_release(engine->content, &coroutine->wants);
+    }
+}
+
+/* Runs a task's own code, up to its next yield. */
+static inline void resume(hw__runner *runner, hw_frame *frame, hw__run *run) {
+    hw__coroutine *coroutine = run->coroutine;
+    hw__wants *const outer_wants = frame->wants;
+    frame->wants = &coroutine->wants;
+    runner->innermost = run;
+    run->yield.hw__point = coroutine->point;
+    run->yield.hw__wait = HW__TASK_EXITS;
+    coroutine->code->resume(&run->yield, hw__coroutine_variables(coroutine));
+    coroutine->point = run->yield.hw__point;
+    runner->innermost = run->outer;
+    frame->wants = outer_wants;
+}
+
+static void end_task(hw__runner *runner, hw__task *task, hw_task_end end) {
+    hw__coroutine *coroutine = task->coroutine;
+    task->phase = HW__PHASE_ENDED;
+    runner->alive--;
+    hw__schedule_dismiss(&runner->schedule, task);
+    release_wants(runner->engine, coroutine);
+    if (task->cleanup) {
+        task->cleanup(hw__coroutine_variables(coroutine), end, task->user);
+    }
+    if (task->event) {
+        runner->handler_ended(runner, task->event, end);
+    }
+    if (!(coroutine->flags & HW__IS_LISTED)) {
+        hw__task_table_remove(&runner->table, task);
+    }
+}
+
+HW__COLD static void kill_for(hw__runner *runner, hw__task *task, const char *mistake) {
+    hw__fail(&runner->engine->updater.reporter, HW_ERROR_STATE, "task \"%s\" was killed: %s",
+             task->coroutine->code->name, mistake);
+    end_task(runner, task, HW_TASK_KILLED);
+}
+
+HW__COLD static void kill_lost(hw__runner *runner, hw__task *task) {
+    hw__fail(&runner->engine->updater.reporter, HW_ERROR_STATE,
+             "task \"%s\" was killed: it cannot resume at line %d, a yield inside a switch of its "
+             "own; use if and else there",
+             task->coroutine->code->name, (int)task->coroutine->point);
+    end_task(runner, task, HW_TASK_KILLED);
+}
+
+/* Ends a task if its last run, or what was asked of it meanwhile, says so. */
+static bool end_if_over(hw__runner *runner, hw__task *task, const hw_task *yield) {
+    if (task->phase == HW__PHASE_KILL_ASKED) {
+        end_task(runner, task, HW_TASK_KILLED);
+    } else if (yield->hw__wait == HW__TASK_LOST && yield->hw__point != HW__TASK_STOP_POINT) {
+        kill_lost(runner, task);
+    } else if (yield->hw__wait == HW__TASK_EXITS || yield->hw__wait == HW__TASK_LOST) {
+        const bool stopped = task->phase == HW__PHASE_STOPPING;
+        end_task(runner, task, stopped ? HW_TASK_STOPPED : HW_TASK_COMPLETED);
+    } else if (yield->hw__wait == HW__TASK_AWAITS_TASK && yield->hw__awaited.id == task->id) {
+        kill_for(runner, task, "it awaits itself; give HW_AWAIT_TASK another task's handle");
+    } else {
+        return false;
+    }
+    return true;
+}
+
+static void begin_stop(hw__runner *runner, hw__task *task) {
+    task->phase = HW__PHASE_STOPPING;
+    task->coroutine->point = HW__TASK_STOP_POINT;
+    hw__schedule_begin_stop(&runner->schedule, task);
+}
+
+/* Acts on how a run ended, which may be to resume at once. False if the task has ended. */
+static bool follow_up(hw__runner *runner, hw__task *task, hw__run *run) {
+    while (!end_if_over(runner, task, &run->yield)) {
+        if (task->phase == HW__PHASE_STOP_ASKED) {
+            begin_stop(runner, task);
+            release_wants(runner->engine, task->coroutine);
+            run->out_of_turn = true;
+        } else {
+            const bool awaits = run->yield.hw__wait == HW__TASK_AWAITS_TASK;
+            hw__task *awaited =
+                awaits ? hw__task_table_find(&runner->table, run->yield.hw__awaited) : NULL;
+            if (!awaits || awaited) {
+                hw__schedule_yield(&runner->schedule, task, &run->yield, awaited);
+                return true;
+            }
+        }
+        resume(runner, &runner->engine->updater.frame, run);
+    }
+    return false;
+}
+
+/* False if the task has ended. */
+static bool run_once(hw__runner *runner, hw__task *task, bool out_of_turn) {
+    hw_engine *engine = runner->engine;
+    hw__run run = {.runner = runner,
+                   .coroutine = task->coroutine,
+                   .outer = runner->innermost,
+                   .out_of_turn = out_of_turn};
+    const hw__scope scope = enter_scope(runner, task->coroutine);
+    release_wants(engine, task->coroutine);
+    resume(runner, &engine->updater.frame, &run);
+    const bool alive = follow_up(runner, task, &run);
+    hw__activity_leave(&engine->updater.activity, scope);
+    return alive;
+}
+
+static void run_out_of_turn(hw__runner *runner, hw__task *task) {
+    if (run_once(runner, task, true)) {
+        hw__schedule_place(&runner->schedule, task);
+    }
+}
+
+/* ---- The pass ---- */
+
+static void take_turn(hw__runner *runner, hw__task *task) {
+    hw__schedule *schedule = &runner->schedule;
+    for (uint32_t runs = 0; runs < task->max_catch_up && hw__schedule_is_due(schedule, task);
+         runs++) {
+        if (!run_once(runner, task, false)) {
+            return;
+        }
+        if (task->period_ns == 0 || (task->coroutine->flags & HW__AWAITS_CONTENT)) {
+            break;
+        }
+    }
+    if (task->deadline_ns <= hw__schedule_now(schedule, task)) {
+        kill_for(runner, task, "its stop block outlasted hw_task_desc.stop_timeout_ns");
+    } else {
+        hw__schedule_end_turn(schedule, task);
+    }
+}
+
+static void take_unusual_turn(hw__runner *runner, hw__coroutine *coroutine) {
+    hw__task *task = hw__task_of(&runner->table, coroutine);
+    const uint32_t flags = coroutine->flags;
+    if (flags & HW__IS_RESTING) {
+        coroutine->flags &= ~(uint32_t)HW__IS_LISTED;
+        if (task->phase == HW__PHASE_ENDED) {
+            hw__task_table_remove(&runner->table, task);
+        }
+    } else if (!(flags & runner->schedule.still)) {
+        coroutine->flags &= ~(uint32_t)HW__IS_LISTED;
+        take_turn(runner, task);
+    } else if (flags & HW__IS_LISTED) {
+        hw__schedule_keep(&runner->schedule, coroutine);
+    } else {
+        hw__schedule_place(&runner->schedule, task);
+    }
+}
+
+static void end_unusual_turn(hw__runner *runner, hw__run *run) {
+    hw__task *task = hw__task_of(&runner->table, run->coroutine);
+    run->coroutine->flags &= ~(uint32_t)HW__IS_LISTED;
+    if (follow_up(runner, task, run)) {
+        hw__schedule_end_turn(&runner->schedule, task);
+    }
+    run->disturbed = run->out_of_turn = false;
+}
+
+/* The usual turn, of a listed task that simply yields again, touches only its coroutine. */
+static void take_turns(hw__runner *runner) {
+    hw_engine *engine = runner->engine;
+    hw__activity *activity = &engine->updater.activity;
+    hw__schedule *schedule = &runner->schedule;
+    const uint32_t traced = activity->spans ? HW__ON_REAL_TIME | HW__ON_SIM_TIME : 0;
+    const uint32_t unusual = HW__IS_RESTING | HW__AWAITS_CONTENT | HW__HAS_DEADLINE | traced;
+    hw__run run = {.runner = runner};
+    while ((run.coroutine = hw__schedule_next(schedule))) {
+        hw__coroutine *coroutine = run.coroutine;
+        if ((coroutine->flags & (HW__IS_LISTED | unusual | schedule->still)) != HW__IS_LISTED) {
+            take_unusual_turn(runner, coroutine);
+            continue;
+        }
+        hw__activity_set(activity, doing_of(coroutine), coroutine->code->name);
+        release_wants(engine, coroutine);
+        resume(runner, &engine->updater.frame, &run);
+        if (run.yield.hw__wait == HW__TASK_YIELDS && !run.disturbed) {
+            hw__schedule_keep(schedule, coroutine);
+        } else {
+            end_unusual_turn(runner, &run);
+        }
+    }
+}
+
+void hw__runner_pass(hw__runner *runner) {
+    const hw__schedule *schedule = &runner->schedule;
+    if (schedule->freezes == 0 && schedule->ready.count + schedule->woken.entries.count > 0) {
+        hw__activity *activity = &runner->engine->updater.activity;
+        const hw__scope scope = hw__activity_enter(activity, HW__DOING_ENGINE, "tasks");
+        take_turns(runner);
+        hw__activity_leave(activity, scope);
+    }
+    hw__schedule_end_pass(&runner->schedule);
+}
+
+/* ---- Starting ---- */
+
+/* A task that has ended keeps its record while it is listed, so records are what need room. */
+static bool reserve_one_more(hw__runner *runner) {
+    const uint32_t count = runner->table.records.count + 1;
+    if (count > runner->reserved &&
+        !hw__schedule_reserve(&runner->schedule, &runner->engine->desc.allocator, count)) {
+        return false;
+    }
+    runner->reserved = count;
+    return true;
+}
+
+HW__COLD static void report_refusal(const hw__runner *runner, const char *name) {
+    hw__reporter *reporter = &runner->engine->updater.reporter;
+    if (runner->alive == runner->max_tasks) {
+        hw__fail_once(reporter, HW_ERROR_LIMIT,
+                      "task \"%s\" cannot start: %u are alive; raise limits.max_tasks", name,
+                      runner->alive);
+    } else if (runner->depth == runner->max_depth) {
+        hw__fail_once(reporter, HW_ERROR_LIMIT,
+                      "task \"%s\" cannot start inside %u other starts; yield first, or raise "
+                      "limits.max_task_depth",
+                      name, runner->depth);
+    } else {
+        hw__fail(reporter, HW_ERROR_MEMORY, "task \"%s\" cannot start: out of memory", name);
+    }
+}
+
+hw__task *hw__runner_create(hw__runner *runner, const hw__task_code *code, const hw_task_desc *desc,
+                            hw_bytes first_values, hw_event *event) {
+    const bool has_room = runner->alive < runner->max_tasks && runner->depth < runner->max_depth &&
+                          reserve_one_more(runner);
+    hw__task *task =
+        has_room ? hw__task_table_add(&runner->table, &runner->engine->desc.allocator, code) : NULL;
+    if (!task) {
+        report_refusal(runner, code->name);
+        return NULL;
+    }
+    char *variables = hw__coroutine_variables(task->coroutine);
+    if (first_values.size > 0) {
+        memcpy(variables, first_values.data, first_values.size);
+    }
+    if (first_values.size < code->variables_size) {
+        memset(variables + first_values.size, 0, code->variables_size - first_values.size);
+    }
+    task->phase = HW__PHASE_WORKING;
+    task->clock = desc->clock;
+    task->period_ns = desc->period_ns;
+    task->stop_timeout_ns = HW__OR(desc->stop_timeout_ns, DEFAULT_STOP_TIMEOUT_NS);
+    task->max_catch_up = HW__OR(desc->max_catch_up, DEFAULT_MAX_CATCH_UP);
+    task->cleanup = desc->cleanup;
+    task->user = desc->user;
+    task->event = event;
+    task->coroutine->flags = event ? HW__IS_HANDLER : 0;
+    hw__schedule_admit(&runner->schedule, task);
+    runner->alive++;
+    return task;
+}
+
+void hw__runner_start(hw__runner *runner, hw__task *task) {
+    runner->depth++;
+    run_out_of_turn(runner, task);
+    runner->depth--;
+}
+
+/* ---- Steering ---- */
+
+/* If a task is in the middle of a run, has that run look at it afresh when it ends. */
+static bool disturb_run(const hw__runner *runner, const hw__task *task) {
+    for (hw__run *run = runner->innermost; run; run = run->outer) {
+        if (run->coroutine == task->coroutine) {
+            run->disturbed = true;
+            return true;
+        }
+    }
+    return false;
+}
+
+void hw__runner_stop(hw__runner *runner, hw__task *task) {
+    if (task->phase != HW__PHASE_WORKING) {
+        return;
+    }
+    task->paused = false;
+    task->phase = HW__PHASE_STOP_ASKED;
+    if (!disturb_run(runner, task)) {
+        begin_stop(runner, task);
+        run_out_of_turn(runner, task);
+    }
+}
+
+void hw__runner_kill(hw__runner *runner, hw__task *task) {
+    task->phase = HW__PHASE_KILL_ASKED;
+    if (!disturb_run(runner, task)) {
+        const hw__scope scope = enter_scope(runner, task->coroutine);
+        end_task(runner, task, HW_TASK_KILLED);
+        hw__activity_leave(&runner->engine->updater.activity, scope);
+    }
+}
+
+void hw__runner_kill_all(hw__runner *runner) {
+    for (uint32_t index = 0; index < runner->table.records.count; index++) {
+        hw__task *task = runner->table.records.items[index];
+        if (task->phase != HW__PHASE_ENDED) {
+            hw__runner_kill(runner, task);
+        }
+    }
+}
+
+void hw__runner_set_paused(hw__runner *runner, hw__task *task, bool paused) {
+    if (paused != task->paused) {
+        hw__schedule_set_paused(&runner->schedule, task, paused);
+        if (!disturb_run(runner, task)) {
+            hw__schedule_place(&runner->schedule, task);
+        }
+    }
+}
+
+void hw__runner_set_period(hw__runner *runner, hw__task *task, hw_ns period_ns) {
+    if (period_ns != task->period_ns) {
+        const bool running = disturb_run(runner, task);
+        hw__schedule_set_period(&runner->schedule, task, period_ns, running);
+        if (!running) {
+            hw__schedule_place(&runner->schedule, task);
+        }
+    }
+}
+
+void hw__runner_free(hw__runner *runner) {
+    hw__schedule_free(&runner->schedule, &runner->engine->desc.allocator);
+    hw__task_table_free(&runner->table, &runner->engine->desc.allocator);
+}

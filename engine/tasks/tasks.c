@@ -1,0 +1,85 @@
+#include "engine/tasks/state.h"
+
+#include "base/common.h"
+#include "engine/engine.h"
+
+enum { DEFAULT_MAX_TASKS = 1 << 22, DEFAULT_MAX_TASK_DEPTH = 64, DEFAULT_MAX_EVENT_TYPES = 256 };
+
+static void handler_ended(hw__runner *runner, hw_event *event, hw_task_end end) {
+    hw__dispatch_handler_ended(&HW__CONTAINER(runner, hw__tasks, runner)->dispatcher, event, end);
+}
+
+hw__tasks *hw__tasks_create(hw_engine *engine) {
+    const hw_allocator *allocator = &engine->desc.allocator;
+    const hw_limits *limits = &engine->desc.limits;
+    hw__tasks *tasks = HW__NEW(allocator, hw__tasks);
+    if (!tasks) {
+        return NULL;
+    }
+    tasks->runner = (hw__runner){
+        .engine = engine,
+        .handler_ended = handler_ended,
+        .max_tasks = HW__OR(limits->max_tasks, DEFAULT_MAX_TASKS),
+        .max_depth = HW__OR(limits->max_task_depth, DEFAULT_MAX_TASK_DEPTH),
+    };
+    hw__schedule_init(&tasks->runner.schedule);
+    tasks->dispatcher.runner = &tasks->runner;
+    const uint32_t max_types = HW__OR(limits->max_event_types, DEFAULT_MAX_EVENT_TYPES);
+    if (!hw__inbox_init(&tasks->inbox, allocator, max_types)) {
+        hw__tasks_destroy(tasks);
+        return NULL;
+    }
+    return tasks;
+}
+
+void hw__tasks_close(hw__tasks *tasks) {
+    tasks->closed = true;
+    hw__tasks_report_refusals(tasks);
+    hw__dispatch_discard_all(&tasks->dispatcher, hw__inbox_close(&tasks->inbox));
+    hw__runner_kill_all(&tasks->runner);
+}
+
+void hw__tasks_destroy(hw__tasks *tasks) {
+    if (tasks) {
+        const hw_allocator *allocator = &tasks->runner.engine->desc.allocator;
+        hw__inbox_free(&tasks->inbox, allocator);
+        hw__runner_free(&tasks->runner);
+        hw__free(allocator, tasks);
+    }
+}
+
+void hw__tasks_begin_frame(hw__tasks *tasks) {
+    tasks->idle_ns_given = false;
+    hw__schedule_begin_frame(&tasks->runner.schedule, &tasks->runner.engine->updater.frame.time);
+}
+
+void hw__tasks_dispatch_events(hw__tasks *tasks) {
+    hw__tasks_report_refusals(tasks);
+    hw__dispatch(&tasks->dispatcher, hw__inbox_take(&tasks->inbox));
+}
+
+void hw__tasks_run(hw__tasks *tasks) {
+    hw__runner_pass(&tasks->runner);
+    hw__dispatch_catch_up(&tasks->dispatcher);
+}
+
+hw_ns hw__tasks_idle_ns(hw__tasks *tasks) {
+    tasks->idle_ns_given = true;
+    const bool has_events = tasks->dispatcher.startable || hw__inbox_has_events(&tasks->inbox);
+    return has_events ? 0 : hw__schedule_idle_ns(&tasks->runner.schedule);
+}
+
+hw_result hw__tasks_enter(hw_engine *engine, const char *where) {
+    if (!hw__on_updater(engine, where)) {
+        return hw__refusal(engine);
+    }
+    if (engine->tasks->closed) {
+        return hw__fail(&engine->updater.reporter, HW_ERROR_STATE, "%s: the engine is closing",
+                        where);
+    }
+    if (engine->tasks->idle_ns_given) {
+        engine->tasks->idle_ns_given = false;
+        hw_engine_wake(engine);
+    }
+    return HW_OK;
+}
