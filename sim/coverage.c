@@ -36,20 +36,20 @@ static bool fits_when_swapped(const sim_world *world, sim_ground *ground) {
         const sim_vec3 point = geo_frame_project(&world->frame, geo_globe_point(swapped));
         geo_ground found;
         sim_error ignored;
-        if (sim_ground_read_natural(ground, &point, 1, &found, &ignored) && !found.outside) {
+        if (sim_ground_read_natural(ground, &point, 1, &found, &ignored) && found.outside_m == 0) {
             return true;
         }
     }
     return false;
 }
 
-bool sim_check_coverage(sim_world *world, sim_ground *ground, const bool *outside,
+bool sim_check_coverage(sim_world *world, sim_ground *ground, const geo_ground *under,
                         const char *source, sim_error *error) {
     const sim_track *track = world->track;
     tile_list tiles = {0};
     size_t missed = 0;
     for (size_t i = 0; i < track->count; i++) {
-        if (outside[i]) {
+        if (under[i].outside_m > 0) {
             add_tile(&tiles, position_of(world, i));
             missed++;
         }

@@ -3,7 +3,7 @@
 
 #include "sim/world_data.h"
 
-/** `outside` says, for each sample of the world's track, whether it lies off the terrain. Adds a
- *  notice if some do, and fails if all do. `source` names the track in the message. */
-bool sim_check_coverage(sim_world *world, sim_ground *ground, const bool *outside,
+/** `under` is the ground at each sample of the world's track. Adds a notice if some of it lies off
+ *  the terrain, and fails if all does. `source` names the track in the message. */
+bool sim_check_coverage(sim_world *world, sim_ground *ground, const geo_ground *under,
                         const char *source, sim_error *error);

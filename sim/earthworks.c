@@ -12,6 +12,10 @@
 /* Slopes steepen with distance, so that they meet even a mountainside within the reach. */
 #define STEEPENING_M 40.0
 
+/* The valley through invented ground. */
+#define VALLEY_SIDE_M 2500.0
+#define VALLEY_MOUTH_M 500.0
+
 /* One sample's length of track outside a tunnel. Heights are those of the bed. */
 typedef struct segment {
     sim_vec3 start, end;
@@ -30,6 +34,25 @@ typedef struct site {
     const sim_grid *grid;
     demand *demands;
 } site;
+
+static float still_water(double change_m) {
+    return (float)sim_smoothstep(1, 0, fabs(change_m));
+}
+
+geo_ground sim_yield_to_track(const sim_track *track, sim_vec3 point, geo_ground ground) {
+    sim_nearest nearest;
+    if (ground.outside_m > 0 &&
+        sim_track_nearest(track, point.x, point.z, VALLEY_SIDE_M, &nearest)) {
+        const double share = sim_smoothstep(0, VALLEY_MOUTH_M, ground.outside_m) *
+                             sim_smoothstep(VALLEY_SIDE_M, 0, nearest.offset_m);
+        const double bed_m =
+            sim_track_pose(track, nearest.distance_m).position.y - SIM_TRACK_BED_DEPTH_M;
+        const double change_m = share * (bed_m - ground.height_m);
+        ground.height_m += (float)change_m;
+        ground.water *= still_water(change_m);
+    }
+    return ground;
+}
 
 static void locate(const sim_track *track, size_t sample, sim_vec3 *bed, sim_vec3 *heading) {
     const sim_pose pose = sim_track_pose(track, (double)sample * track->step_m);
@@ -158,8 +181,7 @@ static void demand_daylight(const site *s, const segment *part) {
 }
 
 static void reshape(const sim_grid *grid, size_t index, double height_m) {
-    const double change_m = fabs(height_m - grid->height_m[index]);
-    grid->water[index] *= (float)sim_smoothstep(1, 0, change_m);
+    grid->water[index] *= still_water(height_m - grid->height_m[index]);
     grid->height_m[index] = (float)height_m;
 }
 

@@ -43,6 +43,7 @@ bool sim_ground_read_natural(sim_ground *ground, const sim_vec3 *points, size_t 
 
 static bool read_natural_row(sim_ground *ground, const sim_grid *grid, uint32_t row,
                              sim_error *error) {
+    const sim_track *track = ground->world->track;
     for (uint32_t first = 0; first < grid->size; first += GEO_BATCH) {
         const uint32_t count = grid->size - first < GEO_BATCH ? grid->size - first : GEO_BATCH;
         sim_vec3 points[GEO_BATCH];
@@ -56,8 +57,10 @@ static bool read_natural_row(sim_ground *ground, const sim_grid *grid, uint32_t 
         }
         for (uint32_t i = 0; i < count; i++) {
             const size_t index = (size_t)row * grid->size + first + i;
-            grid->height_m[index] = results[i].height_m;
-            grid->water[index] = results[i].water;
+            const geo_ground g =
+                track != NULL ? sim_yield_to_track(track, points[i], results[i]) : results[i];
+            grid->height_m[index] = g.height_m;
+            grid->water[index] = g.water;
             grid->track_distance_m[index] = SIM_GROUND_TRACK_REACH_M;
         }
     }

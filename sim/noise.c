@@ -9,11 +9,17 @@ typedef struct corner {
     sim_relief weight;
 } corner;
 
+/* floor() is a library call on x86-64 processors of the base level, and this is the hot path. */
+static inline int64_t round_down(double value) {
+    const int64_t whole = (int64_t)value;
+    return whole - (value < (double)whole);
+}
+
 static inline void find_corners(double x, double z, uint32_t seed, corner corners[4]) {
-    const double left = floor(x);
-    const double top = floor(z);
-    const double u = x - left;
-    const double v = z - top;
+    const int64_t left = round_down(x);
+    const int64_t top = round_down(z);
+    const double u = x - (double)left;
+    const double v = z - (double)top;
     const double ease_u = u * u * u * (10 + u * (6 * u - 15));
     const double ease_v = v * v * v * (10 + v * (6 * v - 15));
     const double rate_u = 30 * u * u * (1 - u) * (1 - u);
@@ -21,8 +27,8 @@ static inline void find_corners(double x, double z, uint32_t seed, corner corner
     for (int k = 0; k < 4; k++) {
         const int i = k % 2;
         const int j = k / 2;
-        uint32_t hash = (uint32_t)((int64_t)left + i) * 0x9e3779b1U ^
-                        (uint32_t)((int64_t)top + j) * 0x85ebca77U ^ seed * 0xc2b2ae3dU;
+        uint32_t hash = (uint32_t)(left + i) * 0x9e3779b1U ^ (uint32_t)(top + j) * 0x85ebca77U ^
+                        seed * 0xc2b2ae3dU;
         hash = (hash ^ hash >> 15) * 0x2c1b3c6dU;
         hash = (hash ^ hash >> 13) * 0x297a2d39U;
         hash ^= hash >> 16;
@@ -60,7 +66,7 @@ sim_relief sim_furrows(double x, double z, double across_x, double across_z, uin
     double rate = 0;
     for (const corner *c = corners; c < corners + 4; c++) {
         const double phase = c->x * across_x + c->z * across_z + 0.4 * c->random_x;
-        const double saw = 2 * (phase - floor(phase)) - 1;
+        const double saw = 2 * (phase - (double)round_down(phase)) - 1;
         const double t = fabs(saw);
         value += c->weight.value * (2 * t * t * (3 - 2 * t) - 1);
         rate += c->weight.value * 24 * saw * (1 - t);

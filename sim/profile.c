@@ -17,11 +17,12 @@
 #define BEND_COST 12.0
 #define STATION_COST 3.0
 #define UNDER_WATER_COST 10.0
-#define NEGLIGIBLE_COST 0.01
+#define SLIGHT_COST 0.02
+#define NO_COST 1e-6 /* but enough to keep the fit well posed */
 #define TOO_STEEP_COST 1e5
 
-/* Once the line is this deep it is in a tunnel, and more rock overhead hardly matters. */
-#define DEEP_M 30.0
+/* Past this gap the line is in a tunnel or on a viaduct, and the ground hardly pulls it. */
+#define LARGE_GAP_M 20.0
 
 enum { PASSES = 3, TERMS_PER_NODE = 5 };
 
@@ -41,43 +42,53 @@ static bool at_station(const sim_track *track, double distance_m, size_t *next_s
            track->stations[*next_station].distance_m < distance_m + PLATFORM_M;
 }
 
-/* What ties a node to the ground, given its depth after the pass before. */
-static sim_l1_term ground_term(const sim_track *track, const float *water, const nodes *n,
+/* 1 for a node that the pass before left on the ground, and more for one far from it. The
+ * ground pulls such a node less and the line is stiffer there, so structures run straight. */
+static double remoteness(const sim_track *track, const nodes *n, uint32_t index) {
+    const double gap_m = sim_track_ground_m(track, index * n->step_m) - n->height_m[index];
+    return fmin(1 + pow(gap_m / LARGE_GAP_M, 2), 1 / SLIGHT_COST);
+}
+
+static sim_l1_term ground_term(const sim_track *track, const geo_ground *under, const nodes *n,
                                uint32_t index, size_t *next_station) {
     const double distance_m = index * n->step_m;
     const size_t sample = sim_track_sample_at(track, distance_m);
     const double ground_m = sim_track_ground_m(track, distance_m);
     sim_l1_term term = {index, SIM_L1_VALUE, ground_m + SIM_TRACK_BED_DEPTH_M, 1, 1};
-    if (track->tags[sample] & SIM_TAG_TUNNEL) {
+    if (under[sample].outside_m > 0) {
+        term.cost_above = term.cost_below = NO_COST;
+    } else if (track->tags[sample] & SIM_TAG_TUNNEL) {
         term.target = ground_m - TUNNEL_COVER_M;
-        term.cost_below = NEGLIGIBLE_COST;
-    } else if (water[sample] > 0.25) {
+        term.cost_below = SLIGHT_COST;
+    } else if (under[sample].water > 0.25) {
         term.target += WATER_CLEARANCE_M;
         term.cost_below = UNDER_WATER_COST;
-    } else if (at_station(track, distance_m, next_station)) {
+    } else if (at_station(track, distance_m, next_station) || index == 0 || index + 1 == n->count) {
         term.cost_above = term.cost_below = STATION_COST;
     } else {
-        term.cost_below = 1 / (1 + pow(fmax(0, ground_m - n->height_m[index]) / DEEP_M, 2));
+        const bool buried = n->height_m[index] < ground_m;
+        *(buried ? &term.cost_below : &term.cost_above) = 1 / remoteness(track, n, index);
     }
     if (track->tags[sample] & SIM_TAG_BRIDGE) {
-        term.cost_above = NEGLIGIBLE_COST;
+        term.cost_above = SLIGHT_COST;
     }
     return term;
 }
 
-static void fit_once(const sim_track *track, const float *water, const nodes *n) {
+static void fit_once(const sim_track *track, const geo_ground *under, const nodes *n) {
     sim_l1_term *terms = SIM_NEW(sim_l1_term, TERMS_PER_NODE * n->count);
     size_t count = 0;
     size_t next_station = 0;
     for (uint32_t i = 0; i < n->count; i++) {
-        terms[count++] = ground_term(track, water, n, i, &next_station);
+        terms[count++] = ground_term(track, under, n, i, &next_station);
         if (i + 1 < n->count) {
             terms[count++] = (sim_l1_term){i, SIM_L1_SLOPE, 0, CLIMB_COST, CLIMB_COST};
             terms[count++] = (sim_l1_term){i, SIM_L1_SLOPE, n->max_rise_m, TOO_STEEP_COST, 0};
             terms[count++] = (sim_l1_term){i, SIM_L1_SLOPE, -n->max_rise_m, 0, TOO_STEEP_COST};
         }
         if (i + 2 < n->count) {
-            terms[count++] = (sim_l1_term){i, SIM_L1_BEND, 0, BEND_COST, BEND_COST};
+            const double cost = BEND_COST * remoteness(track, n, i + 1);
+            terms[count++] = (sim_l1_term){i, SIM_L1_BEND, 0, cost, cost};
         }
     }
     sim_l1_fit(n->height_m, n->count, terms, count);
@@ -94,7 +105,7 @@ static void cut_to_grade(const nodes *n, double max_rise_m) {
     }
 }
 
-void sim_fit_profile(sim_track *track, const float *water, double max_grade) {
+void sim_fit_profile(sim_track *track, const geo_ground *under, double max_grade) {
     const double length_m = sim_track_length_m(track);
     const double steps = ceil(length_m / NODE_STEP_M);
     const nodes n = {
@@ -110,7 +121,7 @@ void sim_fit_profile(sim_track *track, const float *water, double max_grade) {
     /* The limit is only a cost to the fit; starting and ending within it makes it certain. */
     cut_to_grade(&n, 0.9 * n.max_rise_m);
     for (int pass = 0; pass < PASSES; pass++) {
-        fit_once(track, water, &n);
+        fit_once(track, under, &n);
     }
     cut_to_grade(&n, n.max_rise_m);
 

@@ -1,6 +1,7 @@
 #include "sim/railway.h"
 
 #include "sim/coverage.h"
+#include "sim/earthworks.h"
 #include "sim/network.h"
 #include "sim/profile.h"
 #include "sim/route.h"
@@ -60,22 +61,18 @@ static void place_stations(sim_track *track, const geo_survey *survey, const geo
     free(found);
 }
 
-static bool read_ground(sim_ground *ground, sim_track *track, float *water, bool *outside,
-                        sim_error *error) {
+static bool read_ground(sim_ground *ground, sim_track *track, geo_ground *under, sim_error *error) {
     for (size_t first = 0; first < track->count; first += GEO_BATCH) {
         const size_t count = track->count - first < GEO_BATCH ? track->count - first : GEO_BATCH;
         sim_vec3 points[GEO_BATCH];
         for (size_t i = 0; i < count; i++) {
             points[i] = sim_track_map_point(track, first + i);
         }
-        geo_ground results[GEO_BATCH];
-        if (!sim_ground_read_natural(ground, points, count, results, error)) {
+        if (!sim_ground_read_natural(ground, points, count, &under[first], error)) {
             return false;
         }
-        for (size_t i = 0; i < count; i++) {
-            track->ground_m[first + i] = results[i].height_m;
-            water[first + i] = results[i].water;
-            outside[first + i] = results[i].outside;
+        for (size_t i = first; i < first + count; i++) {
+            track->ground_m[i] = under[i].height_m;
         }
     }
     return true;
@@ -90,16 +87,18 @@ static bool set_heights(sim_world *world, const char *source, double max_grade, 
         return true;
     }
     sim_ground *ground = sim_ground_open(world);
-    float *water = SIM_NEW(float, track->count);
-    bool *outside = SIM_NEW(bool, track->count);
-    const bool ok = read_ground(ground, track, water, outside, error) &&
-                    sim_check_coverage(world, ground, outside, source, error);
+    geo_ground *under = SIM_NEW(geo_ground, track->count);
+    const bool ok = read_ground(ground, track, under, error) &&
+                    sim_check_coverage(world, ground, under, source, error);
     sim_ground_close(ground);
     if (ok) {
-        sim_fit_profile(track, water, max_grade);
+        sim_fit_profile(track, under, max_grade);
+        for (size_t i = 0; i < track->count; i++) {
+            track->ground_m[i] =
+                sim_yield_to_track(track, sim_track_map_point(track, i), under[i]).height_m;
+        }
     }
-    free(outside);
-    free(water);
+    free(under);
     return ok;
 }
 

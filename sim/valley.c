@@ -10,6 +10,7 @@
 #define LAKE_X (-5600.0)
 #define GORGE_X (-1500.0)
 #define SPUR_X 1300.0
+#define HORN_RADIUS_M 4500.0
 #define LINE_START_X (-7400.0)
 #define LINE_STEP_M 25.0
 
@@ -21,6 +22,11 @@ static const struct {
 } STATIONS[] = {
     {"Seewinkel", -7300}, {"Lärchenau", -3500}, {"Hohsteg", -300},
     {"Arvenboden", 3700}, {"Firnalp", 7480},
+};
+
+static const sim_vec3 HORNS[] = {
+    {13800, 3650, -1300}, {2200, 3500, -3100},  {-1800, 3450, 3900},
+    {6500, 3550, 4300},   {-13500, 3500, -200},
 };
 
 static double bump(double offset, double width) {
@@ -35,7 +41,7 @@ static double axis_z(double x) {
 /* Along the north shore, then swinging from one flank of the valley to the other. */
 static double line_side_m(double x) {
     const double swing = sim_smoothstep(-3800, -2000, x);
-    return sim_lerp(-500 + 25 * sin(x / 210), -300 * cos((x - SPUR_X) / 620) + 35 * sin(x / 170),
+    return sim_lerp(-462 + 14 * sin(x / 160), -300 * cos((x - SPUR_X) / 620) + 55 * sin(x / 135),
                     swing);
 }
 
@@ -44,37 +50,57 @@ static double floor_height_m(double x) {
            700 * sim_smoothstep(8000, 15000, x);
 }
 
-/* Ridged noise: crests follow the zero lines of each octave, and detail gathers on high ground. */
-static double ranges(double x, double z) {
-    double sum = 0;
-    double amplitude = 0.62;
-    double frequency = 1 / 9000.0;
+/* Ridged noise: crests follow the zero lines of each octave, and detail gathers on high ground.
+ * The slope leaves out the change in `share`, which is near enough to steer the gullies. */
+static sim_relief ranges_m(double x, double z) {
+    sim_relief sum = {.value = 1250};
+    double height_m = 1250;
     double share = 1;
+    double cosine = 1 / 7000.0; /* each octave is turned and shrunk */
+    double sine = 0;
     for (uint32_t octave = 0; octave < RANGE_OCTAVES; octave++) {
-        const double n = sim_noise(x * frequency + 0.37, z * frequency + 0.71, 11 + octave).value;
-        const double ridge = 1.02 - sqrt(n * n + 0.0006);
-        sum += amplitude * share * ridge * ridge;
-        share = 0.25 + 0.75 * ridge * ridge * share;
-        amplitude *= 0.46;
-        frequency *= 2.1;
-        const double turned_x = 0.8 * x - 0.6 * z;
-        z = 0.6 * x + 0.8 * z;
-        x = turned_x;
+        const sim_relief n =
+            sim_noise(cosine * x - sine * z + 0.37, sine * x + cosine * z + 0.71, 11 + octave);
+        const double from_crest = sqrt(n.value * n.value + 0.002);
+        const double ridge = 1.04 - from_crest;
+        const double rate = -2 * height_m * share * ridge * n.value / from_crest;
+        sum.value += height_m * share * ridge * ridge;
+        sum.dx += rate * (cosine * n.dx + sine * n.dz);
+        sum.dz += rate * (cosine * n.dz - sine * n.dx);
+        share = 0.35 + 0.65 * ridge * ridge * share;
+        height_m *= 0.44;
+        const double turned = 1.7 * cosine - 1.25 * sine;
+        sine = 1.25 * cosine + 1.7 * sine;
+        cosine = turned;
     }
     return sum;
 }
 
-/* 0 on the valley's floor, rising to 1 among the peaks. */
-static double wildness(double x, double side) {
-    const double beyond_ends = fmax(0, fabs(x) - 8200) * 0.55;
-    const double out = sqrt(side * side + beyond_ends * beyond_ends);
-    const double t = sim_clamp((out - 380) / 3000, 0, 1);
-    return t * t * (3 - 2 * t) * 0.55 + 0.45 * t * (2 - t) * sim_smoothstep(0, 0.15, t);
+/* Raises the ranges into a horn wherever the view along the valley needs one. */
+static sim_relief with_horns(sim_relief ranges, double x, double z) {
+    for (size_t i = 0; i < sizeof HORNS / sizeof *HORNS; i++) {
+        const sim_vec3 away = {x - HORNS[i].x, 0, z - HORNS[i].z};
+        const double distance_m = sim_length(away) + 1;
+        const double t = sim_clamp(1 - distance_m / HORN_RADIUS_M, 0, 1);
+        const double rate = -2 * t * (HORNS[i].y - ranges.value) / (HORN_RADIUS_M * distance_m);
+        ranges = (sim_relief){sim_lerp(ranges.value, HORNS[i].y, t * t),
+                              (1 - t * t) * ranges.dx + rate * away.x,
+                              (1 - t * t) * ranges.dz + rate * away.z};
+    }
+    return ranges;
 }
 
-static double bulk_height_m(double x, double z) {
-    const double peaks_m = 950 + 2450 * ranges(x, z);
-    return sim_lerp(floor_height_m(x), peaks_m, wildness(x, z - axis_z(x)));
+/* 0 on the valley's floor, rising to 1 among the peaks. Spurs and side valleys take turns along
+ * each flank. */
+static double wildness(double x, double side) {
+    const double beyond_ends = sim_clamp(fabs(x) - 8200, 0, INFINITY) * 0.8;
+    const double out_m = sqrt(side * side + beyond_ends * beyond_ends) - 380;
+    if (out_m <= 0 || out_m >= 7000) {
+        return out_m > 0;
+    }
+    const double n = sim_noise(x / 3600, side / 9000 + 0.5, 5).value;
+    const double t = sim_clamp(out_m / (3300 + 3700 * bump(n, 0.42)), 0, 1);
+    return t * (1 + t * (1 - t)) * sim_smoothstep(0, 0.14, t);
 }
 
 /* Furrows that run down the slope, each octave following the sides of the one before, branch as
@@ -97,12 +123,15 @@ static double gullies_m(double x, double z, double slope_x, double slope_z) {
     return sum_m;
 }
 
-static double mountains_m(double x, double z, double wild) {
-    const double probe_m = 60;
-    const double bulk_m = bulk_height_m(x, z);
-    const double slope_x = (bulk_height_m(x + probe_m, z) - bulk_m) / probe_m;
-    const double slope_z = (bulk_height_m(x, z + probe_m) - bulk_m) / probe_m;
-    return bulk_m + sim_smoothstep(0, 0.25, wild) * gullies_m(x, z, slope_x, slope_z);
+static double mountains_m(double x, double z, double side, double wild) {
+    const double probe_m = 40;
+    const sim_relief peaks = with_horns(ranges_m(x, z), x, z);
+    const double floor_m = floor_height_m(x);
+    const double rise = (peaks.value - floor_m) / probe_m;
+    const double slope_x = wild * peaks.dx + rise * (wildness(x + probe_m, side) - wild);
+    const double slope_z = wild * peaks.dz + rise * (wildness(x, side + probe_m) - wild);
+    return sim_lerp(floor_m, peaks.value, wild) +
+           sim_smoothstep(0, 0.25, wild) * gullies_m(x, z, slope_x, slope_z);
 }
 
 geo_ground sim_valley_ground(double x, double z) {
@@ -110,7 +139,7 @@ geo_ground sim_valley_ground(double x, double z) {
     const double wild = wildness(x, side);
     const double rolling = sim_noise(x / 520, z / 520, 1).value;
     const double rough = sim_noise(x / 130, z / 130, 2).value;
-    double height_m = wild > 0 ? mountains_m(x, z, wild) : floor_height_m(x);
+    double height_m = wild > 0 ? mountains_m(x, z, side, wild) : floor_height_m(x);
     height_m +=
         sim_smoothstep(-5000, -2500, x) * (7 * rolling + 22 * (1 - bump(side, 600))) + rough;
 

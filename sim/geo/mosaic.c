@@ -8,6 +8,9 @@
 #define FEATHER_PIXELS 4.0 /* over which a raster's edge gives way to a coarser one */
 #define VOID_WEIGHT 1e-4   /* a filled void counts only where nothing was measured */
 #define BLEND_RATIO 2.0    /* outside, rasters up to this many times as far as the nearest count */
+#define TAP_SPACING 0.15   /* outside, as a part of the distance from the edge */
+
+enum { SIDE_TAPS = 3 };
 
 struct geo_mosaic {
     const geo_terrain *terrain;
@@ -41,6 +44,7 @@ typedef struct spot {
     double column, row;
     double inset; /* pixels from the edge */
     double outside_m;
+    double beyond_m[2]; /* the same, along a row and down a column */
 } spot;
 
 typedef bool contribute_fn(geo_cache *cache, spot at, blend *sum, sim_error *error);
@@ -95,9 +99,9 @@ static spot find_spot(const geo_raster *raster, double x, double y) {
                .row = sim_clamp(row, -1, raster->height)};
     at.inset = fmin(fmin(column + 1, raster->width - column), fmin(row + 1, raster->height - row));
     if (at.inset <= 0) {
-        const double across_m = (column - at.column) * raster->pixel_m[0];
-        const double down_m = (row - at.row) * raster->pixel_m[1];
-        at.outside_m = fmax(sqrt(across_m * across_m + down_m * down_m), 1e-6);
+        at.beyond_m[0] = (column - at.column) * raster->pixel_m[0];
+        at.beyond_m[1] = (row - at.row) * raster->pixel_m[1];
+        at.outside_m = fmax(hypot(at.beyond_m[0], at.beyond_m[1]), 1e-6);
     }
     return at;
 }
@@ -124,22 +128,31 @@ static bool contribute_inside(geo_cache *cache, spot at, blend *sum, sim_error *
     return true;
 }
 
-/* The edge is carried outwards through ever coarser levels, so its detail dies away. */
+/* The edge is carried outwards, blurred along its length by more the farther it has come. Coarser
+ * levels fill the space between the taps. */
 static bool contribute_outside(geo_cache *cache, spot at, blend *sum, sim_error *error) {
     const double closeness = sum->nearest_m / at.outside_m - 1 / BLEND_RATIO;
     if (sum->inside || closeness <= 0) {
         return true;
     }
+    const geo_raster *r = at.raster;
     const double level =
-        fmin(log2(1 + at.outside_m / at.raster->pixel_m[1]), geo_raster_top_level(at.raster));
-    const double coarse_share = level - floor(level);
-    for (int i = 0; i < (coarse_share > 0 ? 2 : 1); i++) {
-        geo_sample sample;
-        if (!geo_raster_sample(cache, at.raster, (int)level + i, at.column, at.row, &sample,
-                               error)) {
-            return false;
+        fmin(log2(1 + TAP_SPACING * at.outside_m / r->pixel_m[1]), geo_raster_top_level(r));
+    const double coarse_share = sim_smoothstep(0, 1, level - floor(level));
+    for (int tap = -SIDE_TAPS; tap <= SIDE_TAPS; tap++) {
+        const double aside = tap * TAP_SPACING;
+        const double column =
+            sim_clamp(at.column + aside * at.beyond_m[1] / r->pixel_m[0], -1, r->width);
+        const double row =
+            sim_clamp(at.row - aside * at.beyond_m[0] / r->pixel_m[1], -1, r->height);
+        const double weight = closeness * closeness * (SIDE_TAPS + 1 - abs(tap));
+        for (int i = 0; i < (coarse_share > 0 ? 2 : 1); i++) {
+            geo_sample sample;
+            if (!geo_raster_sample(cache, r, (int)level + i, column, row, &sample, error)) {
+                return false;
+            }
+            add(sum, sample, weight * (i == 0 ? 1 - coarse_share : coarse_share));
         }
-        add(sum, sample, closeness * closeness * (i == 0 ? 1 - coarse_share : coarse_share));
     }
     return true;
 }
@@ -202,7 +215,8 @@ bool geo_mosaic_read(geo_mosaic *mosaic, const geo_position *positions, size_t c
         /* Beyond the data only the sea stays level enough to remain water. */
         const double water =
             sum->inside ? sum->water / weight : sim_smoothstep(0.5, 0, fabs(height_m));
-        ground[i] = (geo_ground){(float)height_m, (float)water, !sum->inside};
+        ground[i] =
+            (geo_ground){(float)height_m, (float)water, sum->inside ? 0 : (float)sum->nearest_m};
     }
     return ok;
 }

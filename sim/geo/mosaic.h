@@ -10,8 +10,8 @@ typedef struct geo_mosaic geo_mosaic;
 
 typedef struct geo_ground {
     float height_m;
-    float water;  /* 0 to 1 */
-    bool outside; /* of every raster, so the height only continues the nearest edges */
+    float water;     /* 0 to 1 */
+    float outside_m; /* from the nearest raster, whose edge the height then only continues */
 } geo_ground;
 
 /** The terrain must have a raster, and outlive the mosaic. */
