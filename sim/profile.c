@@ -118,12 +118,12 @@ void sim_fit_profile(sim_track *track, const geo_ground *under, double max_grade
     for (size_t i = 0; i < n.count; i++) {
         n.height_m[i] = sim_track_ground_m(track, (double)i * n.step_m);
     }
-    /* The limit is only a cost to the fit; starting and ending within it makes it certain. */
+    /* Starting from below picks a tunnel through a mountain over viaducts that climb it. */
     cut_to_grade(&n, 0.9 * n.max_rise_m);
     for (int pass = 0; pass < PASSES; pass++) {
         fit_once(track, under, &n);
     }
-    cut_to_grade(&n, n.max_rise_m);
+    cut_to_grade(&n, n.max_rise_m); /* to the fit, the limit is only a high cost */
 
     for (size_t i = 0; i < track->count; i++) {
         const double at = (double)i * track->step_m / n.step_m;

@@ -11,6 +11,7 @@
 
 /* Points of one name this close together, such as a station's platforms, make one stop. */
 #define SAME_STATION_M 1000.0
+#define BURIED_M 20.0
 
 static geo_frame frame_around(const sim_path *path) {
     sim_vec3 *points = SIM_NEW(sim_vec3, path->count);
@@ -126,6 +127,17 @@ static sim_track *reversed(const sim_track *track) {
     return turned;
 }
 
+static void note_if_mostly_buried(sim_world *world, double percent) {
+    const sim_track *track = world->track;
+    size_t buried = 0;
+    for (size_t i = 0; i < track->count; i++) {
+        buried += track->ground_m[i] - track->y[i] > BURIED_M && !(track->tags[i] & SIM_TAG_TUNNEL);
+    }
+    if (2 * buried > track->count) {
+        SIM_NOTE(&world->notices, "most of the line is in tunnels, as the ground along it is steeper than %g%%; if the railway is too, raise --max-grade", percent);
+    }
+}
+
 static bool lay_out(sim_world *world, const geo_survey *survey, const sim_world_desc *desc,
                     sim_error *error) {
     sim_path path;
@@ -154,6 +166,7 @@ bool sim_build_railway(sim_world *world, const geo_survey *survey, const sim_wor
         return false;
     }
     sim_choose_structures(world->track);
+note_if_mostly_buried(world, percent);
     if (desc->reverse) {
         sim_track *forward = world->track;
         world->track = reversed(forward);

@@ -112,12 +112,42 @@ static sim_path path_of(const sim_network *network, sim_run run, const terminal 
     return path;
 }
 
-static void note_unused_track(const sim_network *network, sim_run run, sim_notices *notices) {
+static double length_on_globe_m(const sim_path *path) {
+    double length_m = 0;
+    for (size_t i = 1; i < path->count; i++) {
+        length_m += geo_globe_arc_m(path->vertices[i - 1].position, path->vertices[i].position);
+    }
+    return length_m;
+}
+
+static size_t farthest_vertex(const sim_path *path) {
+    const sim_vertex *v = path->vertices;
+    size_t farthest = 0;
+    for (size_t i = 1; i < path->count; i++) {
+        if (sim_distance(v[0].position, v[i].position) > sim_distance(v[0].position, v[farthest].position)) {
+            farthest = i;
+        }
+    }
+    return farthest;
+}
+
+static sim_path one_way_path(const sim_network *network, sim_run run, const terminal *from, const terminal *to) {
+    sim_path path = path_of(network, run, from, to);
+    sim_path_remove_spikes(&path);
+    if (sim_path_length_m(&path) < SHORTEST_LINE_M) { /* a return trip is all one spike */
+        free(path.vertices);
+        path = path_of(network, run, from, to);
+        path.count = farthest_vertex(&path) + 1;
+        sim_path_remove_spikes(&path);
+    }
+    return path;
+}
+
+static void note_unused_track(const sim_network *network, double used_m, sim_notices *notices) {
     double total_m = 0;
     for (size_t i = 0; i < network->edge_count; i++) {
         total_m += network->edges[i].minor ? 0 : network->edges[i].length_m;
     }
-    const double used_m = sim_run_length_m(network, run);
     if (used_m < MOSTLY_USED * total_m) {
         SIM_NOTE(notices,
                  "%s: the longest route uses %.1f km of its %.1f km of line; --from and "
@@ -126,11 +156,7 @@ static void note_unused_track(const sim_network *network, sim_run run, sim_notic
     }
 }
 
-static bool check_length(const geo_survey *survey, const sim_path *path, sim_error *error) {
-    double length_m = 0;
-    for (size_t i = 1; i < path->count; i++) {
-        length_m += geo_globe_arc_m(path->vertices[i - 1].position, path->vertices[i].position);
-    }
+static bool check_length(const geo_survey *survey, double length_m, sim_error *error) {
     if (length_m > LONGEST_LINE_KM * 1000 * LENGTH_TOLERANCE) {
         return SIM_FAIL(error,
                         "%s: the route is %.0f km long, past the limit of %d km; look for a "
@@ -149,11 +175,10 @@ static bool follow(const sim_network *network, const terminal *from, const termi
     const sim_run run = find_run(network, from, to);
     const bool unconnected = run.count == 0 && from->name != NULL && to->name != NULL;
     if (run.count > 0) {
-        *path = path_of(network, run, from, to);
-        sim_path_remove_spikes(path);
+        *path = one_way_path(network, run, from, to);
     }
     if (from->name == NULL && to->name == NULL) {
-        note_unused_track(network, run, notices);
+        note_unused_track(network, length_on_globe_m(path), notices);
     }
     free(run.arcs);
     if (unconnected) {
@@ -162,7 +187,7 @@ static bool follow(const sim_network *network, const terminal *from, const termi
                         "reversal; choose other stations from --list",
                         network->survey->source, from->name, to->name);
     }
-    return check_length(network->survey, path, error);
+    return check_length(network->survey, length_on_globe_m(path), error);
 }
 
 bool sim_choose_route(const geo_survey *survey, const char *from, const char *to, sim_path *path,

@@ -125,7 +125,7 @@ sim_run sim_shortest_run(const sim_network *network, const double *start_m,
     return run;
 }
 
-double sim_run_length_m(const sim_network *network, sim_run run) {
+static double run_length_m(const sim_network *network, sim_run run) {
     double length_m = 0;
     for (size_t i = 0; i < run.count; i++) {
         length_m += network->edges[run.arcs[i] / 2].length_m;
@@ -233,7 +233,7 @@ static sim_run improve(const search *s, sim_run run, const double *start_m) {
         .visited = SIM_NEW(bool, n->survey->point_count),
         .budget = EXHAUSTIVE_STEPS,
         .best = run,
-        .to_beat_m = sim_run_length_m(n, run) * WORTHWHILE_GAIN,
+        .to_beat_m = run_length_m(n, run) * WORTHWHILE_GAIN,
     };
     for (sim_arc arc = 0; arc < 2 * n->edge_count && w.budget > 0; arc++) {
         const bool starts = start_m != NULL ? run.count > 0 && arc / 2 == run.arcs[0] / 2

@@ -19,4 +19,4 @@ sim_run sim_shortest_run(const sim_network *network, const double *start_m, cons
  *  start anywhere. */
 sim_run sim_longest_run(const sim_network *network, const double *start_m);
 
-double sim_run_length_m(const sim_network *network, sim_run run);
+
