@@ -134,7 +134,10 @@ static void note_if_mostly_buried(sim_world *world, double percent) {
         buried += track->ground_m[i] - track->y[i] > BURIED_M && !(track->tags[i] & SIM_TAG_TUNNEL);
     }
     if (2 * buried > track->count) {
-        SIM_NOTE(&world->notices, "most of the line is in tunnels, as the ground along it is steeper than %g%%; if the railway is too, raise --max-grade", percent);
+        SIM_NOTE(&world->notices,
+                 "most of the line is in tunnels, as the ground along it is steeper than %g%%; if "
+                 "the railway is too, raise --max-grade",
+                 percent);
     }
 }
 
@@ -166,7 +169,7 @@ bool sim_build_railway(sim_world *world, const geo_survey *survey, const sim_wor
         return false;
     }
     sim_choose_structures(world->track);
-note_if_mostly_buried(world, percent);
+    note_if_mostly_buried(world, percent);
     if (desc->reverse) {
         sim_track *forward = world->track;
         world->track = reversed(forward);

@@ -124,14 +124,16 @@ static size_t farthest_vertex(const sim_path *path) {
     const sim_vertex *v = path->vertices;
     size_t farthest = 0;
     for (size_t i = 1; i < path->count; i++) {
-        if (sim_distance(v[0].position, v[i].position) > sim_distance(v[0].position, v[farthest].position)) {
+        if (sim_distance(v[0].position, v[i].position) >
+            sim_distance(v[0].position, v[farthest].position)) {
             farthest = i;
         }
     }
     return farthest;
 }
 
-static sim_path one_way_path(const sim_network *network, sim_run run, const terminal *from, const terminal *to) {
+static sim_path one_way_path(const sim_network *network, sim_run run, const terminal *from,
+                             const terminal *to) {
     sim_path path = path_of(network, run, from, to);
     sim_path_remove_spikes(&path);
     if (sim_path_length_m(&path) < SHORTEST_LINE_M) { /* a return trip is all one spike */

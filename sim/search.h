@@ -18,5 +18,3 @@ sim_run sim_shortest_run(const sim_network *network, const double *start_m, cons
  *  network, and in a large one it is the best that a bounded search finds. `start_m` is NULL to
  *  start anywhere. */
 sim_run sim_longest_run(const sim_network *network, const double *start_m);
-
-

@@ -17,3 +17,7 @@ function(headway_add_suite name)
   target_compile_options(${target} PRIVATE -Wno-pedantic)
   add_test(NAME ${folder}.${name} COMMAND ${target})
 endfunction()
+
+if(HEADWAY_BUILD_TOOLS)
+  add_subdirectory(sim)
+endif()

@@ -24,11 +24,12 @@ static CPLHTTPResult *refuse_fetch(const char *url, CSLConstList options, GDALPr
     return result;
 }
 
-/* These open connections of their own, past the fetch callback. */
+/* These open connections of their own, past the fetch callback, or can name a source that does. */
 static void remove_network_drivers(void) {
-    static const char *const NAMES[] = {"WMS",    "WMTS",       "WCS",  "HTTP", "PostGISRaster",
-                                        "OGCAPI", "PostgreSQL", "ODBC", "OGDI", "MSSQLSpatial",
-                                        "MySQL",  "MongoDBv3",  "OCI",  "HANA", "GeoRaster"};
+    static const char *const NAMES[] = {"WMS",           "WMTS",         "WCS",        "HTTP",
+                                        "PostGISRaster", "OGCAPI",       "PostgreSQL", "ODBC",
+                                        "OGDI",          "MSSQLSpatial", "MySQL",      "MongoDBv3",
+                                        "OCI",           "HANA",         "GeoRaster",  "OGR_VRT"};
     for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
         GDALDriverH driver = GDALGetDriverByName(NAMES[i]);
         if (driver != NULL) {
@@ -90,9 +91,11 @@ static char *prefixed(const char *prefix, const char *path) {
 }
 
 GDALDatasetH geo_open(const char *path, unsigned kind) {
+    /* GML would leave its schema beside the file. The @ lets other drivers ignore the option. */
+    static const char *const OPTIONS[] = {"@WRITE_GFS=NO", NULL};
     char *name = prefixed(EQUAL(CPLGetExtension(path), "gz") ? "/vsigzip/" : "", path);
     CPLErrorReset();
-    GDALDatasetH dataset = GDALOpenEx(name, kind | GDAL_OF_READONLY, NULL, NULL, NULL);
+    GDALDatasetH dataset = GDALOpenEx(name, kind | GDAL_OF_READONLY, NULL, OPTIONS, NULL);
     free(name);
     return dataset;
 }

@@ -6,7 +6,7 @@
 #include <cpl_string.h>
 #include <string.h>
 
-enum { MAX_RASTERS = 4096, MAX_FILES = 20000, MAX_FOLDER_DEPTH = 3 };
+enum { MAX_RASTERS = 4096, MAX_FILES = 20000, MAX_FOLDER_DEPTH = 3, MAX_VRT_DEPTH = 4 };
 
 typedef enum verdict {
     USED,
@@ -70,8 +70,9 @@ static bool locate(geo_raster *raster, OGRSpatialReferenceH crs, double *to_crs)
     return placed;
 }
 
-/* Says at once what the settings of sim/geo/files.c would make a failed read later. */
-static bool has_remote_source(GDALDatasetH dataset) {
+/* A VRT opens its sources only when it is read, and libraries under GDAL, such as netCDF's, fetch
+ * URLs by their own means. So its sources are checked first, and those of any VRT among them. */
+static bool has_remote_source(GDALDatasetH dataset, int depth) {
     char **xml = GDALGetMetadata(dataset, "xml:VRT");
     for (const char *at = xml != NULL ? xml[0] : ""; (at = strstr(at, "<Source")) != NULL; at++) {
         const char *scheme = strstr(at, "://");
@@ -79,7 +80,19 @@ static bool has_remote_source(GDALDatasetH dataset) {
             return true;
         }
     }
-    return false;
+    char **files = xml != NULL && depth < MAX_VRT_DEPTH ? GDALGetFileList(dataset) : NULL;
+    bool found = false;
+    const int count = CSLCount(files);
+    for (int i = 1; !found && i < count; i++) {
+        GDALDatasetH inner =
+            GDALOpenEx(files[i], GDAL_OF_RASTER, (const char *[]){"VRT", NULL}, NULL, NULL);
+        if (inner != NULL) {
+            found = has_remote_source(inner, depth + 1);
+            GDALClose(inner);
+        }
+    }
+    CSLDestroy(files);
+    return found;
 }
 
 static verdict add_dataset(geo_terrain *terrain, GDALDatasetH dataset, const char *path,
@@ -98,7 +111,7 @@ static verdict add_dataset(geo_terrain *terrain, GDALDatasetH dataset, const cha
                       path);
         return UNRELATED;
     }
-    if (has_remote_source(dataset)) {
+    if (has_remote_source(dataset, 0)) {
         sim_error_set(error,
                       "%s: it refers to a URL, and only local files are read; download "
                       "its sources",

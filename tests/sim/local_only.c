@@ -1,0 +1,106 @@
+/* No file can make the simulation fetch a URL. The URLs name a mock server on loopback. */
+#include "tests/sim/fixtures.h"
+#include "tests/support/suite.h"
+
+#include <arpa/inet.h>
+#include <cpl_http.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#define VRT                                                                                        \
+    "<VRTDataset rasterXSize='9' rasterYSize='9'><SRS>EPSG:4326</SRS>"                             \
+    "<GeoTransform>9, 0.1, 0, 47, 0, -0.1</GeoTransform><VRTRasterBand dataType='Float32' "        \
+    "band='1'>"                                                                                    \
+    "<SimpleSource><SourceFilename>%s</SourceFilename></SimpleSource></VRTRasterBand></"           \
+    "VRTDataset>"
+
+/* Hangs up on every caller, and counts them. */
+typedef struct mock {
+    int listener;
+    int calls;
+    char url[64];
+    pthread_t thread;
+} mock;
+
+static void *serve(void *argument) {
+    mock *m = argument;
+    for (int caller; (caller = accept(m->listener, NULL, NULL)) >= 0; m->calls++) {
+        close(caller);
+    }
+    return NULL;
+}
+
+static void start_mock(mock *m) {
+    setenv("no_proxy", "127.0.0.1", 1);
+    *m = (mock){.listener = socket(AF_INET, SOCK_STREAM, 0)};
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    ck_assert_int_eq(bind(m->listener, (struct sockaddr *)&address, size), 0);
+    ck_assert_int_eq(listen(m->listener, 8), 0);
+    ck_assert_int_eq(getsockname(m->listener, (struct sockaddr *)&address, &size), 0);
+    snprintf(m->url, sizeof m->url, "http://127.0.0.1:%d", ntohs(address.sin_port));
+    ck_assert_int_eq(pthread_create(&m->thread, NULL, serve, m), 0);
+}
+
+static int stop_mock(mock *m) {
+    shutdown(m->listener, SHUT_RDWR);
+    pthread_join(m->thread, NULL);
+    close(m->listener);
+    return m->calls;
+}
+
+START_TEST(the_mock_sees_an_unguarded_fetch) {
+    mock m;
+    start_mock(&m);
+    CPLPushErrorHandler(CPLQuietErrorHandler);
+    CPLHTTPDestroyResult(CPLHTTPFetch(m.url, NULL));
+    CPLPopErrorHandler();
+    ck_assert_int_gt(stop_mock(&m), 0);
+}
+END_TEST
+
+START_TEST(a_vrt_fetches_nothing_even_through_another) {
+    static const char *const SOURCES[][2] = {
+        {"", "/a.tif"},
+        {"/vsicurl/", "/a.tif"},
+        {"/vsicurl/", "/a.none"},
+        {"/vsicurl_streaming/", "/a.tif"},
+        {"/vsizip//vsicurl/", "/a.zip/a.tif"},
+        {"WMS:", "/map"},
+        {"NETCDF:\"", "/a.nc\":z"},
+    };
+    mock m;
+    start_mock(&m);
+    write_text("outer.vrt", VRT, "inner.vrt");
+    for (size_t i = 0; i < COUNT_OF(SOURCES); i++) {
+        write_text("inner.vrt", VRT, CPLSPrintf("%s%s%s", SOURCES[i][0], m.url, SOURCES[i][1]));
+        assert_refused((sim_world_desc){TERRAIN("inner.vrt")}, "only local files");
+        assert_refused((sim_world_desc){TERRAIN("outer.vrt")}, "only local files");
+    }
+    ck_assert_int_eq(stop_mock(&m), 0);
+}
+END_TEST
+
+START_TEST(neither_a_path_nor_a_track_file_fetches_anything) {
+    mock m;
+    start_mock(&m);
+    assert_refused((sim_world_desc){.track_path = m.url}, "only local files");
+    assert_refused((sim_world_desc){TERRAIN(m.url)}, "only local files");
+    write_text("line.geojson",
+               "{\"type\": \"LineString\", \"coordinates\": [[9, 46], [9.1, 46]], \"crs\": "
+               "{\"type\": \"link\", \"properties\": {\"href\": \"%s/crs\"}}}",
+               m.url);
+    ck_assert_ptr_nonnull(open_track((sim_world_desc){.track_path = "line.geojson"}));
+    write_text("line.vrt",
+               "<OGRVRTDataSource><OGRVRTLayer name='line'><SrcDataSource>"
+               "/vsicurl_streaming/%s/a.geojson</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>",
+               m.url);
+    assert_refused((sim_world_desc){.track_path = "line.vrt"}, "line.vrt");
+    ck_assert_int_eq(stop_mock(&m), 0);
+}
+END_TEST
+
+SUITE(TEST(the_mock_sees_an_unguarded_fetch), TEST(a_vrt_fetches_nothing_even_through_another),
+      TEST(neither_a_path_nor_a_track_file_fetches_anything))
