@@ -5,17 +5,32 @@ target_include_directories(test_main PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(test_main PUBLIC PkgConfig::CHECK)
 headway_strict(test_main)
 
+# For tests of real windows: `${WITH_DISPLAY} COMMAND...` runs under Xvfb, and the program
+# close_window stands in for a window manager's button.
+find_package(X11 REQUIRED)
+set(WITH_DISPLAY ${CMAKE_CURRENT_SOURCE_DIR}/support/with_display.sh)
+add_executable(close_window support/close_window.c)
+target_link_libraries(close_window PRIVATE X11::X11)
+set_target_properties(close_window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+headway_strict(close_window)
+
 # Builds NAME.c of the current folder as the ctest suite FOLDER.NAME, linked with the other arguments.
+# With ON_DISPLAY among them, it runs under Xvfb.
 function(headway_add_suite name)
+  cmake_parse_arguments(arg ON_DISPLAY "" "" ${ARGN})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   set(target test_${folder}_${name})
   add_executable(${target} ${name}.c)
-  target_link_libraries(${target} PRIVATE test_main ${ARGN})
+  target_link_libraries(${target} PRIVATE test_main ${arg_UNPARSED_ARGUMENTS})
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   headway_strict(${target})
   # Check's assertions widen to intmax_t and use a GNU comma, inside the caller's own lines.
   target_compile_options(${target} PRIVATE -Wno-pedantic)
-  add_test(NAME ${folder}.${name} COMMAND ${target})
+  if(arg_ON_DISPLAY)
+    add_test(NAME ${folder}.${name} COMMAND ${WITH_DISPLAY} $<TARGET_FILE:${target}>)
+  else()
+    add_test(NAME ${folder}.${name} COMMAND ${target})
+  endif()
 endfunction()
 
 if(HEADWAY_BUILD_TOOLS)
