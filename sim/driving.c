@@ -21,7 +21,7 @@ sim_stop sim_next_stop(const sim_train_spec *spec, const sim_track *track, sim_t
     for (size_t i = 0; i < count; i++) {
         const sim_station *station = &stations[direction == SIM_FORWARD ? i : count - 1 - i];
         const double stop_m = sim_clamp(station->distance_m, range.start_m, range.end_m);
-        if ((stop_m - train.distance_m) * direction > SAME_STOP_M) {
+        if ((stop_m - train.distance_m) * (double)direction > SAME_STOP_M) {
             const bool terminus = i == count - 1 && fabs(end_m - stop_m) < terminus_m;
             return (sim_stop){stop_m, station->name, terminus || stop_m == end_m};
         }
@@ -43,13 +43,13 @@ static double braking_curve_mps2(double speed_mps, double target_mps, double ahe
 /* The greatest acceleration in `direction` that respects the limits and the stop. */
 static double wanted_mps2(const sim_train_spec *spec, const sim_track *track, sim_train train,
                           sim_direction direction, double remaining_m) {
-    const double speed_mps = train.speed_mps * direction;
+    const double speed_mps = train.speed_mps * (double)direction;
     const double allowed_mps = LIMIT_FRACTION * sim_current_limit_mps(spec, track, train);
     double wanted = fmin(MAX_ACCELERATION_MPS2, (allowed_mps - speed_mps) / RESPONSE_S);
     wanted = fmin(wanted, braking_curve_mps2(speed_mps, 0, remaining_m));
 
     /* Limits are read in fixed cells of the track, so that each comes steadily nearer. */
-    const double head_m = train.distance_m + direction * sim_train_length_m(spec) / 2;
+    const double head_m = train.distance_m + (double)direction * sim_train_length_m(spec) / 2;
     const double sight_m = pow(fabs(speed_mps) + 2, 2) / (2 * SERVICE_BRAKING_MPS2);
     const int cells = (int)(sight_m / LOOK_STEP_M) + 2;
     for (int i = 0; i < cells; i++) {
@@ -67,14 +67,14 @@ sim_controls sim_drive_to(const sim_train_spec *spec, const sim_track *track, si
                           double stop_m) {
     const sim_direction direction = stop_m < train.distance_m ? SIM_BACKWARD : SIM_FORWARD;
     const double remaining_m = fabs(stop_m - train.distance_m);
-    const bool moving_away = train.speed_mps * direction < 0;
+    const bool moving_away = train.speed_mps * (double)direction < 0;
     if (remaining_m < BRAKE_ON_M || moving_away || sim_has_arrived(train, stop_m)) {
         return (sim_controls){.brake = 1, .direction = direction};
     }
     const double force_n =
         sim_train_mass_kg(spec) * wanted_mps2(spec, track, train, direction, remaining_m) +
         sim_train_resistance_n(spec, train.speed_mps) -
-        direction * sim_train_gravity_n(spec, track, train.distance_m);
+        (double)direction * sim_train_gravity_n(spec, track, train.distance_m);
     return (sim_controls){
         .throttle = sim_clamp(force_n / sim_train_effort_n(spec, train.speed_mps), 0, 1),
         .brake = sim_clamp(-force_n / spec->max_brake_n, 0, 1),

@@ -16,5 +16,6 @@ void sim_error_set(sim_error *error, const char *format, ...) __attribute__((for
 /** Sets the error and is false, for `return SIM_FAIL(...)`. */
 #define SIM_FAIL(error, ...) (sim_error_set(error, __VA_ARGS__), false)
 
-/** Turns control characters into spaces, so that text from a file cannot command a terminal. */
+/** Turns control characters and no-break spaces into spaces, so that text from a file can be typed
+ *  back and cannot command a terminal. */
 void sim_blank_controls(char *text);

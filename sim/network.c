@@ -169,7 +169,9 @@ static void settle_edges(const joiner *j) {
         uint32_t *node = &n->edges[i / 2].nodes[i % 2];
         *node = root(j->node_of, *node);
     }
-    qsort(n->edges, n->edge_count, sizeof *n->edges, compare_edges);
+    if (n->edges != NULL) {
+        qsort(n->edges, n->edge_count, sizeof *n->edges, compare_edges);
+    }
     size_t kept = 0;
     for (size_t i = 0; i < n->edge_count; i++) {
         sim_edge edge = n->edges[i];

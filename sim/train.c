@@ -88,7 +88,7 @@ sim_train sim_train_place(const sim_train_spec *spec, const sim_track *track, do
 void sim_train_step(sim_train *train, const sim_train_spec *spec, const sim_track *track,
                     sim_controls controls, double step_s) {
     const double before_mps = train->speed_mps;
-    const double pull_n = controls.direction * sim_clamp(controls.throttle, 0, 1) *
+    const double pull_n = (double)controls.direction * sim_clamp(controls.throttle, 0, 1) *
                               sim_train_effort_n(spec, before_mps) +
                           sim_train_gravity_n(spec, track, train->distance_m);
     const double friction_n = sim_clamp(controls.brake, 0, 1) * spec->max_brake_n +

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { BLOCK_CACHE_BYTES = 32 << 20 };
@@ -74,8 +75,10 @@ const char *geo_last_message(void) {
 }
 
 bool geo_check_path(const char *path, sim_error *error) {
-    if (access(path, R_OK) == 0) {
-        return true;
+    struct stat status;
+    if (access(path, R_OK) == 0 && stat(path, &status) == 0) {
+        return !S_ISREG(status.st_mode) || status.st_size > 0 ||
+               SIM_FAIL(error, "%s: the file is empty; download or export it again", path);
     }
     if (strstr(path, "://") != NULL) {
         return SIM_FAIL(error, "%s: only local files are read; download it first", path);

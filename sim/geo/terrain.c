@@ -82,8 +82,7 @@ static bool has_remote_source(GDALDatasetH dataset, int depth) {
     }
     char **files = xml != NULL && depth < MAX_VRT_DEPTH ? GDALGetFileList(dataset) : NULL;
     bool found = false;
-    const int count = CSLCount(files);
-    for (int i = 1; !found && i < count; i++) {
+    for (int i = 1; !found && files != NULL && files[0] != NULL && files[i] != NULL; i++) {
         GDALDatasetH inner =
             GDALOpenEx(files[i], GDAL_OF_RASTER, (const char *[]){"VRT", NULL}, NULL, NULL);
         if (inner != NULL) {
@@ -147,10 +146,11 @@ static int compare_names(const void *a, const void *b) {
 
 static verdict add_folder(search *s, const char *folder, int depth, sim_error *error) {
     char **names = depth <= MAX_FOLDER_DEPTH ? VSIReadDirEx(folder, MAX_FILES) : NULL;
-    const size_t count = (size_t)CSLCount(names);
-    if (names != NULL) {
-        qsort(names, count, sizeof *names, compare_names);
+    if (names == NULL) {
+        return UNRELATED;
     }
+    const size_t count = (size_t)CSLCount(names);
+    qsort(names, count, sizeof *names, compare_names);
     verdict result = UNRELATED;
     for (size_t i = 0; i < count && result != TOO_MANY; i++) {
         char *path = sim_copy_text(CPLFormFilename(folder, names[i], NULL));

@@ -79,11 +79,11 @@ START_TEST(osm_gives_only_railways_with_their_stations_and_tags) {
 END_TEST
 
 START_TEST(names_stay_text) {
-    WRITE_GEOJSON("line.geojson", STATION("0 0 1000 0", "100%s"),
+    WRITE_GEOJSON("line.geojson", TAGGED("0 0 1000 0", "\"name\": \"100%s\\u00a0line\""),
                   STATION("500 0", " Grüm,\\n\\\"%n\\u001b[2J "));
     const sim_world *world = open_world((sim_world_desc){.track_path = "line.geojson"});
     size_t count = 0;
-    ck_assert_str_eq(sim_world_describe(world)->name, "100%s");
+    ck_assert_str_eq(sim_world_describe(world)->name, "100%s line");
     ck_assert_str_eq(sim_track_stations(sim_world_track(world), &count)[0].name, "Grüm, \"%n [2J");
 }
 END_TEST
@@ -97,7 +97,7 @@ START_TEST(unusable_tracks_are_refused_with_their_cause) {
         {"metres.geojson", LINE_JSON("[2600000, 1200000], [2601000, 1200000]"), "CRS"},
         {"long.geojson", LINE_JSON("[0, 0], [50, 0]"), "limit of 5000 km"},
         {"short.geojson", LINE_JSON("[0, 0], [0.0001, 0]"), "at least 100 m"},
-        {"empty.gpx", "", "cannot be read"},
+        {"empty.gpx", "", "is empty"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         write_text(CASES[i].path, "%s", CASES[i].text);

@@ -49,8 +49,8 @@ static sim_train run(sim_train_spec spec, const sim_track *track, double speed_m
 START_TEST(constant_effort_gives_uniform_acceleration) {
     const sim_direction direction = _i == 0 ? SIM_FORWARD : SIM_BACKWARD;
     const sim_train train = run(frictionless(), ramp(0, 0), 0, (sim_controls){1, 0, direction}, 10);
-    ASSERT_NEAR(train.speed_mps, direction * 5.0, 1e-9);
-    ASSERT_NEAR(train.distance_m, 10000 + direction * 25.0, 1e-6);
+    ASSERT_NEAR(train.speed_mps, (double)direction * 5, 1e-9);
+    ASSERT_NEAR(train.distance_m, 10000 + (double)direction * 25, 1e-6);
 }
 END_TEST
 
