@@ -26,6 +26,7 @@ add_subdirectory(threads)
 
 if(HEADWAY_BUILD_TOOLS)
   add_subdirectory(sim)
+  add_subdirectory(tools/common)
 endif()
 
 if(HEADWAY_BUILD_TESTS)
