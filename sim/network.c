@@ -127,8 +127,8 @@ static uint32_t nearest_stranger(const joiner *j, uint32_t end, double radius_m,
 }
 
 static void add_edge(sim_network *network, uint32_t from, uint32_t to, const geo_piece *like) {
-    const sim_edge edge = {.nodes = {from, to}, .tags = like->tags, .minor = like->minor};
-    SIM_APPEND(network->edges, network->edge_count, edge);
+    network->edges[network->edge_count++] =
+        (sim_edge){.nodes = {from, to}, .tags = like->tags, .minor = like->minor};
 }
 
 /* Either spans each gap with a new edge, or closes it by moving the loose end. */
@@ -169,9 +169,7 @@ static void settle_edges(const joiner *j) {
         uint32_t *node = &n->edges[i / 2].nodes[i % 2];
         *node = root(j->node_of, *node);
     }
-    if (n->edges != NULL) {
-        qsort(n->edges, n->edge_count, sizeof *n->edges, compare_edges);
-    }
+    qsort(n->edges, n->edge_count, sizeof *n->edges, compare_edges);
     size_t kept = 0;
     for (size_t i = 0; i < n->edge_count; i++) {
         sim_edge edge = n->edges[i];
@@ -217,7 +215,10 @@ static void add_pieces(const joiner *j) {
 }
 
 sim_network sim_network_build(const geo_survey *survey) {
-    sim_network network = {.survey = survey, .joined = SIM_NEW(bool, survey->point_count)};
+    /* A piece has one edge fewer than it has points, which leaves room for those that span gaps. */
+    sim_network network = {.survey = survey,
+                           .edges = SIM_NEW(sim_edge, survey->point_count),
+                           .joined = SIM_NEW(bool, survey->point_count)};
     const joiner j = {
         .survey = survey,
         .network = &network,

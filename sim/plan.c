@@ -5,6 +5,7 @@
 
 #define SAMPLE_STEP_M 5.0
 #define SPIKE_COSINE (-0.85) /* a turn of about 150 degrees */
+#define WANDER_M 12.0
 #define MAX_CORNER_CUT_M 10.0
 #define SMOOTHING_M 14.0
 
@@ -32,6 +33,11 @@ void sim_path_remove_spikes(sim_path *path) {
     sim_vertex *v = path->vertices;
     size_t kept = 0;
     for (size_t i = 0; i < path->count; i++) {
+        if (kept > 0 && i + 1 < path->count && v[i].tags == v[kept - 1].tags &&
+            sim_distance(v[i].position, v[kept - 1].position) < WANDER_M) {
+            continue;
+        }
+
         while (kept >= 2 &&
                doubles_back(v[kept - 2].position, v[kept - 1].position, v[i].position)) {
             kept--;

@@ -63,11 +63,13 @@ static sim_l1_term ground_term(const sim_track *track, const geo_ground *under, 
     } else if (under[sample].water > 0.25) {
         term.target += WATER_CLEARANCE_M;
         term.cost_below = UNDER_WATER_COST;
-    } else if (at_station(track, distance_m, next_station) || index == 0 || index + 1 == n->count) {
+    } else if (index == 0 || index + 1 == n->count) {
         term.cost_above = term.cost_below = STATION_COST;
     } else {
+        term.cost_above = term.cost_below =
+            at_station(track, distance_m, next_station) ? STATION_COST : 1;
         const bool buried = n->height_m[index] < ground_m;
-        *(buried ? &term.cost_below : &term.cost_above) = 1 / remoteness(track, n, index);
+        *(buried ? &term.cost_below : &term.cost_above) /= remoteness(track, n, index);
     }
     if (track->tags[sample] & SIM_TAG_BRIDGE) {
         term.cost_above = SLIGHT_COST;

@@ -7,8 +7,9 @@
 
 #define FEATHER_PIXELS 4.0 /* over which a raster's edge gives way to a coarser one */
 #define VOID_WEIGHT 1e-4   /* a filled void counts only where nothing was measured */
-#define BLEND_RATIO 2.0    /* outside, rasters up to this many times as far as the nearest count */
-#define TAP_SPACING 0.15   /* outside, as a part of the distance from the edge */
+#define WIDE_VOID_M 1000.0
+#define BLEND_RATIO 2.0  /* outside, rasters up to this many times as far as the nearest count */
+#define TAP_SPACING 0.15 /* outside, as a part of the distance from the edge */
 
 enum { SIDE_TAPS = 3 };
 
@@ -23,6 +24,7 @@ typedef struct blend {
     double height_m, water, weight;
     double covered; /* the share that finer rasters have taken */
     double nearest_m;
+    double void_depth_m;
     bool inside;
 } blend;
 
@@ -112,15 +114,34 @@ static void add(blend *sum, geo_sample sample, double weight) {
     sum->weight += weight;
 }
 
+/* Roughly how far a void's pixel is from any data; 0 unless the void is kilometres wide, as is the
+ * blank part of a mosaic. Such a void is still one at several coarse levels. */
+static bool void_depth(geo_cache *cache, spot at, double valid, double *depth_m, sim_error *error) {
+    const int top = geo_raster_top_level(at.raster);
+    const int first = (int)sim_clamp(log2(WIDE_VOID_M / at.raster->pixel_m[1]), 0, top);
+    for (int level = first; valid < 0.5 && level <= first + 2 && level <= top; level++) {
+        geo_sample coarse;
+        if (!geo_raster_sample(cache, at.raster, level, at.column, at.row, &coarse, error)) {
+            return false;
+        }
+        valid = fmax(valid, coarse.valid);
+    }
+    *depth_m = valid < 0.5 ? WIDE_VOID_M * (1 - 2 * valid) : 0;
+    return true;
+}
+
 static bool contribute_inside(geo_cache *cache, spot at, blend *sum, sim_error *error) {
     sum->nearest_m = fmin(sum->nearest_m, at.outside_m);
     if (at.inset <= 0 || sum->covered > 1 - 1e-9) {
         return true;
     }
     geo_sample sample;
-    if (!geo_raster_sample(cache, at.raster, 0, at.column, at.row, &sample, error)) {
+    double depth_m = 0;
+    if (!geo_raster_sample(cache, at.raster, 0, at.column, at.row, &sample, error) ||
+        !void_depth(cache, at, sample.valid, &depth_m, error)) {
         return false;
     }
+    sum->void_depth_m = sum->inside ? fmin(sum->void_depth_m, depth_m) : depth_m;
     const double share = fmin(at.inset / FEATHER_PIXELS, 1) * fmax(sample.valid, VOID_WEIGHT);
     add(sum, sample, (1 - sum->covered) * share);
     sum->covered = sum->weight;
@@ -215,8 +236,8 @@ bool geo_mosaic_read(geo_mosaic *mosaic, const geo_position *positions, size_t c
         /* Beyond the data only the sea stays level enough to remain water. */
         const double water =
             sum->inside ? sum->water / weight : sim_smoothstep(0.5, 0, fabs(height_m));
-        ground[i] =
-            (geo_ground){(float)height_m, (float)water, sum->inside ? 0 : (float)sum->nearest_m};
+        ground[i] = (geo_ground){(float)height_m, (float)water,
+                                 (float)(sum->inside ? sum->void_depth_m : sum->nearest_m)};
     }
     return ok;
 }

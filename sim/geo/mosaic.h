@@ -11,7 +11,7 @@ typedef struct geo_mosaic geo_mosaic;
 typedef struct geo_ground {
     float height_m;
     float water;     /* 0 to 1 */
-    float outside_m; /* from the nearest raster, whose edge the height then only continues */
+    float outside_m; /* from the data, where the height is only a continuation; else 0 */
 } geo_ground;
 
 /** The terrain must have a raster, and outlive the mosaic. */

@@ -94,7 +94,7 @@ static bool has_remote_source(GDALDatasetH dataset, int depth) {
     return found;
 }
 
-static verdict add_dataset(geo_terrain *terrain, GDALDatasetH dataset, const char *path,
+static verdict add_dataset(geo_terrain *terrain, GDALDatasetH dataset, const char *path, bool named,
                            sim_error *error) {
     const int bands = GDALGetRasterCount(dataset);
     GDALRasterBandH band = bands > 0 ? GDALGetRasterBand(dataset, 1) : NULL;
@@ -109,6 +109,13 @@ static verdict add_dataset(geo_terrain *terrain, GDALDatasetH dataset, const cha
                       "EPSG:CODE -a_ullr WEST NORTH EAST SOUTH",
                       path);
         return UNRELATED;
+    }
+    if (!named && GDALGetRasterDataType(band) == GDT_Byte) {
+        sim_error_set(error,
+                      "%s: its 8-bit values look like a hillshade or a mask; if they are heights, "
+                      "give the file itself to --terrain",
+                      path);
+        return UNUSABLE;
     }
     if (has_remote_source(dataset, 0)) {
         sim_error_set(error,
@@ -183,7 +190,7 @@ static bool named_like_elevation(const char *path) {
 static verdict add_file(search *s, const char *path, int depth, sim_error *error) {
     GDALDatasetH dataset = geo_open(path, GDAL_OF_RASTER);
     if (dataset != NULL) {
-        const verdict result = add_dataset(s->terrain, dataset, path, error);
+        const verdict result = add_dataset(s->terrain, dataset, path, depth == 0, error);
         GDALClose(dataset);
         return result;
     }

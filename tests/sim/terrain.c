@@ -84,11 +84,13 @@ START_TEST(tiles_in_a_cluttered_folder_meet_without_a_seam) {
     mkdir("tiles", 0700);
     write_raster("tiles/west.tif", (raster_desc){hills, -3000, -3000, 0, 3000, 50});
     write_raster("tiles/east.tif", (raster_desc){hills, 0, -3000, 3000, 3000, 50});
+    warp("tiles/a-shade.tif", "tiles/west.tif", "-ot Byte -ts 400 400 -dstnodata 0");
     write_text("tiles/notes.txt", "downloaded on Tuesday\n");
     write_text("tiles/N00E000.hgt", "cut off");
     assert_reads_hills((sim_world_desc){TERRAIN("tiles")}, 0.3);
     const sim_world_info *info = sim_world_describe(open_world((sim_world_desc){TERRAIN("tiles")}));
-    ck_assert_uint_eq(info->notice_count, 1);
+    ck_assert_uint_eq(info->notice_count, 2);
+    ASSERT_CONTAINS(info->notices[1], "hillshade");
     ASSERT_CONTAINS(info->notices[0], "N00E000.hgt");
 }
 END_TEST
@@ -113,6 +115,24 @@ START_TEST(the_ground_has_no_cliff_in_a_void_or_past_the_edge) {
     }
     ASSERT_NEAR(ground_at(ground, 90000, -90000), 800, 150);
     sim_ground_close(ground);
+}
+END_TEST
+
+static double blank_in_the_east(double east_m, double north_m) {
+    return east_m > 0 ? NO_DATA : hills(east_m, north_m);
+}
+
+START_TEST(a_wide_void_counts_as_outside_and_a_small_one_does_not) {
+    write_raster("blank.tif", (raster_desc){blank_in_the_east, -20000, -20000, 20000, 20000, 100});
+    write_raster("holed.tif", (raster_desc){holed, -20000, -20000, 20000, 20000, 100});
+    WRITE_GEOJSON("line.geojson", LINE("-1000 0 10000 0"));
+    const sim_world_info *blank = sim_world_describe(
+        open_world((sim_world_desc){TERRAIN("blank.tif"), .track_path = "line.geojson"}));
+    ck_assert_uint_eq(blank->notice_count, 1);
+    ASSERT_NEAR(strtod(blank->notices[0], NULL), 9.5, 1);
+    const sim_world *whole = open_world((sim_world_desc){
+        TERRAIN("holed.tif"), .track_path = "line.geojson", .max_grade_percent = 20});
+    ck_assert_uint_eq(sim_world_describe(whole)->notice_count, 0);
 }
 END_TEST
 
@@ -231,7 +251,8 @@ SUITE(TEST(any_format_and_crs_gives_the_same_smooth_ground),
       TEST(scaled_heights_in_feet_become_metres),
       TEST(tiles_in_a_cluttered_folder_meet_without_a_seam),
       TEST(the_finest_raster_wins_except_in_its_voids),
-      TEST(the_ground_has_no_cliff_in_a_void_or_past_the_edge), TEST(flat_data_is_water),
+      TEST(the_ground_has_no_cliff_in_a_void_or_past_the_edge),
+      TEST(a_wide_void_counts_as_outside_and_a_small_one_does_not), TEST(flat_data_is_water),
       TEST(readers_on_two_threads_agree_whatever_the_order),
       TEST(damage_found_on_reading_fails_that_read_alone),
       TEST(a_line_across_the_antimeridian_in_the_south_finds_its_ground),

@@ -55,6 +55,14 @@ START_TEST(a_polygon_becomes_an_even_curve_that_sets_the_limit) {
 }
 END_TEST
 
+START_TEST(a_receiver_wandering_at_a_stop_leaves_no_knot) {
+    WRITE_GEOJSON("line.geojson", LINE("0 0 500 0 503 4 498 6 495 1 499 -4 504 -2 501 3 1000 0"));
+    const sim_track *track = open_track((sim_world_desc){.track_path = "line.geojson"});
+    ASSERT_NEAR(sim_track_length_m(track), 1000, 1);
+    ASSERT_NEAR(sim_track_limit_mps(track, 0, 1000) * 3.6, 120, 1e-9);
+}
+END_TEST
+
 START_TEST(queries_agree_with_walking_the_whole_line) {
     const sim_track *track = open_track((sim_world_desc){0});
     const sim_box box = {-7000, 0, 7000, 500};
@@ -121,6 +129,7 @@ END_TEST
 SUITE(TEST_EACH(the_frame_keeps_distances_over_a_long_line_anywhere, 3),
       TEST(x_is_east_and_z_is_south_whichever_way_the_line_runs),
       TEST(a_polygon_becomes_an_even_curve_that_sets_the_limit),
+      TEST(a_receiver_wandering_at_a_stop_leaves_no_knot),
       TEST(queries_agree_with_walking_the_whole_line),
       TEST(reversing_gives_the_same_railway_from_its_other_end),
       TEST(the_export_covers_the_line_in_short_steps))
