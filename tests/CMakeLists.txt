@@ -1,7 +1,7 @@
 pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
 
-add_library(test_main STATIC support/suite.c)
-target_include_directories(test_main PUBLIC ${PROJECT_SOURCE_DIR})
+add_library(test_main STATIC support/heap.c support/log.c support/suite.c)
+target_include_directories(test_main PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(test_main PUBLIC PkgConfig::CHECK)
 headway_strict(test_main)
 
