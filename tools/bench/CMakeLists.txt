@@ -1,0 +1,38 @@
+option(HEADWAY_BENCH_PEERS "Compare with SDL2 and OpenSceneGraph, where they are installed" ON)
+
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+pkg_check_modules(BENCH_STB REQUIRED IMPORTED_TARGET stb)
+find_package(Threads REQUIRED)
+
+add_executable(headway-bench
+  json.c loops.c main.c options.c recording.c report.c result.c table.c work.c
+  scenarios/custom.c scenarios/events.c scenarios/handoff.c scenarios/idle.c scenarios/latency.c
+  scenarios/overlap.c scenarios/peer.c scenarios/peer_world.c scenarios/primitives.c
+  scenarios/smoothness.c scenarios/streaming.c scenarios/tasks.c scenarios/wants.c)
+headway_strict(headway-bench)
+headway_embed(headway-bench report.html)
+target_compile_definitions(headway-bench PRIVATE
+  BENCH_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} $<CONFIG>")
+target_link_libraries(headway-bench PRIVATE
+  headway tools_common PkgConfig::JANSSON PkgConfig::BENCH_STB Threads::Threads m)
+
+if(NOT HEADWAY_BENCH_PEERS)
+  return()
+endif()
+
+pkg_check_modules(SDL2 IMPORTED_TARGET sdl2)
+if(SDL2_FOUND)
+  target_compile_definitions(headway-bench PRIVATE BENCH_HAS_SDL2 SDL_MAIN_HANDLED)
+  target_link_libraries(headway-bench PRIVATE PkgConfig::SDL2)
+endif()
+
+# A sanitizer cannot see OpenSceneGraph's own synchronisation, and would report races in it.
+include(CheckLanguage)
+check_language(CXX)
+pkg_check_modules(OSG IMPORTED_TARGET openscenegraph-osgViewer gl)
+if(OSG_FOUND AND CMAKE_CXX_COMPILER AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
+  enable_language(CXX)
+  target_sources(headway-bench PRIVATE scenarios/peer_osg.cpp)
+  target_compile_definitions(headway-bench PRIVATE BENCH_HAS_OSG)
+  target_link_libraries(headway-bench PRIVATE PkgConfig::OSG)
+endif()

@@ -1,0 +1,66 @@
+/* What it costs to pass a frame from one thread to another. */
+#include "tools/bench/loops.h"
+
+enum { FRAMES = 50000 };
+
+static void count_frame(hw_frame *frame, void *user) {
+    (void)frame;
+    ++*(uint32_t *)user;
+}
+
+static void ours(trial *run) {
+    const uint32_t frames = repeats(run, FRAMES);
+    uint32_t updated = 0;
+    hw_engine *engine = create_engine(&(hw_engine_desc){
+        .update = count_frame,
+        .user = &updated,
+        .backend = HW_BACKEND_NULL,
+        .threading = HW_THREADING_THREADED,
+        .pacing.mode = HW_PACING_UNLIMITED,
+    });
+    run->cost = time_frames_ns(engine, frames) / 1000;
+    hw_engine_destroy(engine);
+    if (updated != WARM_UP_FRAMES + frames) {
+        die("handoff: %u frames were updated, not %u", updated, WARM_UP_FRAMES + frames);
+    }
+}
+
+typedef struct rally {
+    sem_t ping, pong;
+    uint32_t strokes;
+} rally;
+
+static void *return_each(void *argument) {
+    rally *game = argument;
+    for (uint32_t i = 0; i < game->strokes; i++) {
+        wait_for(&game->ping);
+        sem_post(&game->pong);
+    }
+    return NULL;
+}
+
+static void ping_pong(trial *run) {
+    rally game = {.strokes = repeats(run, FRAMES)};
+    sem_init(&game.ping, 0, 0);
+    sem_init(&game.pong, 0, 0);
+    const pthread_t other = start_thread(return_each, &game);
+    const hw_ns start_ns = now_ns();
+    for (uint32_t i = 0; i < game.strokes; i++) {
+        sem_post(&game.ping);
+        wait_for(&game.pong);
+    }
+    run->cost = (double)(now_ns() - start_ns) / game.strokes / 1000;
+    pthread_join(other, NULL);
+    sem_destroy(&game.ping);
+    sem_destroy(&game.pong);
+}
+
+const scenario handoff_scenario = {
+    .name = "handoff",
+    .work = "Empty frames on two threads, as fast as possible, with all of Headway's bookkeeping.",
+    .measure = "frame time",
+    .unit = "us",
+    .rounds = 7,
+    .entrants = {{"ours", "Headway", ours}, {"baseline", "sem_t ping-pong", ping_pong}},
+    .target_ratio = 2,
+};

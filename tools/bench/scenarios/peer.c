@@ -1,0 +1,184 @@
+/* Headway beside OpenSceneGraph, both streaming the same world into a real window. */
+#include "tools/bench/loops.h"
+#include "tools/bench/result.h"
+#include "tools/bench/scenarios/peer_world.h"
+
+#include <math.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_DIFFERENT_PCT 1
+
+typedef struct tile {
+    hw_mesh ground;
+    hw_texture texture;
+    peer_object objects[PEER_OBJECTS];
+} tile;
+
+typedef struct flight {
+    trial *run;
+    hw_content_type tiles;
+    hw_mesh models[PEER_MODELS];
+    hw_material unlit;
+    hw_ns elapsed_ns;
+    atomic_uint loaded;
+} flight;
+
+static hw_result load_tile(hw_load *load, const hw_load_request *request, void *user) {
+    peer_tile *source = peer_make_tile((int)request->key.x, (int)request->key.y);
+    tile *made = request->data;
+    made->ground = hw_load_mesh(load, &(hw_mesh_desc){.vertices = source->vertices,
+                                                      .vertex_count = PEER_GROUND_VERTICES,
+                                                      .indices = source->indices,
+                                                      .index_count = PEER_GROUND_INDICES,
+                                                      .index_type = HW_INDEX_UINT16});
+    made->texture = hw_load_texture(load, &(hw_texture_desc){.width = PEER_TEXTURE_SIZE,
+                                                             .height = PEER_TEXTURE_SIZE,
+                                                             .pixels = HW_BYTES(source->rgba),
+                                                             .mipmaps = true,
+                                                             .wrap = HW_WRAP_CLAMP});
+    memcpy(made->objects, source->objects, sizeof made->objects);
+    free(source);
+    ((flight *)user)->loaded++;
+    return HW_OK;
+}
+
+static void draw_tile(hw_frame *frame, const flight *self, const tile *drawn, const double at[3]) {
+    enum { OBJECT_RADIUS_M = 8 };
+    const hw_view *view = hw_frame_view(frame);
+    hw_draw(frame, &(hw_draw_desc){.mesh = drawn->ground,
+                                   .material = self->unlit,
+                                   .position = {at[0], at[1], at[2]},
+                                   .textures = {drawn->texture}});
+    for (const peer_object *each = drawn->objects; each < drawn->objects + PEER_OBJECTS; each++) {
+        const hw_draw_desc draw = {
+            .mesh = self->models[each->model],
+            .material = self->unlit,
+            .position = {at[0] + each->position[0], each->position[1], at[2] + each->position[2]},
+            .transform = each->transform};
+        if (hw_view_sees_sphere(view, draw.position, OBJECT_RADIUS_M)) {
+            hw_draw(frame, &draw);
+        }
+    }
+}
+
+static void draw_world(hw_frame *frame, void *user) {
+    const flight *self = user;
+    hw_pass_desc pass = {.camera = peer_camera(self->elapsed_ns)};
+    memcpy(pass.clear_color, peer_sky, sizeof pass.clear_color);
+    hw_pass_begin(frame, &pass);
+    const double *eye = pass.camera.position;
+    for (int i = 0; i < PEER_COLUMNS * PEER_ROWS; i++) {
+        double centre[3];
+        peer_tile_centre(i / PEER_ROWS, i % PEER_ROWS, centre);
+        const double distance_m = hypot(hypot(centre[0] - eye[0], centre[2] - eye[2]), eye[1]);
+        if (distance_m >= PEER_RANGE_M ||
+            !hw_view_sees_sphere(hw_frame_view(frame), centre, PEER_TILE_RADIUS_M)) {
+            continue;
+        }
+        const hw_content found =
+            hw_want(frame, self->tiles, HW_KEY(i / PEER_ROWS, i % PEER_ROWS), -(float)distance_m);
+        if (found.state == HW_CONTENT_READY) {
+            draw_tile(frame, self, found.data, centre);
+        }
+    }
+}
+
+static void move_camera(hw_frame *frame, void *user) {
+    flight *self = user;
+    const hw_ns length_ns = peer_flight_ns(self->run);
+    const hw_ns real_ns = hw_frame_time(frame)->real_ns;
+    self->elapsed_ns = real_ns < length_ns ? real_ns : length_ns;
+    if (real_ns >= length_ns) {
+        hw_frame_quit(frame);
+    }
+}
+
+static void note_present(const hw_frame_stats *stats, void *user) {
+    trial *run = user;
+    if (!stats->held && !run->picture) {
+        if (stats->frame == 0) {
+            run->record->start_ns = now_ns();
+        }
+        record_present(run->record, stats->frame, stats->latency_ns);
+    }
+}
+
+static void keep_picture(const hw_image *image, void *user) {
+    if (image->width != PICTURE_WIDTH || image->height != PICTURE_HEIGHT) {
+        die("peer: the window was resized; let it keep its size, or run under xvfb-run");
+    }
+    memcpy(user, image->rgba, (size_t)4 * PICTURE_WIDTH * PICTURE_HEIGHT);
+}
+
+static void take_picture(hw_engine *engine, trial *run) {
+    run->picture = allocate((size_t)PICTURE_WIDTH * PICTURE_HEIGHT, 4);
+    hw_time_hold(engine);
+    hw_engine_run_frames(engine, 1);
+    hw_read_back(engine, &(hw_read_back_desc){.done = keep_picture, .user = run->picture});
+    hw_engine_run_frames(engine, 1);
+}
+
+static void ours(trial *run) {
+    flight self = {.run = run};
+    hw_engine *engine = create_engine(&(hw_engine_desc){
+        .update = move_camera,
+        .draw = draw_world,
+        .user = &self,
+        .window = {.title = "Headway", .width = PICTURE_WIDTH, .height = PICTURE_HEIGHT},
+        .pacing.mode = HW_PACING_UNLIMITED,
+        .profile = {.on_frame = note_present, .user = run},
+    });
+    self.unlit = hw_engine_builtins(engine)->unlit;
+    self.tiles = hw_content_type_add(
+        engine, &(hw_content_type_desc){
+                    .name = "tile", .data_size = sizeof(tile), .load = load_tile, .user = &self});
+    for (uint32_t i = 0; i < PEER_MODELS; i++) {
+        hw_vertex vertices[PEER_MODEL_VERTICES];
+        peer_make_model(i, vertices);
+        self.models[i] = hw_mesh_create(
+            engine, &(hw_mesh_desc){.vertices = vertices, .vertex_count = PEER_MODEL_VERTICES});
+    }
+    hw_engine_run(engine);
+    run->figures[TILES_LOADED] = self.loaded;
+    take_picture(engine, run);
+    hw_engine_destroy(engine);
+    run->cost = frame_percentile_ms(run->record, 99);
+}
+
+#ifdef BENCH_HAS_OSG
+static void with_osg(trial *run) {
+    peer_fly_with_osg(run);
+    run->cost = frame_percentile_ms(run->record, 99);
+}
+
+static const char *obstacle(void) {
+    const char *display = getenv("DISPLAY");
+    return display && *display ? NULL : "it needs an X display; try xvfb-run -a headway-bench";
+}
+#else
+#define with_osg NULL
+
+static const char *obstacle(void) {
+    return "built without OpenSceneGraph; install libopenscenegraph-dev and configure again";
+}
+#endif
+
+static bool pictures_match(const result *found) {
+    return picture_difference_pct(found) <= MOST_DIFFERENT_PCT;
+}
+
+const scenario peer_scenario = {
+    .name = "peer",
+    .work = "Real OpenGL in a 320x240 window, as fast as possible: a flight over textured tiles "
+            "that stream in, each with 200 separately placed objects.",
+    .measure = "p99 frame time",
+    .unit = "ms",
+    .rounds = 3,
+    .entrants = {{"ours", "Headway", ours}, {"baseline", "OpenSceneGraph", with_osg}},
+    .target_ratio = 2,
+    .condition = "pictures that match in 99% of their pixels",
+    .holds = pictures_match,
+    .obstacle = obstacle,
+};

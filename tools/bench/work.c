@@ -1,0 +1,75 @@
+#include "tools/bench/work.h"
+
+#include <errno.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+static hw_ns read_ns(clockid_t clock) {
+    struct timespec time;
+    clock_gettime(clock, &time);
+    return HW_SECONDS(time.tv_sec) + time.tv_nsec;
+}
+
+hw_ns now_ns(void) {
+    return read_ns(CLOCK_MONOTONIC);
+}
+
+hw_ns process_cpu_ns(void) {
+    return read_ns(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+void sleep_until(hw_ns deadline_ns) {
+    const struct timespec until = {deadline_ns / HW_SECONDS(1), deadline_ns % HW_SECONDS(1)};
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR) {
+    }
+}
+
+void burn(hw_ns cost_ns) {
+    const hw_ns start_ns = read_ns(CLOCK_THREAD_CPUTIME_ID);
+    while (read_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns < cost_ns) {
+    }
+}
+
+double random_unit(uint64_t seed) {
+    uint64_t bits = seed + 1;
+    for (int round = 0; round < 3; round++) {
+        bits *= UINT64_C(0x9e3779b97f4a7c15);
+        bits ^= bits >> 29;
+    }
+    return (double)(bits >> 11) * 0x1p-53;
+}
+
+static int compare_numbers(const void *left, const void *right) {
+    const double a = *(const double *)left;
+    const double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+double percentile(double *values, size_t count, double percent) {
+    if (count == 0) {
+        return NAN;
+    }
+    qsort(values, count, sizeof *values, compare_numbers);
+    return values[(size_t)fmax(ceil((double)count * percent / 100), 1) - 1];
+}
+
+void *allocate(size_t count, size_t size) {
+    void *block = calloc(count ? count : 1, size);
+    if (!block) {
+        die("out of memory");
+    }
+    return block;
+}
+
+void die(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("headway-bench: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
+    exit(EXIT_FAILURE);
+}
