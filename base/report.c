@@ -34,7 +34,22 @@ HW_PRINTF(2, 0) static void format_message(hw_error *error, const char *format, 
     text[length] = '\0';
 }
 
-hw_result hw__fail_v(hw__reporter *reporter, hw_result code, const char *format,
+static bool is_new_cause(hw__reporter *reporter, const char *cause) {
+    for (size_t i = 0; i < HW__REMEMBERED_CAUSES; i++) {
+        if (reporter->causes[i] == cause) {
+            return false;
+        }
+        if (!reporter->causes[i]) {
+            reporter->causes[i] = cause;
+            break;
+        }
+    }
+    return true;
+}
+
+/* A `cause` that has been seen before is recorded but not logged. NULL is always new. */
+HW_PRINTF(4, 0)
+static void report_v(hw__reporter *reporter, hw_result code, const char *cause, const char *format,
                      va_list arguments) {
     const hw_logger *logger = &reporter->logger;
     if (logger->write || reporter->error.code == HW_OK) {
@@ -42,43 +57,44 @@ hw_result hw__fail_v(hw__reporter *reporter, hw_result code, const char *format,
         format_message(&error, format, arguments);
         reporter->error = error;
     }
-    if (logger->write) {
+    if (logger->write && (!cause || is_new_cause(reporter, cause))) {
         logger->write(HW_LOG_ERROR, reporter->error.message, logger->user);
     }
+}
+
+HW_PRINTF(4, 5)
+static void report(hw__reporter *reporter, hw_result code, const char *cause, const char *format,
+                   ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report_v(reporter, code, cause, format, arguments);
+    va_end(arguments);
+}
+
+hw_result hw__fail_v(hw__reporter *reporter, hw_result code, const char *format,
+                     va_list arguments) {
+    report_v(reporter, code, NULL, format, arguments);
     return code;
 }
 
 hw_result hw__fail(hw__reporter *reporter, hw_result code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    hw__fail_v(reporter, code, format, arguments);
+    report_v(reporter, code, NULL, format, arguments);
     va_end(arguments);
     return code;
-}
-
-static bool is_new_cause(hw__reporter *reporter, const char *format) {
-    for (size_t i = 0; i < HW__REMEMBERED_CAUSES; i++) {
-        if (reporter->causes[i] == format) {
-            return false;
-        }
-        if (!reporter->causes[i]) {
-            reporter->causes[i] = format;
-            break;
-        }
-    }
-    return true;
 }
 
 hw_result hw__fail_once(hw__reporter *reporter, hw_result code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    if (is_new_cause(reporter, format)) {
-        hw__fail_v(reporter, code, format, arguments);
-    } else if (reporter->logger.write) {
-        reporter->error.code = code;
-        format_message(&reporter->error, format, arguments);
-    }
+    report_v(reporter, code, format, format, arguments);
     va_end(arguments);
+    return code;
+}
+
+hw_result hw__fail_once_text(hw__reporter *reporter, hw_result code, const char *text) {
+    report(reporter, code, text, "%s", text);
     return code;
 }
 

@@ -27,6 +27,9 @@ hw_result hw__fail_v(hw__reporter *reporter, hw_result code, const char *format,
 hw_result hw__fail_once(hw__reporter *reporter, hw_result code, const char *format, ...)
     HW_PRINTF(3, 4);
 
+/** hw__fail_once for a static message with nothing to fill in. */
+hw_result hw__fail_once_text(hw__reporter *reporter, hw_result code, const char *text);
+
 /** hw__fail with HW_ERROR_MEMORY. `where` names the function or the object. */
 hw_result hw__fail_memory(hw__reporter *reporter, const char *where);
 

@@ -61,10 +61,8 @@ size_t hw__mesh_bytes(const hw__mesh_shape *shape);
 
 size_t hw__pixel_bytes(hw_pixel_format format);
 hw_rect hw__texture_level_rect(const hw__texture_shape *shape, uint32_t level);
+size_t hw__texture_rect_bytes(const hw__texture_shape *shape, hw_rect rect);
 size_t hw__texture_bytes(const hw__texture_shape *shape);
 
 /** Lays out a checked descriptor's data in `bytes`, which has room for hw__mesh_bytes. */
 void hw__mesh_pack(const hw_mesh_desc *desc, const hw__mesh_shape *shape, unsigned char *bytes);
-
-/** Lays out the largest level and builds the others in `bytes`, of hw__texture_bytes. */
-void hw__texture_pack(const void *pixels, const hw__texture_shape *shape, unsigned char *bytes);

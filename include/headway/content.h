@@ -32,7 +32,7 @@ typedef enum hw_content_state {
 /** The pointers are the updater's until the frame ends, and never across a task's yield. */
 typedef struct hw_content {
     hw_content_state state; /* changes only between frames */
-    bool outdated;          /* READY, but a newer version has been asked for */
+    bool outdated;          /* READY or FAILED, but a new load has been asked for */
     void *data;             /* when READY: what `load` made, to read and write */
     uint64_t version;       /* when READY: the version of `data` */
     const char *error;      /* when FAILED: why */
@@ -124,8 +124,8 @@ HW_API hw_result hw_content_type_remove(hw_engine *engine, hw_content_type type)
  *  A want stands until its maker (the drawers, `step`, `update` or a task) next runs. What is then
  *  no longer wanted stops loading, or stays cached until its room is needed.
  *
- *  Thread: updater. ABSENT, logged once, for a stale type, a priority that is not finite, or more
- *  than `limits.max_content` wanted at once. */
+ *  Thread: updater. ABSENT, logged once, for a stale type, a priority that is not finite, or a
+ *  new key when `limits.max_content` are already wanted. */
 HW_API hw_content hw_want(hw_frame *frame, hw_content_type type, hw_key key, float priority);
 
 typedef struct hw_want_desc {

@@ -24,7 +24,7 @@ typedef struct hw_limits {
     uint64_t content_bytes;      /* the budget for resident content. Default: 512 MiB */
     uint64_t upload_queue_bytes; /* loaders pause while this much awaits the GPU. Default: 64 MiB */
     hw_ns upload_ns;             /* for uploading and deleting, a frame. Default: 2 ms */
-    uint32_t max_content;        /* keys known at once. Default: 262,144 */
+    uint32_t max_content;        /* keys wanted, or remembered. Default: 262,144 */
     uint32_t max_content_types;  /* Default: 64 */
     uint32_t max_meshes;         /* Default: 65,536 */
     uint32_t max_textures;       /* Default: 16,384 */
@@ -104,7 +104,7 @@ HW_API hw_result hw_engine_run_frames(hw_engine *engine, uint64_t count);
 
 /** One turn of hw_engine_run, for a host with a loop of its own: draws one frame, and leaves the
  *  updater preparing the next. With nothing to do on demand, it sleeps for at most 100 ms instead.
- *  In the host's context it draws into the framebuffer that is bound, never sleeps or presents, and
+ *  In the host's context it draws into the framebuffer that is bound, never paces or presents, and
  *  leaves the GL state as it found it.
  *
  *  Thread: render. False when the run has ended, or on the errors of hw_engine_run. */

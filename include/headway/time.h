@@ -42,7 +42,7 @@ typedef struct hw_time {
 
     double scale;
     bool paused;
-    bool holding; /* only the drawers run; see hw_time_hold */
+    bool holding; /* only the drawers run, and the frame will not count; see hw_time_hold */
 } hw_time;
 
 typedef enum hw_pacing_mode {

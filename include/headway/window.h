@@ -39,6 +39,7 @@ typedef struct hw_window_desc {
     const char *title;     /* Default: "Headway" */
     int32_t width, height; /* up to 16,384. Default: 1280 by 720 */
     uint32_t samples; /* a pixel, for multisampling; a host's context has its own. Default: 1 */
+    uint32_t software_samples; /* instead, on a software renderer. Default: `samples` */
     bool fullscreen;
     bool confirm_close; /* HW_INPUT_CLOSE does not quit; `update` decides */
 } hw_window_desc;

@@ -1,0 +1,230 @@
+/* A back end with no GPU. It simulates a display's timing, and it keeps a record of which slots
+ * exist, so that a frame which names a deleted resource is an error here rather than a glitch
+ * elsewhere. */
+#include "render/backend.h"
+
+#include "threads/clock.h"
+
+#include <math.h>
+#include <string.h>
+
+typedef struct null_backend {
+    hw__backend base;
+    hw__backend_desc desc;
+    const hw_simulated_display *display;
+    const hw_clock *clock;
+    HW__ARRAY(bool) defined[HW__RESOURCE_KINDS];
+    bool lost_record; /* a define failed, so an undefined slot proves nothing */
+    size_t read_bytes[HW__READ_SLOTS];
+} null_backend;
+
+static null_backend *null_of(hw__backend *backend) {
+    return HW__CONTAINER(backend, null_backend, base);
+}
+
+static void destroy(hw__backend *backend) {
+    null_backend *null = null_of(backend);
+    const hw_allocator *allocator = &null->desc.engine->allocator;
+    for (int kind = 0; kind < HW__RESOURCE_KINDS; kind++) {
+        HW__ARRAY_FREE(allocator, &null->defined[kind]);
+    }
+    hw__free(allocator, null);
+}
+
+/* ---- The window ---- */
+
+static void push(const null_backend *null, hw_input_event event) {
+    null->desc.push_input(null->desc.context, &event);
+}
+
+static void poll_nothing(hw__backend *backend, hw_ns timeout_ns) {
+    (void)backend;
+    (void)timeout_ns;
+}
+
+static void request(hw__backend *backend, const hw_window_request *asked) {
+    if (asked->type == HW_WINDOW_SET_SIZE) {
+        push(null_of(backend),
+             (hw_input_event){HW_INPUT_RESIZE, .width = asked->width, .height = asked->height});
+    } else if (asked->type == HW_WINDOW_READ_CLIPBOARD) {
+        push(null_of(backend), (hw_input_event){HW_INPUT_CLIPBOARD, .text = ""});
+    }
+}
+
+static hw_gl_function find_no_function(hw__backend *backend, const char *name) {
+    (void)backend;
+    (void)name;
+    return NULL;
+}
+
+static void do_nothing(hw__backend *backend) {
+    (void)backend;
+}
+
+/* ---- Resources ---- */
+
+static hw_result define(hw__backend *backend, hw__resource_kind kind, uint32_t slot,
+                        hw__reporter *reporter) {
+    null_backend *null = null_of(backend);
+    if (!HW__ARRAY_RESERVE(&null->desc.engine->allocator, &null->defined[kind], slot + 1)) {
+        null->lost_record = true;
+        return hw__fail_memory(reporter, "the null back end");
+    }
+    null->defined[kind].items[slot] = true;
+    return HW_OK;
+}
+
+static bool is_defined(const null_backend *null, hw__resource_kind kind, uint32_t slot) {
+    return slot < null->defined[kind].capacity && null->defined[kind].items[slot];
+}
+
+static hw_result define_mesh(hw__backend *backend, uint32_t slot, const hw__mesh_shape *shape,
+                             hw__reporter *reporter) {
+    (void)shape;
+    return define(backend, HW__MESH, slot, reporter);
+}
+
+static hw_result define_texture(hw__backend *backend, uint32_t slot, const hw__texture_shape *shape,
+                                hw__reporter *reporter) {
+    (void)shape;
+    return define(backend, HW__TEXTURE, slot, reporter);
+}
+
+static hw_result define_shader(hw__backend *backend, uint32_t slot, const hw_shader_desc *desc,
+                               hw__reporter *reporter) {
+    (void)desc;
+    return define(backend, HW__SHADER, slot, reporter);
+}
+
+static hw_result define_material(hw__backend *backend, uint32_t slot,
+                                 const hw__material_state *state, hw__reporter *reporter) {
+    (void)state;
+    return define(backend, HW__MATERIAL, slot, reporter);
+}
+
+static void write_bytes(hw__backend *backend, uint32_t slot, hw_bytes bytes) {
+    const null_backend *null = null_of(backend);
+    const double rate = null->display->upload_bytes_per_s;
+    (void)slot;
+    if (rate > 0) {
+        hw__clock_burn(null->clock, HW_SECONDS((double)bytes.size / rate));
+    }
+}
+
+static void write_mesh(hw__backend *backend, uint32_t slot, size_t offset, hw_bytes bytes) {
+    (void)offset;
+    write_bytes(backend, slot, bytes);
+}
+
+static void write_texture(hw__backend *backend, uint32_t slot, const hw__texture_region *region,
+                          hw_bytes pixels) {
+    (void)region;
+    write_bytes(backend, slot, pixels);
+}
+
+static void release(hw__backend *backend, hw__resource_kind kind, uint32_t slot) {
+    null_backend *null = null_of(backend);
+    if (is_defined(null, kind, slot)) {
+        null->defined[kind].items[slot] = false;
+    }
+}
+
+/* ---- Frames ---- */
+
+static void expect(const null_backend *null, hw__resource_kind kind, uint32_t slot) {
+    if (slot != 0 && !is_defined(null, kind, slot) && !null->lost_record) {
+        hw__fail_once(null->desc.reporter, HW_ERROR_GPU,
+                      "a frame names a resource that is not on the GPU (kind %d, slot %u)",
+                      (int)kind, slot);
+    }
+}
+
+static void draw_batch(const null_backend *null, const hw__pass *pass, const hw__batch *batch) {
+    if (batch->hook) {
+        batch->hook->run(&pass->view, batch->hook->data.data, batch->hook->user);
+        return;
+    }
+    expect(null, HW__MATERIAL, batch->state.material);
+    expect(null, HW__MESH, batch->state.mesh);
+    expect(null, HW__MESH, batch->state.instances);
+    for (size_t i = 0; i < HW_MAX_TEXTURES; i++) {
+        expect(null, HW__TEXTURE, batch->state.textures[i]);
+    }
+}
+
+static void draw(hw__backend *backend, const hw__draw_list *list) {
+    const null_backend *null = null_of(backend);
+    for (uint32_t i = 0; i < list->passes.count; i++) {
+        const hw__pass *pass = &list->passes.items[i];
+        expect(null, HW__TEXTURE, pass->target);
+        expect(null, HW__TEXTURE, pass->depth_target);
+        for (uint32_t batch = 0; batch < pass->batch_count; batch++) {
+            draw_batch(null, pass, &list->batches.items[pass->first_batch + batch]);
+        }
+    }
+    hw__clock_burn(null->clock, null->display->draw_ns);
+}
+
+static void begin_read(hw__backend *backend, uint32_t read_slot, uint32_t texture, hw_rect rect,
+                       int32_t source_height) {
+    (void)source_height;
+    expect(null_of(backend), HW__TEXTURE, texture);
+    null_of(backend)->read_bytes[read_slot] = (size_t)rect.width * (size_t)rect.height * 4;
+}
+
+static bool end_read(hw__backend *backend, uint32_t read_slot, bool wait, uint8_t *rgba) {
+    (void)wait;
+    memset(rgba, 0, null_of(backend)->read_bytes[read_slot]);
+    return true;
+}
+
+static void present(hw__backend *backend, bool vsync, uint32_t max_gpu_frames) {
+    const null_backend *null = null_of(backend);
+    (void)max_gpu_frames;
+    if (!vsync || null->display->refresh_hz <= 0 || null->display->ignores_vsync) {
+        return;
+    }
+    const double period_ns = 1e9 / null->display->refresh_hz;
+    const double refreshes = floor((double)hw__clock_now(null->clock) / period_ns);
+    hw__clock_wait_until(null->clock, (hw_ns)ceil((refreshes + 1) * period_ns), 0);
+}
+
+static const hw__backend_ops null_ops = {
+    .destroy = destroy,
+    .poll = poll_nothing,
+    .request = request,
+    .find_gl_function = find_no_function,
+    .enter = do_nothing,
+    .leave = do_nothing,
+    .define_mesh = define_mesh,
+    .define_texture = define_texture,
+    .define_shader = define_shader,
+    .define_material = define_material,
+    .write_mesh = write_mesh,
+    .write_texture = write_texture,
+    .write_uniforms = write_bytes,
+    .release = release,
+    .draw = draw,
+    .begin_read = begin_read,
+    .end_read = end_read,
+    .present = present,
+};
+
+hw__backend *hw__null_backend_create(const hw__backend_desc *desc) {
+    const hw_engine_desc *engine = desc->engine;
+    null_backend *null = HW__NEW(&engine->allocator, null_backend);
+    if (!null) {
+        hw__fail_memory(desc->reporter, "the null back end");
+        return NULL;
+    }
+    *null = (null_backend){
+        .base = {.ops = &null_ops, .renderer = "null", .refresh_hz = engine->simulated.refresh_hz},
+        .desc = *desc,
+        .display = &engine->simulated,
+        .clock = engine->simulated.clock.now ? &engine->simulated.clock : &engine->time.clock,
+    };
+    push(null, (hw_input_event){HW_INPUT_RESIZE, .width = engine->window.width,
+                                .height = engine->window.height});
+    push(null, (hw_input_event){HW_INPUT_SCALE, .x = 1});
+    return &null->base;
+}

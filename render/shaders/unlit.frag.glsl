@@ -1,0 +1,9 @@
+uniform sampler2D hw_texture0;
+
+in vec2 v_uv;
+in vec4 v_color;
+out vec4 pixel;
+
+void main() {
+    pixel = v_color * texture(hw_texture0, v_uv);
+}
