@@ -1,0 +1,43 @@
+/* The changes that an entry of the content table can go through. For this folder only. */
+#pragma once
+
+#include "loader/content.h"
+
+static inline bool hw__entry_is_wanted(const hw__content *content, const hw__entry *entry) {
+    return (entry->drawn_at == content->frame || entry->first_pin != 0) && !entry->type->removed;
+}
+
+/** The highest priority among its wants. */
+float hw__entry_priority(const hw__content *content, const hw__entry *entry);
+
+/** Has the end of the frame look at it. */
+static inline void hw__entry_open(hw__content *content, hw__entry *entry) {
+    if (!entry->open) {
+        entry->open = true;
+        content->open.items[content->open.count++] = hw__table_index(&content->table, entry);
+    }
+}
+
+/** Gives it a load that waits for a loader. Without memory it stays as it is, to be tried again. */
+void hw__entry_request(hw__content *content, hw__entry *entry);
+
+/** Withdraws or stops its load, if it has one. */
+void hw__entry_cancel(hw__content *content, hw__entry *entry);
+
+/** Shows the result of its load, in place of what it showed. */
+void hw__entry_admit(hw__content *content, hw__entry *entry);
+
+/** Lets go of what it shows, if anything. */
+void hw__entry_clear(hw__content *content, hw__entry *entry);
+
+/** Removes an entry that is not open, shows nothing and has no load. */
+void hw__entry_forget(hw__content *content, hw__entry *entry);
+
+/** Sends a load that has come back, and that no entry holds, to be unloaded. */
+void hw__content_discard(hw__content *content, hw_load *load);
+
+/** Takes back a load that has been unloaded or withdrawn. */
+void hw__content_recycle(hw__content *content, hw_load *load);
+
+/** Evicts until the budget and the limits hold, and requests deferred content that now fits. */
+void hw__content_share_budget(hw__content *content);

@@ -1,0 +1,169 @@
+#include "loader/loaders.h"
+
+#include <stdio.h>
+
+static void announce(hw__loaders *loaders) {
+    hw__semaphore_post_up_to(&loaders->news, 1);
+    loaders->rouse(loaders->context);
+}
+
+void hw__loaders_signal(hw__loaders *loaders) {
+    for (uint32_t i = 0; i < loaders->count; i++) {
+        hw__semaphore_post_up_to(&loaders->work, loaders->count);
+    }
+}
+
+/* Ends a load's outward journey: on its loader if there is nothing to upload, and otherwise on the
+ * render thread. */
+static void return_result(hw__upload *upload, void *context) {
+    hw__loaders *loaders = context;
+    hw_load *load = hw__load_of(&upload->node);
+    const bool had_staging = load->staging != NULL;
+    while (load->staging) {
+        hw__queue_push(&loaders->to_free, hw__chain_pop(&load->staging));
+    }
+    hw__queue_push(&loaders->results, &upload->node);
+    atomic_fetch_sub(&loaders->in_flight, 1);
+    if (had_staging) {
+        hw__loaders_signal(loaders); /* to free it, and because the upload queue has room */
+    }
+    announce(loaders);
+}
+
+/* ---- A loader's thread ---- */
+
+static void tidy_up(hw__loader *loader) {
+    hw__loaders *loaders = loader->team;
+    for (hw__node *chain = hw__queue_take_all(&loaders->to_free); chain;) {
+        hw__free(loaders->resources->allocator, hw__chain_pop(&chain));
+    }
+    for (hw__node *chain = hw__queue_take_all(&loaders->to_undo); chain;) {
+        hw__node *node = hw__chain_pop(&chain);
+        hw__load_undo(hw__load_of(node), loader);
+        hw__queue_push(&loaders->undone, node);
+        hw__semaphore_post_up_to(&loaders->news, 1);
+    }
+}
+
+static bool load_one(hw__loader *loader) {
+    hw__loaders *loaders = loader->team;
+    hw_load *load =
+        hw__uploads_are_full(&loaders->uploads) ? NULL : hw__requests_take(&loaders->requests);
+    if (!load) {
+        return false;
+    }
+    hw__load_run(load, loader);
+    hw__requests_finish(&loaders->requests, load->type);
+    if (load->type->desc.max_loaders < loaders->count) {
+        hw__loaders_signal(loaders); /* this one may turn to another type, and leave a place free */
+    }
+    if (load->upload.result == HW_OK && load->upload.transfers.count > 0) {
+        hw__uploads_submit(&loaders->uploads, &load->upload);
+        announce(loaders);
+    } else {
+        return_result(&load->upload, loaders);
+    }
+    return true;
+}
+
+/* The ledger is one word, so that a reader never sees half a change: twice the time worked, or
+ * while working, twice (that less the time of starting), plus one. */
+static void mark_busy(hw__loader *loader, bool busy) {
+    const int64_t change = 1 - 2 * hw__os_now();
+    atomic_fetch_add_explicit(&loader->busy_ledger, busy ? change : -change, memory_order_relaxed);
+}
+
+static void loader_main(void *argument) {
+    hw__loader *loader = argument;
+    hw__loaders *loaders = loader->team;
+    loader->id = hw__this_thread();
+    loader->os_thread = hw__os_this_thread();
+    atomic_store(&loader->running, true);
+    hw__os_lower_priority();
+
+    for (bool last = false; !last;) {
+        hw__semaphore_wait(&loaders->work, HW_FOREVER);
+        last = atomic_load(&loaders->stopping);
+        mark_busy(loader, true);
+        do {
+            tidy_up(loader);
+        } while (load_one(loader));
+        mark_busy(loader, false);
+    }
+}
+
+/* ---- The team ---- */
+
+bool hw__loaders_init(hw__loaders *loaders, const hw__loaders_desc *desc) {
+    *loaders = (hw__loaders){
+        .resources = desc->resources,
+        .logger = desc->logger,
+        .each = HW__NEW_ARRAY(desc->resources->allocator, hw__loader, desc->count),
+        .rouse = desc->rouse,
+        .context = desc->context,
+        .uploads = {desc->resources, desc->upload_queue_bytes, return_result, loaders},
+    };
+    hw__requests_init(&loaders->requests);
+    for (; loaders->each && loaders->count < desc->count; loaders->count++) {
+        hw__loader *loader = &loaders->each[loaders->count];
+        loader->team = loaders;
+        loader->index = loaders->count;
+        snprintf(loader->activity.thread_name, sizeof loader->activity.thread_name, "loader %u",
+                 (uint8_t)loader->index);
+    }
+    return loaders->each != NULL;
+}
+
+hw_result hw__loaders_start(hw__loaders *loaders, hw__reporter *reporter) {
+    hw_result result = HW_OK;
+    for (uint32_t i = 0; i < loaders->count && result == HW_OK; i++) {
+        hw__loader *loader = &loaders->each[i];
+        result = hw__thread_start(&loader->thread, loader->activity.thread_name, loader_main,
+                                  loader, reporter);
+    }
+    return result;
+}
+
+void hw__loaders_stop(hw__loaders *loaders) {
+    atomic_store(&loaders->stopping, true);
+    for (uint32_t i = 0; i < loaders->count; i++) {
+        hw__semaphore_post(&loaders->work);
+    }
+    for (uint32_t i = 0; i < loaders->count; i++) {
+        hw__thread_join(&loaders->each[i].thread);
+    }
+}
+
+void hw__loaders_free(hw__loaders *loaders) {
+    hw__requests_free(&loaders->requests, loaders->resources->allocator);
+    hw__free(loaders->resources->allocator, loaders->each);
+}
+
+hw_ns hw__loaders_busy_ns(const hw__loaders *loaders, hw_ns now_ns) {
+    hw_ns total_ns = 0;
+    for (uint32_t i = 0; i < loaders->count; i++) {
+        const int64_t ledger =
+            atomic_load_explicit(&loaders->each[i].busy_ledger, memory_order_relaxed);
+        total_ns += ledger % 2 == 0 ? ledger / 2 : (ledger - 1) / 2 + now_ns;
+    }
+    return total_ns;
+}
+
+hw_ns hw__loaders_cpu_ns(const hw__loaders *loaders) {
+    hw_ns total_ns = 0;
+    for (uint32_t i = 0; i < loaders->count; i++) {
+        const hw__loader *loader = &loaders->each[i];
+        total_ns += atomic_load(&loader->running) ? hw__os_cpu_time(loader->os_thread) : 0;
+    }
+    return total_ns;
+}
+
+bool hw__loaders_are_runnable(const hw__loaders *loaders) {
+    for (uint32_t i = 0; i < loaders->count; i++) {
+        const hw__loader *loader = &loaders->each[i];
+        if (!atomic_load(&loader->running) || hw__os_is_runnable(loader->os_thread)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -1,0 +1,109 @@
+/* The end of a frame: brings each open entry into line with what is now wanted. */
+#include "loader/entry.h"
+
+/* Returns whether the entry stays open. */
+static bool review_unwanted(hw__content *content, hw__entry *entry) {
+    hw__entry_cancel(content, entry);
+    if (!entry->shown || entry->type->removed) {
+        hw__entry_clear(content, entry);
+    }
+    entry->open = false;
+    if (!entry->shown && (!entry->size_known || entry->type->removed)) {
+        hw__entry_forget(content, entry);
+    }
+    return false;
+}
+
+/* Returns whether the entry stays open. Content of a known size is left for the budget to start. */
+static bool review_wanted(hw__content *content, hw__entry *entry, bool *asks_for_room) {
+    if (!entry->needs_load) {
+        entry->open = false;
+        return false;
+    }
+    if (entry->restart || entry->type->disabled) {
+        hw__entry_cancel(content, entry);
+    }
+    if (entry->type->disabled) {
+        entry->state = entry->shown ? entry->state : HW_CONTENT_DEFERRED;
+    } else if (!entry->loading && !entry->shown && entry->size_known) {
+        *asks_for_room = true;
+    } else if (!entry->loading) {
+        entry->state = entry->shown ? entry->state : HW_CONTENT_PENDING;
+        hw__entry_request(content, entry);
+    }
+    return true;
+}
+
+/* Returns whether some entry asks for room. */
+static bool review_open_entries(hw__content *content) {
+    bool asks_for_room = false;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < content->open.count; i++) {
+        hw__entry *entry = &content->table.entries.items[content->open.items[i]];
+        if (entry->state == HW_CONTENT_FAILED && entry->needs_load) {
+            hw__entry_clear(content, entry);
+        }
+        if (hw__entry_is_wanted(content, entry) ? review_wanted(content, entry, &asks_for_room)
+                                                : review_unwanted(content, entry)) {
+            content->open.items[kept++] = content->open.items[i];
+        }
+    }
+    content->open.count = kept;
+    return asks_for_room;
+}
+
+static void measure_progress(hw__content *content) {
+    hw_progress *progress = &content->progress;
+    float done = (float)progress->settled;
+    progress->pending = 0;
+    for (uint32_t i = 0; i < content->open.count; i++) {
+        const hw__entry *entry = &content->table.entries.items[content->open.items[i]];
+        progress->pending += entry->loading || entry->state == HW_CONTENT_PENDING;
+        if (entry->loading) {
+            done += atomic_load_explicit(&entry->loading->progress, memory_order_relaxed);
+        }
+    }
+    if (progress->pending == 0) {
+        *progress = (hw_progress){.fraction = 1};
+    } else {
+        progress->fraction = done / (float)(progress->settled + progress->pending);
+    }
+    content->stats.pending = progress->pending;
+}
+
+static bool send_requests(hw__content *content) {
+    hw__request_list *list = hw__requests_open(&content->loaders.requests);
+    if (!list) {
+        return false;
+    }
+    bool whole = true;
+    for (uint32_t i = 0; i < content->open.count; i++) {
+        const hw__entry *entry = &content->table.entries.items[content->open.items[i]];
+        if (entry->loading) {
+            const float priority = hw__entry_priority(content, entry);
+            atomic_store_explicit(&entry->loading->upload.priority, priority, memory_order_relaxed);
+            whole &=
+                hw__requests_add(list, content->resources->allocator, entry->loading, priority);
+        }
+    }
+    const bool any = list->requests.count > 0;
+    hw__requests_publish(&content->loaders.requests);
+    if (any) {
+        hw__loaders_signal(&content->loaders);
+    }
+    return whole;
+}
+
+bool hw__content_end_frame(hw__content *content) {
+    const bool asks_for_room = review_open_entries(content);
+    if (asks_for_room || content->stats.resident_bytes > content->budget_bytes ||
+        content->table.count > content->max_entries ||
+        (content->stats.resident > 0 && hw__resources_are_crowded(content->resources))) {
+        hw__content_share_budget(content);
+    }
+    measure_progress(content);
+    const bool all_requested = content->progress.pending <= content->awaited + content->arrivals;
+    const bool sent = content->awaited == 0 || send_requests(content);
+    hw__content_types_reap(content);
+    return sent && all_requested;
+}

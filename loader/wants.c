@@ -1,0 +1,170 @@
+/* Answers wants, and keeps those that stand from frame to frame. */
+#include "loader/entry.h"
+
+#include "base/common.h"
+
+#include <math.h>
+
+static hw_content answer(const hw__entry *entry) {
+    hw_content content = {.state = entry->state, .outdated = entry->shown && entry->needs_load};
+    if (entry->state == HW_CONTENT_READY) {
+        content.data = entry->shown->request.data;
+        content.version = entry->shown->request.version;
+    } else if (entry->state == HW_CONTENT_FAILED) {
+        content.error = hw__load_message(entry->shown);
+    }
+    return content;
+}
+
+static void outdate(hw__content *content, hw__entry *entry) {
+    entry->needs_params = entry->needs_load = entry->restart = true;
+    entry->size_known = false;
+    hw__entry_open(content, entry);
+}
+
+static hw__entry *add_entry(hw__content *content, hw__content_type *type, const hw_key *key) {
+    const hw_allocator *allocator = content->resources->allocator;
+    hw__table *table = &content->table;
+    /* Until the frame ends the table may pass its limit, since nothing can be evicted before. */
+    if (content->wanted_in_frame >= content->max_entries ||
+        table->count >= 2 * content->max_entries) {
+        hw__fail_once(content->reporter, HW_ERROR_LIMIT,
+                      "hw_want: %u keys are wanted; raise limits.max_content",
+                      content->max_entries);
+        return NULL;
+    }
+    const bool has_room = HW__ARRAY_RESERVE(allocator, &content->open, table->count + 1) &&
+                          HW__ARRAY_RESERVE(allocator, &content->claims, table->count + 1) &&
+                          HW__ARRAY_RESERVE(allocator, &content->order, 2 * (table->count + 1));
+    hw__entry *entry = has_room ? hw__table_add(table, allocator, type, key) : NULL;
+    if (entry) {
+        hw__entry_open(content, entry);
+    } else {
+        hw__fail_once(content->reporter, HW_ERROR_MEMORY, "hw_want: out of memory");
+    }
+    return entry;
+}
+
+static bool copy_params(hw__content *content, hw__entry *entry, hw_bytes params) {
+    if (!HW__ARRAY_RESERVE(content->resources->allocator, &entry->params, params.size)) {
+        return false;
+    }
+    memcpy(entry->params.items, params.data, params.size);
+    entry->params.count = (uint32_t)params.size;
+    entry->needs_params = false;
+    return true;
+}
+
+static bool pin(hw__content *content, hw__entry *entry, float priority, hw__wants *maker) {
+    const uint32_t index = HW__OR(content->first_free_pin, HW__MAX(content->pins.count, 1));
+    if (!HW__ARRAY_RESERVE(content->resources->allocator, &content->pins, index + 1)) {
+        return false;
+    }
+    hw__pin *pins = content->pins.items;
+    content->pins.count = HW__MAX(content->pins.count, index + 1);
+    content->first_free_pin = pins[index].next_of_maker;
+    pins[index] = (hw__pin){.entry = hw__table_index(&content->table, entry),
+                            .priority = priority,
+                            .next_of_maker = maker->first,
+                            .next_of_entry = entry->first_pin};
+    pins[entry->first_pin].previous_of_entry = index;
+    entry->first_pin = maker->first = index;
+    return true;
+}
+
+static void unpin(hw__content *content, const hw__pin *gone) {
+    hw__pin *pins = content->pins.items;
+    hw__entry *entry = &content->table.entries.items[gone->entry];
+    if (gone->previous_of_entry != 0) {
+        pins[gone->previous_of_entry].next_of_entry = gone->next_of_entry;
+    } else {
+        entry->first_pin = gone->next_of_entry;
+    }
+    pins[gone->next_of_entry].previous_of_entry = gone->previous_of_entry;
+    entry->wanted_at = HW__MAX(entry->wanted_at, content->frame - 1);
+}
+
+void hw__wants_release(hw__content *content, hw__wants *wants) {
+    hw__pin *pins = content->pins.items;
+    while (wants->first != 0) {
+        const uint32_t index = wants->first;
+        const hw__pin gone = pins[index];
+        if (gone.entry != 0) {
+            unpin(content, &gone);
+        }
+        pins[index].next_of_maker = content->first_free_pin;
+        content->first_free_pin = index;
+        wants->first = gone.next_of_maker;
+    }
+}
+
+static bool note_want(hw__content *content, hw__entry *entry, const hw_want_desc *want,
+                      hw__wants *maker) {
+    if (want->version != 0 && want->version != entry->version) {
+        entry->version = want->version;
+        outdate(content, entry);
+    }
+    if ((want->params.size > 0 && entry->needs_params &&
+         !copy_params(content, entry, want->params)) ||
+        (maker && !pin(content, entry, want->priority, maker))) {
+        return false;
+    }
+    if (!maker && (entry->drawn_at != content->frame || want->priority > entry->drawn_priority)) {
+        entry->drawn_at = content->frame;
+        entry->drawn_priority = want->priority;
+    }
+    content->wanted_in_frame += entry->wanted_at != content->frame;
+    entry->wanted_at = content->frame;
+    if (entry->needs_load) {
+        entry->state = HW__OR(entry->state, HW_CONTENT_PENDING);
+        hw__entry_open(content, entry);
+    }
+    return true;
+}
+
+hw_content hw__content_want(hw__content *content, hw_content_type type_id, const hw_want_desc *want,
+                            hw__wants *maker) {
+    hw__content_type *type = hw__content_type_of(content, type_id, "hw_want");
+    if (!type) {
+        return (hw_content){0};
+    }
+    if (!isfinite(want->priority) || (want->params.size > 0 && !want->params.data)) {
+        hw__fail_once(content->reporter, HW_ERROR_ARGUMENT,
+                      "hw_want: %s: priority is not finite, or params has no data",
+                      type->desc.name);
+        return (hw_content){0};
+    }
+    hw__entry *entry = hw__table_find(&content->table, type, &want->key);
+    if (!entry) {
+        entry = add_entry(content, type, &want->key);
+    }
+    if (entry && !note_want(content, entry, want, maker)) {
+        hw__fail_once(content->reporter, HW_ERROR_MEMORY, "hw_want: out of memory");
+        return (hw_content){0};
+    }
+    return entry ? answer(entry) : (hw_content){0};
+}
+
+hw_content hw__content_peek(hw__content *content, hw_content_type type_id, const hw_key *key) {
+    const hw__content_type *type = hw__content_type_of(content, type_id, "hw_peek");
+    const hw__entry *entry = type ? hw__table_find(&content->table, type, key) : NULL;
+    return entry ? answer(entry) : (hw_content){0};
+}
+
+hw_result hw__content_invalidate(hw__content *content, hw_content_type type_id, const hw_key *key) {
+    const hw__content_type *type = hw__content_type_of(content, type_id, "hw_content_invalidate");
+    if (!type) {
+        return HW_ERROR_STALE;
+    }
+    hw__table *table = &content->table;
+    hw__entry *only = key ? hw__table_find(table, type, key) : NULL;
+    if (only) {
+        outdate(content, only);
+    }
+    for (uint32_t i = 1; !key && i < table->entries.count; i++) {
+        if (table->entries.items[i].type == type) {
+            outdate(content, &table->entries.items[i]);
+        }
+    }
+    return HW_OK;
+}
