@@ -23,6 +23,9 @@ target_include_directories(headway
 target_link_libraries(headway PRIVATE m)
 add_subdirectory(base)
 add_subdirectory(threads)
+add_subdirectory(render)
+add_subdirectory(loader)
+add_subdirectory(engine)
 
 if(HEADWAY_BUILD_TOOLS)
   add_subdirectory(sim)

@@ -173,8 +173,7 @@ uint32_t hw_event_list(hw_engine *engine, hw_event_info *infos, uint32_t capacit
 }
 
 hw_event_stats hw_event_type_stats(hw_engine *engine, hw_event_type type) {
-    /* Only a caller that is not the updater is refused: a closed engine still has its counters. */
-    const bool allowed = hw__is_updater(engine) || hw__on_updater(engine, __func__);
+    const bool allowed = hw__may_read_stats(engine, __func__);
     const hw__event_type *found = allowed ? find_type(engine, type, __func__) : NULL;
     if (!found) {
         return (hw_event_stats){0};

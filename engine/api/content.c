@@ -1,0 +1,60 @@
+/* content.h on the updater: each function checks its thread, and leaves the work to loader/. */
+#include "engine/api/boundary.h"
+
+hw_content_type hw_content_type_add(hw_engine *engine, const hw_content_type_desc *desc) {
+    HW__UPDATER_ONLY(engine, (hw_content_type){0});
+    return hw__content_type_add(engine->content, desc);
+}
+
+hw_result hw_content_type_set_enabled(hw_engine *engine, hw_content_type type, bool enabled) {
+    HW__UPDATER_ONLY(engine, hw__refusal(engine));
+    return hw__content_type_set_enabled(engine->content, type, enabled);
+}
+
+hw_result hw_content_type_remove(hw_engine *engine, hw_content_type type) {
+    HW__UPDATER_ONLY(engine, hw__refusal(engine));
+    return hw__content_type_remove(engine->content, type);
+}
+
+hw_content hw_want(hw_frame *frame, hw_content_type type, hw_key key, float priority) {
+    HW__UPDATER_ONLY(frame->engine, (hw_content){0});
+    return hw__content_want(frame->engine->content, type,
+                            &(hw_want_desc){.key = key, .priority = priority}, frame->wants);
+}
+
+hw_content hw_want_with(hw_frame *frame, hw_content_type type, const hw_want_desc *want) {
+    HW__UPDATER_ONLY(frame->engine, (hw_content){0});
+    return hw__content_want(frame->engine->content, type, want, frame->wants);
+}
+
+hw_content hw_peek(hw_frame *frame, hw_content_type type, hw_key key) {
+    HW__UPDATER_ONLY(frame->engine, (hw_content){0});
+    return hw__content_peek(frame->engine->content, type, &key);
+}
+
+hw_result hw_content_invalidate(hw_engine *engine, hw_content_type type, hw_key key) {
+    HW__UPDATER_ONLY(engine, hw__refusal(engine));
+    hw_engine_wake(engine); /* what has already wanted it in this frame saw the old state */
+    return hw__content_invalidate(engine->content, type, &key);
+}
+
+hw_result hw_content_invalidate_all(hw_engine *engine, hw_content_type type) {
+    HW__UPDATER_ONLY(engine, hw__refusal(engine));
+    hw_engine_wake(engine);
+    return hw__content_invalidate(engine->content, type, NULL);
+}
+
+hw_result hw_content_set_budget(hw_engine *engine, uint64_t bytes) {
+    HW__UPDATER_ONLY(engine, hw__refusal(engine));
+    if (bytes == 0) {
+        return hw__fail(&engine->updater.reporter, HW_ERROR_ARGUMENT, "%s: bytes is zero",
+                        __func__);
+    }
+    engine->content->budget_bytes = bytes;
+    return HW_OK;
+}
+
+hw_progress hw_frame_progress(const hw_frame *frame) {
+    HW__UPDATER_ONLY(frame->engine, (hw_progress){0});
+    return frame->engine->content->progress;
+}

@@ -1,0 +1,154 @@
+#include "engine/idle.h"
+
+#include "engine/present.h"
+
+#define LONGEST_SLEEP_NS HW_MS(100)
+#define HELD_FRAME_NS HW_MS(33)
+#define START_MARGIN_NS HW_US(500) /* uploads end this long before a frame is to begin */
+
+void hw__idle_rouse(void *context) {
+    hw_engine *engine = context;
+    hw__semaphore_post_up_to(&engine->rouse, 1);
+    if (atomic_load(&engine->asleep)) {
+        engine->renderer.backend->ops->wake(engine->renderer.backend);
+    }
+}
+
+void hw_engine_wake(hw_engine *engine) {
+    if (!atomic_load(&engine->frame_asked)) {
+        atomic_store(&engine->frame_asked, true);
+        hw__idle_rouse(engine);
+    }
+}
+
+/* A window's queue of events cannot be woken from a signal handler, so that sleep runs its course.
+ */
+void hw_engine_quit(hw_engine *engine) {
+    atomic_store(&engine->quit_asked, true);
+    hw__semaphore_post_up_to(&engine->rouse, 1);
+}
+
+/* ---- On demand ---- */
+
+static bool frame_is_needed(hw_engine *engine) {
+    const hw__renderer *renderer = &engine->renderer;
+    return renderer->input.events.count > 0 || atomic_load(&engine->frame_asked) ||
+           atomic_load(&engine->quit_asked) ||
+           !hw__queue_is_empty(&engine->content->loaders.results) ||
+           !hw__queue_is_empty(&engine->read_backs.finished) ||
+           hw__now(engine) >= renderer->wake_at_ns;
+}
+
+static void sleep_on_demand(hw_engine *engine) {
+    hw__renderer *renderer = &engine->renderer;
+    hw__backend *backend = renderer->backend;
+    const hw_clock *clock = &engine->desc.time.clock;
+    const hw_ns now_ns = hw__now(engine);
+    const hw_ns until_ns = HW__MIN(renderer->wake_at_ns, now_ns + LONGEST_SLEEP_NS);
+    const hw__scope scope = hw__activity_enter(&renderer->activity, HW__DOING_NOTHING, "asleep");
+    if (clock->now) {
+        hw__clock_wait_until(clock, until_ns, 0);
+    } else if (!backend->ops->wake) {
+        hw__semaphore_wait(&engine->rouse, until_ns - now_ns);
+    } else {
+        atomic_store(&engine->asleep, true);
+        if (!frame_is_needed(engine) && !hw__uploads_have_work(&engine->content->loaders.uploads)) {
+            backend->ops->poll(backend, until_ns - now_ns);
+        }
+        atomic_store(&engine->asleep, false);
+    }
+    hw__activity_leave(&renderer->activity, scope);
+    renderer->tally.render_idle_ns += hw__now(engine) - now_ns;
+}
+
+bool hw__idle_until_needed(hw_engine *engine) {
+    hw__renderer *renderer = &engine->renderer;
+    if (renderer->pacing.mode != HW_PACING_ON_DEMAND) {
+        return true;
+    }
+    renderer->backend->ops->poll(renderer->backend, 0);
+    hw__present_finish_reads(engine);
+    if (frame_is_needed(engine)) {
+        return true;
+    }
+    renderer->has_slept = true;
+    hw__pacer_interrupt(&renderer->pacer);
+    if (hw__uploads_have_work(&engine->content->loaders.uploads)) {
+        hw__present_uploads(engine, hw__now(engine) + engine->desc.limits.upload_ns);
+    } else if (!hw__is_hosted(engine)) {
+        sleep_on_demand(engine);
+    }
+    return frame_is_needed(engine);
+}
+
+/* ---- Low latency ---- */
+
+bool hw__idle_until_start(hw_engine *engine) {
+    const hw_ns now_ns = hw__now(engine);
+    const hw_ns start_ns = hw__pacer_start_ns(&engine->renderer.pacer, now_ns);
+    if (start_ns <= now_ns) {
+        return false;
+    }
+    hw__present_uploads(
+        engine, HW__MIN(now_ns + engine->desc.limits.upload_ns, start_ns - START_MARGIN_NS));
+    hw__present_wait_until(engine, start_ns);
+    return true;
+}
+
+/* ---- For the loaders, on the system's clock, since that is what they work by ---- */
+
+static void sleep_for_loaders(hw_engine *engine, hw_ns timeout_ns, hw__semaphore *until) {
+    hw__renderer *renderer = &engine->renderer;
+    const hw_ns now_ns = hw__now(engine);
+    const hw__scope scope = hw__activity_enter(&renderer->activity, HW__DOING_NOTHING, "loading");
+    if (until) {
+        hw__semaphore_wait(until, timeout_ns);
+    } else {
+        hw__os_sleep_until(hw__os_now() + timeout_ns);
+    }
+    hw__activity_leave(&renderer->activity, scope);
+    renderer->tally.render_idle_ns += hw__now(engine) - now_ns;
+}
+
+void hw__idle_in_hold(hw_engine *engine, hw_ns frame_ns) {
+    hw__loaders *loaders = &engine->content->loaders;
+    const hw__packet *front = engine->frames.front;
+    hw__pacer_interrupt(&engine->renderer.pacer);
+    if (hw__is_hosted(engine) && !front->blank) {
+        return;
+    }
+    /* Held frames get at most a quarter of the time, however slow they are to draw. */
+    const hw_ns patience_ns = front->blank
+                                  ? LONGEST_SLEEP_NS
+                                  : HW__CLAMP(3 * frame_ns, HELD_FRAME_NS, 3 * LONGEST_SLEEP_NS);
+    const hw_ns until_ns = hw__os_now() + patience_ns;
+    for (hw_ns left_ns = patience_ns; left_ns > 0; left_ns = until_ns - hw__os_now()) {
+        if (atomic_load(&loaders->in_flight) == 0 || atomic_load(&engine->quit_asked)) {
+            return;
+        }
+        if (hw__uploads_have_work(&loaders->uploads)) {
+            hw__present_uploads(engine, hw__now(engine) + engine->desc.limits.upload_ns);
+        } else {
+            sleep_for_loaders(engine, left_ns, &engine->rouse);
+        }
+    }
+}
+
+void hw__idle_for_loaders(hw_engine *engine) {
+    hw__renderer *renderer = &engine->renderer;
+    hw__starvation *starvation = &renderer->starvation;
+    const hw__loaders *loaders = &engine->content->loaders;
+    if (atomic_load_explicit(&loaders->in_flight, memory_order_relaxed) == 0) {
+        starvation->watching = false;
+        return;
+    }
+    const hw_ns now_ns = hw__os_now();
+    if (hw__starvation_is_due(starvation, now_ns)) {
+        hw__starvation_judge(starvation, now_ns, hw__loaders_cpu_ns(loaders),
+                             starvation->watching && hw__loaders_are_runnable(loaders));
+    }
+    const hw_ns gift_ns = hw__starvation_give(starvation, now_ns, renderer->had_idle_time);
+    if (gift_ns > 0) {
+        sleep_for_loaders(engine, gift_ns, NULL);
+    }
+}

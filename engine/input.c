@@ -1,0 +1,146 @@
+#include "engine/input.h"
+
+#include <math.h>
+#include <string.h>
+
+/* ---- The queue ---- */
+
+static bool has_text(hw_input_type type) {
+    return type == HW_INPUT_TEXT || type == HW_INPUT_DROP || type == HW_INPUT_CLIPBOARD;
+}
+
+const char *hw__input_fault(const hw_input_event *event) {
+    if ((uint32_t)event->type > HW_INPUT_CLOSE || (uint32_t)event->button >= HW_BUTTON_COUNT) {
+        return "type or button is not a value of its enum";
+    }
+    if (event->gamepad >= HW_MAX_GAMEPADS || (uint32_t)event->axis >= HW_AXIS_COUNT ||
+        (uint32_t)event->gamepad_button >= HW_GAMEPAD_BUTTON_COUNT) {
+        return "gamepad, gamepad_button or axis is out of range";
+    }
+    if (!isfinite(event->x) || !isfinite(event->y) || event->width < 0 || event->height < 0) {
+        return "x or y is not finite, or width or height is negative";
+    }
+    return has_text(event->type) && !event->text ? "text is NULL" : NULL;
+}
+
+hw_result hw__input_queue_push(hw__input_queue *queue, const hw_input_event *event,
+                               const hw_allocator *allocator, uint32_t limit,
+                               hw__reporter *reporter) {
+    if (queue->events.count >= limit) {
+        return hw__fail_once(reporter, HW_ERROR_LIMIT,
+                             "input: %u changes are waiting; raise limits.max_input_events", limit);
+    }
+    const char *text =
+        has_text(event->type) ? hw__arena_copy_text(&queue->text, allocator, event->text) : "";
+    hw_input_event *queued = text ? HW__ARRAY_PUSH(allocator, &queue->events) : NULL;
+    if (!queued) {
+        return hw__fail_memory(reporter, "input");
+    }
+    *queued = *event;
+    queued->text = text;
+    return HW_OK;
+}
+
+void hw__input_queue_reset(hw__input_queue *queue) {
+    queue->events.count = 0;
+    hw__arena_reset(&queue->text);
+}
+
+void hw__input_queue_free(hw__input_queue *queue, const hw_allocator *allocator) {
+    HW__ARRAY_FREE(allocator, &queue->events);
+    hw__arena_free(&queue->text, allocator);
+}
+
+/* ---- The state ---- */
+
+void hw__input_init(hw_input *input) {
+    *input = (hw_input){.scale = 1, .focused = true, .visible = true};
+}
+
+static void set_button(hw_input *input, size_t button, bool down) {
+    input->pressed[button] |= down && !input->down[button];
+    input->released[button] |= !down && input->down[button];
+    input->down[button] = down;
+}
+
+/* The four modifiers' keys and bits are in the same order. */
+static uint32_t modifiers_of(const hw_input *input) {
+    uint32_t bits = 0;
+    for (uint32_t i = 0; i < 4; i++) {
+        const bool down =
+            input->down[HW_KEY_LEFT_CONTROL + i] || input->down[HW_KEY_RIGHT_CONTROL + i];
+        bits |= (uint32_t)down << i;
+    }
+    return bits;
+}
+
+static void apply_to_gamepad(hw_gamepad *gamepad, const hw_input_event *event) {
+    if (event->type == HW_INPUT_GAMEPAD) {
+        *gamepad = (hw_gamepad){.connected = event->on};
+    } else if (event->type == HW_INPUT_GAMEPAD_AXIS) {
+        gamepad->axes[event->axis] = (float)event->x;
+    } else {
+        gamepad->pressed[event->gamepad_button] |=
+            event->on && !gamepad->down[event->gamepad_button];
+        gamepad->down[event->gamepad_button] = event->on;
+    }
+}
+
+void hw__input_apply(hw_input *input, hw_input_event *event) {
+    switch (event->type) {
+    case HW_INPUT_BUTTON:
+        set_button(input, event->button, event->on);
+        break;
+    case HW_INPUT_POINTER:
+        input->pointer[0] = event->x;
+        input->pointer[1] = event->y;
+        break;
+    case HW_INPUT_MOTION:
+        input->motion[0] += event->x;
+        input->motion[1] += event->y;
+        break;
+    case HW_INPUT_WHEEL:
+        input->wheel[0] += event->x;
+        input->wheel[1] += event->y;
+        break;
+    case HW_INPUT_GAMEPAD:
+    case HW_INPUT_GAMEPAD_BUTTON:
+    case HW_INPUT_GAMEPAD_AXIS:
+        apply_to_gamepad(&input->gamepads[event->gamepad], event);
+        break;
+    case HW_INPUT_FOCUS:
+        input->focused = event->on;
+        for (size_t button = 0; !event->on && button < HW_BUTTON_COUNT; button++) {
+            set_button(input, button, false);
+        }
+        break;
+    case HW_INPUT_VISIBLE:
+        input->visible = event->on;
+        break;
+    case HW_INPUT_RESIZE:
+        input->width = event->width;
+        input->height = event->height;
+        break;
+    case HW_INPUT_SCALE:
+        input->scale = (float)event->x;
+        break;
+    case HW_INPUT_TEXT:
+    case HW_INPUT_DROP:
+    case HW_INPUT_CLIPBOARD:
+    case HW_INPUT_CLOSE:
+        break;
+    }
+    input->modifiers = event->modifiers = modifiers_of(input);
+    memcpy(event->pointer, input->pointer, sizeof event->pointer);
+}
+
+void hw__input_forget_changes(hw_input *input) {
+    memset(input->pressed, 0, sizeof input->pressed);
+    memset(input->released, 0, sizeof input->released);
+    input->motion[0] = input->motion[1] = input->wheel[0] = input->wheel[1] = 0;
+    for (size_t i = 0; i < HW_MAX_GAMEPADS; i++) {
+        memset(input->gamepads[i].pressed, 0, sizeof input->gamepads[i].pressed);
+    }
+    input->events = NULL;
+    input->event_count = 0;
+}

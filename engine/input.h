@@ -1,0 +1,32 @@
+/* Input on its way to the updater, and the state that it adds up to. */
+#pragma once
+
+#include <headway/input.h>
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "base/report.h"
+
+/** Changes in order, with their text. All zero is empty. */
+typedef struct hw__input_queue {
+    HW__ARRAY(hw_input_event) events;
+    hw__arena text;
+} hw__input_queue;
+
+/** What is wrong with a change that a host has pushed, or NULL. */
+const char *hw__input_fault(const hw_input_event *event);
+
+hw_result hw__input_queue_push(hw__input_queue *queue, const hw_input_event *event,
+                               const hw_allocator *allocator, uint32_t limit,
+                               hw__reporter *reporter);
+void hw__input_queue_reset(hw__input_queue *queue);
+void hw__input_queue_free(hw__input_queue *queue, const hw_allocator *allocator);
+
+/** The state before any change: focused and visible, with no size. */
+void hw__input_init(hw_input *input);
+
+/** Applies a change, and fills in its `modifiers` and `pointer`. */
+void hw__input_apply(hw_input *input, hw_input_event *event);
+
+/** Forgets what has happened, and keeps how things stand. */
+void hw__input_forget_changes(hw_input *input);

@@ -1,0 +1,69 @@
+/* Decides when frames start, when they are presented, and for what moment they are animated. It
+ * reads no clock and never waits: every decision is a function of the timestamps that it has been
+ * given.
+ *
+ * Presents fall on a beat, which is the display's while the driver waits for it, and otherwise that
+ * of the pacer's own limiter. */
+#pragma once
+
+#include <headway/time.h>
+
+#include "engine/refresh.h"
+
+enum { HW__STRIDE_WINDOW = 5 };
+
+typedef enum hw__pace_source { HW__PACE_NONE, HW__PACE_DISPLAY, HW__PACE_LIMITER } hw__pace_source;
+
+/** All zero is ready to be configured. */
+typedef struct hw__pacer {
+    hw_pacing pacing;
+    double reported_hz;
+    hw__pace_source source;
+    hw__refresh refresh;
+    hw__beat limiter;
+
+    bool has_presented;
+    bool in_stride;                    /* the last present and the next are consecutive frames */
+    double strides[HW__STRIDE_WINDOW]; /* recent intervals between presents, in periods */
+
+    /* Low-latency mode. */
+    hw_ns work_ns;   /* update and draw: a peak that fades */
+    hw_ns margin_ns; /* started this much earlier still */
+    bool fits;
+} hw__pacer;
+
+/** What happened to a frame. */
+typedef struct hw__presented {
+    hw_ns work_ns;     /* its update and its draw together */
+    hw_ns ready_ns;    /* when it could have been presented */
+    hw_ns returned_ns; /* when present returned */
+    hw_ns blocked_ns;  /* how long present waited, as far as can be told */
+} hw__presented;
+
+/** Does nothing unless something has changed. `reported_hz` is zero if the platform does not say.
+ */
+void hw__pacer_configure(hw__pacer *pacer, hw_pacing pacing, double reported_hz);
+
+/** Says that the gap before the next present is no frame's fault: a hold, or on-demand sleep. */
+void hw__pacer_interrupt(hw__pacer *pacer);
+
+/** Whether to ask the driver for vsync. */
+bool hw__pacer_wants_vsync(const hw__pacer *pacer);
+
+/** Whether the next frame is to be prepared while this one is drawn. */
+bool hw__pacer_overlaps(const hw__pacer *pacer);
+
+/** When to take the input for a frame that does not overlap; perhaps in the past. */
+hw_ns hw__pacer_start_ns(const hw__pacer *pacer, hw_ns now_ns);
+
+/** When a frame begun now will be on screen, with `ahead` other frames to be presented first. */
+hw_ns hw__pacer_predict(const hw__pacer *pacer, hw_ns now_ns, uint32_t ahead);
+
+/** By when a frame that has been drawn must be presented; HW_FOREVER if no moment can be missed. */
+hw_ns hw__pacer_deadline_ns(const hw__pacer *pacer, hw_ns now_ns);
+
+/** When the limiter lets a frame be presented; perhaps in the past. */
+hw_ns hw__pacer_release_ns(const hw__pacer *pacer, hw_ns now_ns);
+
+/** Returns whether the frame missed its moment. */
+bool hw__pacer_presented(hw__pacer *pacer, const hw__presented *frame);

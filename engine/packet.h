@@ -1,0 +1,36 @@
+/* A frame as it crosses between the threads: one half of the frames' double buffer. */
+#pragma once
+
+#include <headway/stats.h>
+#include <headway/window.h>
+
+#include "engine/input.h"
+#include "render/commands.h"
+#include "threads/queue.h"
+
+/** Requests to the window in order, with their text. All zero is empty. */
+typedef struct hw__window_requests {
+    HW__ARRAY(hw_window_request) list;
+    hw__arena text;
+} hw__window_requests;
+
+typedef struct hw__packet {
+    /* From the render thread, which fills these in before it offers the buffer. */
+    hw__input_queue input;
+    hw_ns sampled_ns; /* when that input was taken */
+    hw_ns show_ns;    /* when the frame is expected on screen */
+    hw_ns slept_ns;   /* on demand, since the frame before */
+    bool dismiss;     /* not a frame: the updater's thread is to end */
+
+    /* From the updater. */
+    hw__commands commands;
+    hw__draw_list list;
+    hw__node *read_backs;
+    hw__window_requests window;
+    hw_pacing pacing;
+    hw_ns idle_ns; /* how long on-demand pacing may sleep after this frame */
+    bool blank;    /* a deterministic frame that found content missing: not to be shown */
+    bool last;     /* of the run */
+    HW__ARRAY(hw_drawer_stats) drawers;
+    hw_frame_stats stats; /* the render thread adds its part */
+} hw__packet;
