@@ -30,6 +30,7 @@ add_subdirectory(engine)
 if(HEADWAY_BUILD_TOOLS)
   add_subdirectory(sim)
   add_subdirectory(tools/common)
+  add_subdirectory(tools/bench)
 endif()
 
 if(HEADWAY_BUILD_TESTS)

@@ -33,6 +33,8 @@ function(headway_add_suite name)
   endif()
 endfunction()
 
+add_subdirectory(engine)
 if(HEADWAY_BUILD_TOOLS)
   add_subdirectory(sim)
+  add_subdirectory(bench)
 endif()

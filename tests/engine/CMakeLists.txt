@@ -1,0 +1,5 @@
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
+headway_add_suite(profile_files headway PkgConfig::JANSSON)
+headway_add_suite(profile_overlay headway)
+headway_add_suite(profile_summary headway)
+headway_add_suite(profile_watchdog headway)
