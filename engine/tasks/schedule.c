@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#define CENTURY_NS HW_SECONDS(INT64_C(100) * 365 * 24 * 3600) /* as good as for ever */
+
 enum { BOTH_CLOCKS = HW__ON_REAL_TIME | HW__ON_SIM_TIME };
 
 static hw_ns later_by(hw_ns time_ns, hw_ns duration_ns) {
@@ -48,19 +50,46 @@ bool hw__schedule_reserve(hw__schedule *schedule, const hw_allocator *allocator,
            HW__ARRAY_RESERVE(allocator, &schedule->next_ready, count);
 }
 
-void hw__schedule_begin_frame(hw__schedule *schedule, const hw_time *time) {
+/* Whatever steers a task also wakes the engine, so all of the sleep came before it. */
+HW__COLD static void correct_backdated(hw__schedule *schedule, const hw__task_table *table,
+                                       const hw_ns slept_ns[HW__TASK_CLOCKS]) {
+    for (uint32_t i = 0; i < table->records.count; i++) {
+        hw__task *task = table->records.items[i];
+        if (task->backdated && task->phase != HW__PHASE_ENDED) {
+            task->due_ns = later_by(task->due_ns, slept_ns[task->clock]);
+            task->deadline_ns = later_by(task->deadline_ns, slept_ns[task->clock]);
+            task->paused_at_ns += slept_ns[task->clock];
+            hw__schedule_place(schedule, task);
+        }
+        task->backdated = false;
+    }
+}
+
+static void advance_clocks(hw__schedule *schedule, const hw__task_table *table, const hw_time *time) {
+    const hw_ns times_ns[HW__TASK_CLOCKS] = {time->real_ns, time->sim_ns};
+    const hw_ns deltas_ns[HW__TASK_CLOCKS] = {time->real_delta_ns, time->sim_delta_ns};
+    hw_ns slept_ns[HW__TASK_CLOCKS];
+    for (uint32_t i = 0; i < HW__TASK_CLOCKS; i++) {
+        hw__task_clock *clock = &schedule->clocks[i];
+        slept_ns[i] = schedule->frozen_at_rest ? 0 : times_ns[i] - clock->seen_ns - deltas_ns[i];
+        clock->now_ns += slept_ns[i] + (schedule->freezes == 0 ? deltas_ns[i] : 0);
+        clock->seen_ns = times_ns[i];
+        clock->delta_ns = deltas_ns[i];
+    }
+    if (schedule->has_backdated) {
+        correct_backdated(schedule, table, slept_ns);
+    }
+    schedule->resting = schedule->frozen_at_rest = schedule->has_backdated = false;
+}
+
+void hw__schedule_begin_frame(hw__schedule *schedule, const hw__task_table *table, const hw_time *time) {
+    advance_clocks(schedule, table, time);
     schedule->frame++;
     schedule->turn = 0;
     schedule->sim_rate = time->paused ? 0 : time->scale;
     schedule->still = schedule->still_at_start = still_clocks(schedule);
-
-    const hw_ns times_ns[HW__TASK_CLOCKS] = {time->real_ns, time->sim_ns};
-    const hw_ns deltas_ns[HW__TASK_CLOCKS] = {time->real_delta_ns, time->sim_delta_ns};
     for (uint32_t i = 0; i < HW__TASK_CLOCKS; i++) {
         hw__task_clock *clock = &schedule->clocks[i];
-        clock->now_ns += schedule->freezes == 0 ? times_ns[i] - clock->seen_ns : 0;
-        clock->seen_ns = times_ns[i];
-        clock->delta_ns = deltas_ns[i];
         const bool runs = !(schedule->still & 1u << i);
         while (runs && hw__heap_least_key(&clock->timers) <= clock->now_ns) {
             hw__task *task = pop_task(&clock->timers);
@@ -94,11 +123,13 @@ static hw_ns timers_idle_ns(const hw__task_clock *clock, double rate) {
         return HW_FOREVER;
     }
     const double idle_ns = ceil((double)HW__MAX(due_ns - clock->now_ns, 0) / rate);
-    return idle_ns < (double)HW_FOREVER ? (hw_ns)idle_ns : HW_FOREVER;
+    return idle_ns < (double)CENTURY_NS ? (hw_ns)idle_ns : HW_FOREVER;
 }
 
-hw_ns hw__schedule_idle_ns(const hw__schedule *schedule) {
-    if (schedule->freezes > 0) {
+hw_ns hw__schedule_rest(hw__schedule *schedule) {
+    schedule->resting = true;
+    schedule->frozen_at_rest = schedule->freezes > 0;
+    if (schedule->frozen_at_rest) {
         return HW_FOREVER;
     }
     if (schedule->woken.entries.count > 0) {
@@ -163,6 +194,7 @@ void hw__schedule_begin_stop(hw__schedule *schedule, hw__task *task) {
     task->due_ns = hw__schedule_now(schedule, task);
     task->deadline_ns = later_by(task->due_ns, task->stop_timeout_ns);
     task->ran_frame = schedule->frame;
+    hw__schedule_stamp(schedule, task);
 }
 
 void hw__schedule_dismiss(hw__schedule *schedule, hw__task *task) {
@@ -221,11 +253,14 @@ void hw__schedule_end_turn(hw__schedule *schedule, hw__task *task) {
     }
 }
 
-void hw__schedule_set_paused(const hw__schedule *schedule, hw__task *task, bool paused) {
+void hw__schedule_set_paused(hw__schedule *schedule, hw__task *task, bool paused) {
     const hw_ns now_ns = hw__schedule_now(schedule, task);
     task->due_ns = later_by(task->due_ns, now_ns - own_now(schedule, task));
     task->paused_at_ns = now_ns;
     task->paused = paused;
+    if (!paused) {
+        hw__schedule_stamp(schedule, task);
+    }
 }
 
 void hw__schedule_set_period(const hw__schedule *schedule, hw__task *task, hw_ns period_ns,

@@ -27,6 +27,11 @@ typedef struct hw__schedule {
     uint32_t still_at_start; /* HW__ON_... of the clocks that stood still as this frame began */
     uint32_t still;          /* those, and both during a freeze */
 
+    /* On demand, the engine may sleep after a frame, and the clocks learn of it only at the next. */
+    bool resting;
+    bool frozen_at_rest;
+    bool has_backdated;
+
     uint64_t frame;
     int64_t last_order;
     int64_t turn; /* the order up to which this frame's turns are over */
@@ -44,7 +49,7 @@ bool hw__schedule_reserve(hw__schedule *schedule, const hw_allocator *allocator,
 /* ---- A frame ---- */
 
 /** Moves the clocks on, and wakes what is due. */
-void hw__schedule_begin_frame(hw__schedule *schedule, const hw_time *time);
+void hw__schedule_begin_frame(hw__schedule *schedule, const hw__task_table *table, const hw_time *time);
 
 /** The first of the woken, or NULL. It is flagged neither as listed nor as resting. */
 hw__coroutine *hw__schedule_take_woken(hw__schedule *schedule);
@@ -72,13 +77,20 @@ static inline void hw__schedule_keep(hw__schedule *schedule, hw__coroutine *coro
 /** Ends a pass that reached its end, or never began. */
 void hw__schedule_end_pass(hw__schedule *schedule);
 
-/** Real time until a task needs a frame: zero, a duration, or HW_FOREVER. */
-hw_ns hw__schedule_idle_ns(const hw__schedule *schedule);
+/** Says that the engine may now sleep, and returns the real time until a task needs a frame: zero, a
+ * duration, or HW_FOREVER. */
+hw_ns hw__schedule_rest(hw__schedule *schedule);
 
 /* ---- One task ---- */
 
 static inline hw_ns hw__schedule_now(const hw__schedule *schedule, const hw__task *task) {
     return schedule->clocks[task->clock].now_ns;
+}
+
+/** Notes that a task's times are being set from its clock. */
+static inline void hw__schedule_stamp(hw__schedule *schedule, hw__task *task) {
+    task->backdated = schedule->resting;
+    schedule->has_backdated |= schedule->resting;
 }
 
 /** Admits a new task, about to have its first run. */
@@ -89,6 +101,7 @@ static inline void hw__schedule_admit(hw__schedule *schedule, hw__task *task) {
     task->deadline_ns = HW_FOREVER;
     task->ran_frame = schedule->frame;
     task->paused = false;
+    hw__schedule_stamp(schedule, task);
 }
 
 /** Readies a task for the first run of its stop block, whatever it was waiting for. */
@@ -111,7 +124,7 @@ void hw__schedule_end_turn(hw__schedule *schedule, hw__task *task);
 void hw__schedule_place(hw__schedule *schedule, hw__task *task);
 
 /* These change only the task's fields: place it, now or when its run ends. */
-void hw__schedule_set_paused(const hw__schedule *schedule, hw__task *task, bool paused);
+void hw__schedule_set_paused(hw__schedule *schedule, hw__task *task, bool paused);
 void hw__schedule_set_period(const hw__schedule *schedule, hw__task *task, hw_ns period_ns,
                              bool running);
 

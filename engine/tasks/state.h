@@ -15,7 +15,6 @@ struct hw__tasks {
     hw__runner runner;
     hw__dispatcher dispatcher;
     bool closed;
-    bool idle_ns_given; /* since the frame began, so the engine must hear of any change */
 };
 
 /** Lets a public function, named `where`, change tasks: HW_OK, or the error that it has reported.

@@ -49,8 +49,8 @@ void hw__tasks_destroy(hw__tasks *tasks) {
 }
 
 void hw__tasks_begin_frame(hw__tasks *tasks) {
-    tasks->idle_ns_given = false;
-    hw__schedule_begin_frame(&tasks->runner.schedule, &tasks->runner.engine->updater.frame.time);
+    hw__runner *runner = &tasks->runner;
+    hw__schedule_begin_frame(&runner->schedule, &runner->table, &runner->engine->updater.frame.time);
 }
 
 void hw__tasks_dispatch_events(hw__tasks *tasks) {
@@ -64,9 +64,9 @@ void hw__tasks_run(hw__tasks *tasks) {
 }
 
 hw_ns hw__tasks_idle_ns(hw__tasks *tasks) {
-    tasks->idle_ns_given = true;
+    const hw_ns idle_ns = hw__schedule_rest(&tasks->runner.schedule);
     const bool has_events = tasks->dispatcher.startable || hw__inbox_has_events(&tasks->inbox);
-    return has_events ? 0 : hw__schedule_idle_ns(&tasks->runner.schedule);
+    return has_events ? 0 : idle_ns;
 }
 
 hw_result hw__tasks_enter(hw_engine *engine, const char *where) {
@@ -77,8 +77,7 @@ hw_result hw__tasks_enter(hw_engine *engine, const char *where) {
         return hw__fail(&engine->updater.reporter, HW_ERROR_STATE, "%s: the engine is closing",
                         where);
     }
-    if (engine->tasks->idle_ns_given) {
-        engine->tasks->idle_ns_given = false;
+    if (engine->tasks->runner.schedule.resting) {
         hw_engine_wake(engine);
     }
     return HW_OK;

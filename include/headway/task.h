@@ -50,7 +50,6 @@ typedef const struct hw__task_code *(*hw_task_fn)(void);
 
 /** Where a task starts. */
 #define HW_BEGIN                                                                                   \
-    HW__CATCH_LOST_LOCALS                                                                          \
     switch (task->hw__point) {                                                                     \
     case HW__TASK_FIRST_POINT:
 
@@ -259,6 +258,7 @@ typedef struct hw__task_code {
         static const hw__task_code hw__code = {name##_hw_resume, #name, size};                     \
         return &hw__code;                                                                          \
     }                                                                                              \
+    HW__CATCH_LOST_LOCALS                                                                          \
     static void name##_hw_body(hw_task *task, type *variables __attribute__((unused)))
 /* NOLINTEND(bugprone-macro-parentheses) */
 
