@@ -65,7 +65,8 @@ HW__COLD static void correct_backdated(hw__schedule *schedule, const hw__task_ta
     }
 }
 
-static void advance_clocks(hw__schedule *schedule, const hw__task_table *table, const hw_time *time) {
+static void advance_clocks(hw__schedule *schedule, const hw__task_table *table,
+                           const hw_time *time) {
     const hw_ns times_ns[HW__TASK_CLOCKS] = {time->real_ns, time->sim_ns};
     const hw_ns deltas_ns[HW__TASK_CLOCKS] = {time->real_delta_ns, time->sim_delta_ns};
     hw_ns slept_ns[HW__TASK_CLOCKS];
@@ -82,7 +83,8 @@ static void advance_clocks(hw__schedule *schedule, const hw__task_table *table, 
     schedule->resting = schedule->frozen_at_rest = schedule->has_backdated = false;
 }
 
-void hw__schedule_begin_frame(hw__schedule *schedule, const hw__task_table *table, const hw_time *time) {
+void hw__schedule_begin_frame(hw__schedule *schedule, const hw__task_table *table,
+                              const hw_time *time) {
     advance_clocks(schedule, table, time);
     schedule->frame++;
     schedule->turn = 0;

@@ -27,7 +27,8 @@ typedef struct hw__schedule {
     uint32_t still_at_start; /* HW__ON_... of the clocks that stood still as this frame began */
     uint32_t still;          /* those, and both during a freeze */
 
-    /* On demand, the engine may sleep after a frame, and the clocks learn of it only at the next. */
+    /* On demand, the engine may sleep after a frame, and the clocks learn of it only at the next.
+     */
     bool resting;
     bool frozen_at_rest;
     bool has_backdated;
@@ -49,7 +50,8 @@ bool hw__schedule_reserve(hw__schedule *schedule, const hw_allocator *allocator,
 /* ---- A frame ---- */
 
 /** Moves the clocks on, and wakes what is due. */
-void hw__schedule_begin_frame(hw__schedule *schedule, const hw__task_table *table, const hw_time *time);
+void hw__schedule_begin_frame(hw__schedule *schedule, const hw__task_table *table,
+                              const hw_time *time);
 
 /** The first of the woken, or NULL. It is flagged neither as listed nor as resting. */
 hw__coroutine *hw__schedule_take_woken(hw__schedule *schedule);
@@ -77,8 +79,8 @@ static inline void hw__schedule_keep(hw__schedule *schedule, hw__coroutine *coro
 /** Ends a pass that reached its end, or never began. */
 void hw__schedule_end_pass(hw__schedule *schedule);
 
-/** Says that the engine may now sleep, and returns the real time until a task needs a frame: zero, a
- * duration, or HW_FOREVER. */
+/** Says that the engine may now sleep, and returns the real time until a task needs a frame: zero,
+ * a duration, or HW_FOREVER. */
 hw_ns hw__schedule_rest(hw__schedule *schedule);
 
 /* ---- One task ---- */

@@ -61,7 +61,7 @@ typedef struct hw__task {
     uint64_t ran_frame; /* the last in which it ran out of turn */
     bool paused;
     bool backdated; /* its times were set while the engine slept, by a clock that had not moved */
-    bool asleep;                /* `due_ns` is the end of a sleep, and not of a period */
+    bool asleep;    /* `due_ns` is the end of a sleep, and not of a period */
     struct hw__task *awaiters;  /* a list of those that await this task */
     struct hw__task *next;      /* in such a list, or in the table's list of free records */
     struct hw__task **awaiting; /* the pointer to it in such a list, or NULL */

@@ -50,7 +50,8 @@ void hw__tasks_destroy(hw__tasks *tasks) {
 
 void hw__tasks_begin_frame(hw__tasks *tasks) {
     hw__runner *runner = &tasks->runner;
-    hw__schedule_begin_frame(&runner->schedule, &runner->table, &runner->engine->updater.frame.time);
+    hw__schedule_begin_frame(&runner->schedule, &runner->table,
+                             &runner->engine->updater.frame.time);
 }
 
 void hw__tasks_dispatch_events(hw__tasks *tasks) {
