@@ -31,6 +31,7 @@ if(HEADWAY_BUILD_TOOLS)
   add_subdirectory(sim)
   add_subdirectory(tools/common)
   add_subdirectory(tools/bench)
+  add_subdirectory(tools/viewer)
 endif()
 
 if(HEADWAY_BUILD_TESTS)

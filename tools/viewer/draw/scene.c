@@ -1,0 +1,124 @@
+#include "tools/viewer/draw/scene.h"
+
+#include "embedded/common_glsl.h"
+#include "embedded/model_frag_glsl.h"
+#include "embedded/model_vert_glsl.h"
+#include "embedded/shadow_frag_glsl.h"
+#include "sim/memory.h"
+#include "tools/viewer/land/noise.h"
+
+enum { NOISE_SIZE = 256 };
+
+static double tiled_noise(int32_t x, int32_t y, uint32_t period, double falloff, uint32_t seed) {
+    double sum = 0;
+    double weight = 1;
+    for (; period < NOISE_SIZE; period *= 2) {
+        const double scale = (double)period / NOISE_SIZE;
+        sum += weight * noise_smooth((x + 0.5) * scale, (y + 0.5) * scale, period, seed + period);
+        weight *= falloff;
+    }
+    return sum;
+}
+
+/* Red is grain, green and blue are bumps, and alpha is clouds. */
+static hw_texture create_noise(const vw_scene *self) {
+    const size_t size = sizeof(uint8_t[4]) * NOISE_SIZE * NOISE_SIZE;
+    uint8_t *pixels = SIM_NEW(uint8_t, size);
+    for (int32_t i = 0; i < NOISE_SIZE * NOISE_SIZE; i++) {
+        const int32_t x = i % NOISE_SIZE;
+        const int32_t y = i / NOISE_SIZE;
+        for (uint32_t channel = 0; channel < 3; channel++) {
+            pixels[4 * (uint32_t)i + channel] =
+                unorm8(0.5 + 0.2 * tiled_noise(x, y, channel ? 16 : 8, 0.95, channel));
+        }
+        pixels[4 * i + 3] = unorm8(0.5 + 0.36 * tiled_noise(x, y, 4, 0.55, 3));
+    }
+    const hw_texture noise = hw_texture_create(
+        self->engine, &(hw_texture_desc){.width = NOISE_SIZE,
+                                         .height = NOISE_SIZE,
+                                         .pixels = {pixels, size},
+                                         .mipmaps = self->land->quality->level == QUALITY_HIGH});
+    free(pixels);
+    return noise;
+}
+
+hw_material scene_material(const vw_scene *self, hw_shader_desc shader, bool variant,
+                           hw_material_desc material) {
+    char common[sizeof common_glsl + 64];
+    snprintf(common, sizeof common, "#define RICH %d\n#define VARIANT %d\n%s",
+             self->land->quality->level == QUALITY_HIGH, variant, common_glsl);
+    shader.common = common;
+    material.shader = hw_shader_create(self->engine, &shader);
+    material.textures[2] = self->noise;
+    /* What draws into the shadow map must not also read it. */
+    material.textures[3] = shader.fragment == shadow_frag_glsl ? (hw_texture){0} : self->shadow_map;
+    return material.shader.id ? hw_material_create(self->engine, &material) : (hw_material){0};
+}
+
+static bool create_surface(const vw_scene *self, vw_surface *made, bool is_prop) {
+    hw_shader_desc shader = {
+        .name = is_prop ? "prop" : "model", .vertex = model_vert_glsl, .fragment = model_frag_glsl};
+    made->lit = scene_material(self, shader, is_prop, (hw_material_desc){.order = ORDER_MODELS});
+    if (!self->shadow_map.id) {
+        return made->lit.id;
+    }
+    shader.fragment = shadow_frag_glsl;
+    made->caster = scene_material(self, shader, is_prop,
+                                  (hw_material_desc){.cull = HW_CULL_NONE, .depth_bias = 2});
+    return made->lit.id && made->caster.id;
+}
+
+static bool create_model_materials(vw_scene *self) {
+    self->wires = scene_material(
+        self,
+        (hw_shader_desc){.name = "wires", .vertex = model_vert_glsl, .fragment = model_frag_glsl},
+        false, (hw_material_desc){.blend = HW_BLEND_ALPHA, .topology = HW_LINES});
+    return self->wires.id && create_surface(self, &self->model, false) &&
+           create_surface(self, &self->prop, true);
+}
+
+bool scene_start(vw_scene *self, hw_engine *engine, const vw_game *game) {
+    static const struct {
+        const char *name;
+        bool (*prepare)(vw_scene *scene);
+        void (*draw)(hw_frame *frame, void *user);
+    } drawers[] = {
+        {"camera", camera_prepare, camera_draw},
+        {"sky", sky_prepare, sky_draw},
+        {"terrain", terrain_prepare, terrain_draw},
+        {"scenery", scenery_prepare, scenery_draw},
+        {"train", train_prepare, train_draw},
+        {"precipitation", precipitation_prepare, precipitation_draw},
+        {"info display", NULL, info_draw},
+    };
+    *self = (vw_scene){.game = game, .land = game->land, .engine = engine};
+    self->noise = create_noise(self);
+    for (size_t i = 0; i < LENGTH_OF(drawers); i++) {
+        const hw_drawer_desc desc = {
+            .name = drawers[i].name, .draw = drawers[i].draw, .user = self};
+        if ((drawers[i].prepare && !drawers[i].prepare(self)) || !hw_drawer_add(engine, &desc).id) {
+            return false;
+        }
+    }
+    return self->noise.id && create_model_materials(self);
+}
+
+void scene_draw(const vw_scene *self, hw_frame *frame, vw_surface surface, hw_draw_desc draw,
+                sim_vec3 centre, double radius_m) {
+    const vw_stage *stage = &self->stage;
+    const double at[3] = {XYZ(centre)};
+    if (stage->loading) {
+        return;
+    }
+    if (hw_view_sees_sphere(stage->view, at, radius_m)) {
+        draw.material = surface.lit;
+        hw_draw(frame, &draw);
+    }
+    if (stage->shadow_view && surface.caster.id &&
+        hw_view_sees_sphere(stage->shadow_view, at, radius_m)) {
+        draw.material = surface.caster;
+        hw_pass_select(frame, stage->shadow_pass);
+        hw_draw(frame, &draw);
+        hw_pass_select(frame, stage->main_pass);
+    }
+}

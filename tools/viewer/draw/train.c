@@ -1,0 +1,64 @@
+/* The train: a body and two bogies for each car, and the cab from within. */
+#include "tools/viewer/draw/scene.h"
+
+#include "tools/viewer/land/probe.h"
+#include "tools/viewer/models/rolling_stock.h"
+#include "tools/viewer/models/works.h"
+
+bool train_prepare(vw_scene *self) {
+    const sim_train_spec *spec = &self->game->service.spec;
+    for (uint32_t i = 0; i < spec->car_count; i++) {
+        const vw_car_kind coach = i + 1 == spec->car_count ? CAR_DRIVING_COACH : CAR_COACH;
+        self->cars[i] =
+            rolling_stock_create_car(self->engine, i ? coach : CAR_LOCOMOTIVE, &spec->cars[i]);
+        if (!self->cars[i].id) {
+            return false;
+        }
+    }
+    self->bogie = rolling_stock_create_bogie(self->engine);
+    self->cab = rolling_stock_create_cab(self->engine);
+    return self->bogie.id && self->cab.id;
+}
+
+/* `draw` has the mesh and its lighting. */
+static void place(const vw_scene *self, hw_frame *frame, vw_surface surface, hw_draw_desc draw,
+                  sim_vec3 position, sim_vec3 forward) {
+    float transform[16];
+    hw_pose_matrix(
+        &(hw_pose){.yaw_rad = (float)yaw_of(forward), .pitch_rad = (float)pitch_of(forward)},
+        transform);
+    draw.transform = transform;
+    draw.position[0] = position.x;
+    draw.position[1] = position.y;
+    draw.position[2] = position.z;
+    scene_draw(self, frame, surface, draw, position, 15);
+}
+
+void train_draw(hw_frame *frame, void *user) {
+    const vw_scene *self = user;
+    const vw_service *service = &self->game->service;
+    const sim_train_spec *spec = &service->spec;
+    const double middle_m = service_distance_m(service, frame);
+    const uint32_t leading = service->heading == SIM_FORWARD ? 0 : spec->car_count - 1;
+    double front_m = middle_m + sim_train_length_m(spec) / 2;
+    for (uint32_t i = 0; i < spec->car_count; i++) {
+        const sim_car_pose car = sim_train_car_pose(spec, service->track, middle_m, i);
+        const vw_probe ground = probe_ground(frame, self->land, car.position.x, car.position.z);
+        const double open = works_openness(service->track, front_m - spec->cars[i].length_m / 2);
+        const double sun = open * atmosphere_clears_skyline(&self->stage.air, ground.daylight);
+        front_m -= spec->cars[i].length_m;
+
+        if (self->stage.shot.in_cab && i == leading) {
+            const hw_draw_desc cab = {.mesh = self->cab,
+                                      .params = {0.2f * (float)sun, (float)open}};
+            place(self, frame, (vw_surface){.lit = self->model.lit}, cab, self->stage.shot.eye,
+                  sim_scale(car.forward, service->heading));
+            continue;
+        }
+        hw_draw_desc draw = {.mesh = self->cars[i], .params = {(float)sun, (float)open}};
+        place(self, frame, self->model, draw, car.position, car.forward);
+        draw.mesh = self->bogie;
+        place(self, frame, self->model, draw, car.front_bogie.position, car.front_bogie.tangent);
+        place(self, frame, self->model, draw, car.rear_bogie.position, car.rear_bogie.tangent);
+    }
+}

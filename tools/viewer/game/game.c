@@ -1,0 +1,93 @@
+#include "tools/viewer/game/game.h"
+
+#include "tools/viewer/game/controls.h"
+
+#include <headway/engine.h>
+#include <string.h>
+
+static const double kmh_per_mps = 3.6;
+static const double drift_period_s = 2400;
+
+static void read_train(vw_readout *figures, const vw_service *service) {
+    const sim_pose pose = sim_track_pose(service->track, service->train.distance_m);
+    figures->speed_kmh = fabs(service->train.speed_mps) * kmh_per_mps;
+    figures->limit_kmh =
+        sim_current_limit_mps(&service->spec, service->track, service->train) * kmh_per_mps;
+    figures->throttle = service->controls.throttle;
+    figures->brake = service->controls.brake;
+    figures->grade_percent = 100 * pose.grade * service->heading;
+    figures->height_m = pose.position.y;
+    figures->km = service->train.distance_m / 1000;
+}
+
+/* When the frame rate was last worked out. */
+struct readout_vars {
+    uint64_t frame;
+    double real_s;
+};
+
+static void read_engine(vw_readout *figures, hw_frame *frame, struct readout_vars *since) {
+    const hw_time *time = hw_frame_time(frame);
+    figures->handler_count =
+        hw_event_list(hw_frame_engine(frame), figures->handlers, READOUT_MAX_HANDLERS);
+    if (time->real_s - since->real_s >= 0.5) {
+        figures->fps = (double)(time->frame - since->frame) / (time->real_s - since->real_s);
+        *since = (struct readout_vars){time->frame, time->real_s};
+    }
+}
+
+static HW_TASK(refresh_readout, struct readout_vars, since) {
+    vw_game *self = hw_task_user(task);
+    HW_BEGIN;
+    for (;;) {
+        if (self->service.track) {
+            read_train(&self->readout, &self->service);
+        }
+        read_engine(&self->readout, hw_task_frame(task), since);
+        HW_YIELD;
+    }
+    HW_END;
+}
+
+bool game_start(vw_game *self, hw_engine *engine, const vw_land *land, const vw_game_desc *desc) {
+    *self = (vw_game){.land = land,
+                      .weather = sim_weather_settled(desc->weather),
+                      .hour = desc->hour,
+                      .hud = desc->hud,
+                      .fullscreen = desc->fullscreen};
+    const hw_task_desc readout = {
+        .task = refresh_readout, .period_ns = HW_HZ(8), .max_catch_up = 1, .user = self};
+    return (!land->track ||
+            service_start(&self->service, engine, land->track, 1000 * desc->start_km)) &&
+           rig_start(&self->rig, engine, land, &self->service, desc->camera) &&
+           flight_start(&self->flight, engine, &self->rig) &&
+           hw_time_set_scale(engine, desc->speed) == HW_OK &&
+           hw_task_start(engine, &readout).id != 0;
+}
+
+void game_step(vw_game *self, hw_frame *frame) {
+    const double step_s = hw_frame_time(frame)->step_s;
+    if (self->service.track) {
+        service_step(&self->service, step_s);
+    }
+    sim_weather_step(&self->weather, step_s);
+    self->hour = fmod(self->hour + step_s / 3600, 24);
+    self->drift = fmod(self->drift + step_s / drift_period_s, 1);
+}
+
+static void update_title(vw_game *self, hw_frame *frame) {
+    char title[sizeof self->title];
+    snprintf(title, sizeof title, "Headway - %s camera, %s%s", camera_names[self->rig.kind],
+             sim_weather_name(self->weather.kind), hw_frame_time(frame)->paused ? ", paused" : "");
+    if (strcmp(title, self->title) != 0) {
+        memcpy(self->title, title, sizeof title);
+        hw_window_send(hw_frame_engine(frame),
+                       &(hw_window_request){.type = HW_WINDOW_SET_TITLE, .text = title});
+    }
+}
+
+void game_update(vw_game *self, hw_frame *frame) {
+    controls_apply(self, frame);
+    rig_update(&self->rig, frame);
+    update_title(self, frame);
+}

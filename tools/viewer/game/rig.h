@@ -1,0 +1,71 @@
+/* The five cameras, and the transitions between them. */
+#pragma once
+
+#include "tools/viewer/basis.h"
+#include "tools/viewer/game/service.h"
+#include "tools/viewer/land/land.h"
+
+#include <headway/camera.h>
+#include <headway/event.h>
+
+typedef enum vw_camera_kind {
+    CAMERA_CAB,
+    CAMERA_CHASE,
+    CAMERA_TRACKSIDE,
+    CAMERA_OVERVIEW,
+    CAMERA_FREE,
+    CAMERA_COUNT
+} vw_camera_kind;
+
+extern const char *const camera_names[CAMERA_COUNT];
+
+/** What a camera sees at one moment. */
+typedef struct vw_shot {
+    sim_vec3 eye;
+    double yaw_rad, pitch_rad, fov_rad;
+    bool in_cab; /* the only place from which a tunnel is seen from within */
+} vw_shot;
+
+/** What the user has done to a camera with the mouse. */
+typedef struct vw_aim {
+    double yaw_rad, pitch_rad;
+    double zoom; /* doublings */
+} vw_aim;
+
+typedef struct vw_rig {
+    const vw_land *land;
+    const vw_service *service;
+    hw_event_type change;
+
+    vw_camera_kind kind;
+    vw_camera_kind leaving; /* during a transition */
+    double blend;           /* from `leaving` (0) to `kind` (1) */
+    vw_aim aims[CAMERA_COUNT];
+    sim_vec3 free_eye;
+
+    /* Eased from frame to frame, so that the cameras that follow the train never jerk. */
+    double facing; /* the train's heading, from -1 to 1 */
+    double lift_m[CAMERA_COUNT];
+} vw_rig;
+
+/** Without a train, every camera is the free one. */
+bool rig_start(vw_rig *rig, hw_engine *engine, const vw_land *land, const vw_service *service,
+               vw_camera_kind kind);
+
+/** Asks for a transition, which is ignored while another is under way. */
+void rig_request(const vw_rig *rig, hw_engine *engine, vw_camera_kind kind);
+
+/** Changes to the free camera at once, without changing the picture. */
+void rig_take_off(vw_rig *rig, hw_frame *frame);
+
+void rig_turn(vw_rig *rig, double yaw_rad, double pitch_rad);
+
+void rig_zoom(vw_rig *rig, double doublings);
+
+/** Once a frame, after the input. */
+void rig_update(vw_rig *rig, hw_frame *frame);
+
+/** The shot for this frame, clear of the ground. It changes nothing, so drawers may call it. */
+vw_shot rig_shot(const vw_rig *rig, hw_frame *frame);
+
+hw_camera rig_camera(const vw_rig *rig, const vw_shot *shot);

@@ -1,0 +1,74 @@
+#include "tools/viewer/game/service.h"
+
+#include <headway/time.h>
+
+static const hw_ns dwell_ns = HW_SECONDS(20);
+
+static void change_ends(vw_service *self) {
+    self->heading = self->heading == SIM_FORWARD ? SIM_BACKWARD : SIM_FORWARD;
+}
+
+/* The driver decides where to go; each fixed step works the controls to get there. */
+static HW_TASK_PLAIN(driver) {
+    vw_service *self = hw_task_user(task);
+    HW_BEGIN;
+    for (;;) {
+        self->stop = sim_next_stop(&self->spec, self->track, self->train, self->heading);
+        self->mode = SERVICE_RUNNING;
+        HW_AWAIT(sim_has_arrived(self->train, self->stop.distance_m));
+        self->mode = SERVICE_WAITING;
+        HW_SLEEP(dwell_ns);
+        if (self->stop.terminus) {
+            change_ends(self);
+        }
+    }
+    HW_ON_STOP {
+        self->mode = SERVICE_MANUAL;
+        self->lever = self->controls.throttle - self->controls.brake;
+    }
+    HW_END;
+}
+
+void service_resume(vw_service *self, hw_engine *engine) {
+    if (self->track && hw_task_get_state(engine, self->driver) == HW_TASK_ENDED) {
+        self->driver = hw_task_start(
+            engine, &(hw_task_desc){.task = driver, .clock = HW_TASK_SIM_TIME, .user = self});
+    }
+}
+
+bool service_start(vw_service *self, hw_engine *engine, const sim_track *track, double start_m) {
+    *self = (vw_service){.track = track, .spec = sim_train_spec_for(track), .heading = SIM_FORWARD};
+    self->train = sim_train_place(&self->spec, track, start_m);
+    self->previous_m = self->train.distance_m;
+    service_resume(self, engine);
+    return self->driver.id != 0;
+}
+
+void service_step(vw_service *self, double step_s) {
+    if (self->mode == SERVICE_MANUAL) {
+        self->controls = (sim_controls){fmax(self->lever, 0), fmax(-self->lever, 0), self->heading};
+    } else {
+        self->controls = sim_drive_to(&self->spec, self->track, self->train, self->stop.distance_m);
+    }
+    self->previous_m = self->train.distance_m;
+    sim_train_step(&self->train, &self->spec, self->track, self->controls, step_s);
+}
+
+void service_move_lever(vw_service *self, hw_engine *engine, double change) {
+    hw_task_stop(engine, self->driver);
+    self->lever = sim_clamp(self->lever + change, -1, 1);
+}
+
+void service_reverse(vw_service *self) {
+    if (self->mode == SERVICE_MANUAL && fabs(self->train.speed_mps) < 0.1) {
+        change_ends(self);
+    }
+}
+
+double service_distance_m(const vw_service *self, const hw_frame *frame) {
+    return sim_lerp(self->previous_m, self->train.distance_m, hw_frame_time(frame)->step_fraction);
+}
+
+double service_head_m(const vw_service *self, const hw_frame *frame) {
+    return service_distance_m(self, frame) + self->heading * sim_train_length_m(&self->spec) / 2;
+}

@@ -1,0 +1,42 @@
+/* The train, and who drives it: a task, or the user. */
+#pragma once
+
+#include "sim/driving.h"
+
+#include <headway/task.h>
+
+typedef enum vw_service_mode { SERVICE_RUNNING, SERVICE_WAITING, SERVICE_MANUAL } vw_service_mode;
+
+typedef struct vw_service {
+    const sim_track *track; /* NULL: there is no train */
+    sim_train_spec spec;
+    sim_train train;
+    double previous_m; /* its distance a step ago */
+    sim_direction heading;
+    sim_controls controls; /* of the last step */
+
+    vw_service_mode mode;
+    sim_stop stop; /* that the driver runs to, or waits at */
+    double lever;  /* the user's, from -1 (full brake) to 1 (full power) */
+    hw_task_id driver;
+} vw_service;
+
+/** Puts a train on the track, at rest, and starts its driver. */
+bool service_start(vw_service *service, hw_engine *engine, const sim_track *track, double start_m);
+
+void service_step(vw_service *service, double step_s);
+
+/** Moves the lever, taking over from the driver if need be. */
+void service_move_lever(vw_service *service, hw_engine *engine, double change);
+
+/** Changes ends, if the user is driving and the train is at rest. */
+void service_reverse(vw_service *service);
+
+/** Hands the train back to the driver. */
+void service_resume(vw_service *service, hw_engine *engine);
+
+/** Where the middle of the train is in this frame, between two steps. */
+double service_distance_m(const vw_service *service, const hw_frame *frame);
+
+/** The distance of the leading end in this frame. */
+double service_head_m(const vw_service *service, const hw_frame *frame);

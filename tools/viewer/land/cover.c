@@ -1,0 +1,109 @@
+#include "tools/viewer/land/cover.h"
+
+#include "tools/viewer/land/noise.h"
+
+enum { SEED_FOREST = 10, SEED_GRASS = 20, SEED_ROCK = 30, SEED_CANOPY = 40 };
+static const double village_radius_m = 380;
+
+static const sim_vec3 lush_grass = {0.33, 0.46, 0.17};
+static const sim_vec3 mown_grass = {0.47, 0.53, 0.23};
+static const sim_vec3 alpine_grass = {0.47, 0.45, 0.25};
+static const sim_vec3 heath = {0.30, 0.35, 0.19};
+static const sim_vec3 canopy = {0.15, 0.25, 0.13};
+static const sim_vec3 dark_rock = {0.35, 0.33, 0.32};
+static const sim_vec3 pale_rock = {0.56, 0.53, 0.48};
+static const sim_vec3 snow = {0.93, 0.95, 0.98};
+static const sim_vec3 gravel = {0.50, 0.47, 0.40};
+
+vw_region cover_region(const vw_land *land, const sim_grid *grid) {
+    vw_region area = {.land = land, .finest_m = 2 * grid->spacing_m};
+    const double half_m = grid->spacing_m * grid->size / 2;
+    const double reach_m = half_m + village_radius_m;
+    for (size_t i = 0; i < land->halt_count && area.village_count < COVER_MAX_VILLAGES; i++) {
+        const sim_vec3 centre = land->halts[i].position;
+        if (fabs(centre.x - grid->origin_x - half_m) < reach_m &&
+            fabs(centre.z - grid->origin_z - half_m) < reach_m) {
+            area.villages[area.village_count++] = centre;
+        }
+    }
+    return area;
+}
+
+double cover_village(const vw_region *region, sim_vec3 position) {
+    double nearest = 1;
+    for (size_t i = 0; i < region->village_count; i++) {
+        const sim_vec3 offset = sim_sub(position, region->villages[i]);
+        const double squared = sim_dot(offset, offset) / (village_radius_m * village_radius_m);
+        nearest = squared < nearest ? squared : nearest;
+    }
+    return 1 - sqrt(nearest);
+}
+
+static double steepness(double slope_x, double slope_z) {
+    return sqrt(slope_x * slope_x + slope_z * slope_z);
+}
+
+double cover_forest(const vw_region *region, const vw_site *site) {
+    const sim_vec3 at = site->position;
+    const double above_m = at.y - region->land->tree_line_m;
+    if (above_m > 200 || site->water > 0.3) {
+        return 0;
+    }
+    /* Valley floors are cleared for farming, and cliffs hold no soil. */
+    const double slope = steepness(site->slope_x, site->slope_z);
+    const double suits = noise_patches(at.x, at.z, 900, region->finest_m, SEED_FOREST) - 0.32 +
+                         0.72 * sim_smoothstep(0.08, 0.45, slope) -
+                         1.2 * sim_smoothstep(0.85, 1.5, slope) -
+                         1.7 * sim_smoothstep(-330, 200, above_m) - 1.6 * cover_village(region, at);
+    return sim_smoothstep(-0.1, 0.14, suits) * sim_smoothstep(11, 24, site->track_distance_m);
+}
+
+static sim_vec3 grass_color(double above_trees_m, double patch, double relief) {
+    const sim_vec3 meadow = sim_mix(lush_grass, mown_grass, sim_smoothstep(-0.7, 0.9, patch));
+    const sim_vec3 pasture =
+        sim_mix(heath, alpine_grass, sim_smoothstep(-0.9, 0.6, patch + 0.4 * relief));
+    return sim_mix(meadow, pasture, sim_smoothstep(-450, 300, above_trees_m + 150 * patch));
+}
+
+vw_cover cover_at(const vw_region *region, const vw_site *site) {
+    const sim_vec3 at = site->position;
+    const double above_trees_m = at.y - region->land->tree_line_m;
+    const double barren = sim_smoothstep(-200, 650, above_trees_m);
+    const double wild = sim_smoothstep(5, 30, site->track_distance_m);
+    const double slope = steepness(site->slope_x, site->slope_z);
+    const double depth = sim_smoothstep(0.1, 0.8, slope) * (0.24 + 0.36 * barren) * wild;
+    const vw_gullies cut =
+        noise_gullies(at.x, at.z, site->slope_x, site->slope_z, depth, 1.3 * region->finest_m);
+    const double relief = cut.relief * sim_smoothstep(0, 0.3, depth);
+    const double cut_slope = steepness(cut.slope_x, cut.slope_z);
+    const double patch = noise_patches(at.x, at.z, 260, region->finest_m, SEED_GRASS);
+    const double grain = noise_patches(at.x, at.z, 31, region->finest_m, SEED_ROCK);
+
+    const double rock = sim_smoothstep(
+        0.92, 1.16, cut_slope + 0.85 * barren + 0.14 * (patch + grain) + 0.08 * relief);
+    const sim_vec3 stone =
+        sim_mix(dark_rock, pale_rock,
+                sim_smoothstep(-1.2, 1.2, 0.6 * patch + 0.5 * grain + 1.3 * (0.8 - cut_slope)));
+    sim_vec3 color = sim_mix(grass_color(above_trees_m, patch + 0.4 * grain, relief), stone, rock);
+
+    const double forest = cover_forest(region, site);
+    if (forest > 0) {
+        const double crowns = noise_smooth(at.x / region->finest_m * 1.3,
+                                           at.z / region->finest_m * 1.3, 0, SEED_CANOPY);
+        color = sim_mix(color, sim_scale(canopy, 1 + 0.3 * crowns + 0.15 * patch), forest);
+    }
+
+    /* Snow lasts in gullies, and slides off cliffs. */
+    const double lying =
+        sim_smoothstep(-25, 25,
+                       at.y - region->land->snow_line_m + 130 * patch + 40 * grain - 130 * relief) *
+        sim_smoothstep(1.05, 0.8, cut_slope + 0.1 * relief);
+    color = sim_mix(color, snow, lying);
+
+    const double verge = sim_smoothstep(4.6, 2.6, site->track_distance_m + grain);
+    color = sim_mix(color, gravel, fmax(0.8 * verge, sim_smoothstep(0.3, 0.5, site->water)));
+    return (vw_cover){.color = color,
+                      .normal = sim_normalize(VEC(-cut.slope_x, 1, -cut.slope_z)),
+                      .rock = fmax(rock * (1 - forest), verge) * (1 - lying),
+                      .openness = sim_clamp(0.85 + 0.2 * relief, 0, 1)};
+}

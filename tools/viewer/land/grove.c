@@ -1,0 +1,140 @@
+#include "tools/viewer/land/grove.h"
+
+#include "sim/memory.h"
+#include "tools/viewer/land/cover.h"
+#include "tools/viewer/land/noise.h"
+
+enum { SURVEY_CELLS = 32, MAX_PLOTS = 1024, HOUSE_PLOTS = 6 /* along a side */ };
+enum { SEED_X = 100, SEED_Z, SEED_CHANCE, SEED_KIND, SEED_SIZE, SEED_TINT, SEED_YAW, SEED_RANK };
+
+/* A grove being planted. */
+typedef struct planting {
+    const sim_grid *grid;
+    vw_region area;
+    hw_key key;
+    vw_daylight corners[4];
+    vw_prop_instance instances[GROVE_KINDS][MAX_PLOTS];
+    vw_grove *grove;
+} planting;
+
+/* One place where something may stand, numbered across the whole map. */
+typedef struct vw_plot {
+    int64_t column, row;
+    vw_site site;
+} vw_plot;
+
+static double chance(const vw_plot *plot, uint32_t seed) {
+    return noise_random(plot->column, plot->row, seed);
+}
+
+/* Plot `index` of `side` by `side`, moved from its middle by up to half of `scatter`. */
+static vw_plot find_plot(const planting *self, uint32_t side, uint32_t index, double scatter) {
+    vw_plot found = {.column = self->key.x * side + index % side,
+                     .row = self->key.y * side + index / side};
+    const double x = (double)found.column + 0.5 + (chance(&found, SEED_X) - 0.5) * scatter;
+    const double z = (double)found.row + 0.5 + (chance(&found, SEED_Z) - 0.5) * scatter;
+    found.site = survey_point(self->grid, x * GROVE_SIZE_M / side, z * GROVE_SIZE_M / side);
+    return found;
+}
+
+static void place(planting *self, vw_prop_kind kind, const vw_plot *plot,
+                  vw_prop_instance instance) {
+    const sim_vec3 at = plot->site.position;
+    const double u = at.x / GROVE_SIZE_M - (double)self->key.x;
+    const double v = at.z / GROVE_SIZE_M - (double)self->key.y;
+    instance.position[0] = (float)(u * GROVE_SIZE_M);
+    instance.position[1] = (float)at.y;
+    instance.position[2] = (float)(v * GROVE_SIZE_M);
+    instance.rank = (float)chance(plot, SEED_RANK);
+    instance.light =
+        (vw_exposure){daylight_mix(daylight_mix(self->corners[0], self->corners[1], u),
+                                   daylight_mix(self->corners[2], self->corners[3], u), v),
+                      .openness = UINT8_MAX};
+    self->instances[kind][self->grove->counts[kind]++] = instance;
+    self->grove->low_m = fmin(self->grove->low_m, at.y);
+    self->grove->high_m = fmax(self->grove->high_m, at.y + 1.5 * COVER_TREE_HEIGHT_M);
+}
+
+static void plant_tree(planting *self, const vw_plot *plot) {
+    const vw_site *at = &plot->site;
+    const double below_m = self->area.land->tree_line_m - at->position.y;
+    const double forest = cover_forest(&self->area, at);
+    const bool may_stand_alone = below_m > 0 && at->water < 0.1 && at->track_distance_m > 16;
+    if (chance(plot, SEED_CHANCE) >= fmax(0.9 * forest, may_stand_alone ? 0.012 : 0)) {
+        return;
+    }
+    const bool broadleaf = chance(plot, SEED_KIND) < 0.8 * sim_smoothstep(700, 1700, below_m);
+    const double stunting = sim_lerp(0.62, 1, sim_smoothstep(-100, 400, below_m));
+    const double pale = chance(plot, SEED_TINT);
+    place(self, broadleaf ? PROP_BROADLEAF : PROP_CONIFER, plot,
+          (vw_prop_instance){.yaw_rad = (float)(2 * SIM_PI * chance(plot, SEED_YAW)),
+                             .scale = (float)(stunting * (0.6 + 0.55 * chance(plot, SEED_SIZE))),
+                             .tint = {unorm8(0.62 + 0.38 * pale * pale), unorm8(0.76 + 0.24 * pale),
+                                      unorm8(0.85 - 0.1 * pale)}});
+}
+
+static void build_house(planting *self, const vw_plot *plot) {
+    const vw_site *at = &plot->site;
+    if (chance(plot, SEED_CHANCE) >= 0.9 * cover_village(&self->area, at->position) ||
+        at->water > 0.05 || at->track_distance_m < 26 || hypot(at->slope_x, at->slope_z) > 0.4 ||
+        at->position.y > self->area.land->tree_line_m) {
+        return;
+    }
+    const double warm = chance(plot, SEED_TINT);
+    const double downhill_rad = yaw_of(VEC(-at->slope_x, 0, -at->slope_z));
+    place(
+        self, PROP_HOUSE, plot,
+        (vw_prop_instance){.yaw_rad = (float)(downhill_rad + 0.4 * chance(plot, SEED_YAW)),
+                           .scale = (float)(0.8 + 0.45 * chance(plot, SEED_SIZE)),
+                           .tint = {UINT8_MAX, unorm8(1 - 0.16 * warm), unorm8(1 - 0.32 * warm)}});
+}
+
+static int by_rank(const void *left, const void *right) {
+    const float a = ((const vw_prop_instance *)left)->rank;
+    const float b = ((const vw_prop_instance *)right)->rank;
+    return (a > b) - (a < b);
+}
+
+static void survey_grove(planting *self, const vw_land *land, vw_surveyor *surveyor) {
+    const double x = (double)self->key.x * GROVE_SIZE_M;
+    const double z = (double)self->key.y * GROVE_SIZE_M;
+    const double cell_m = GROVE_SIZE_M / SURVEY_CELLS;
+    self->grid = survey(surveyor, x - cell_m, z - cell_m, cell_m, SURVEY_CELLS + 3);
+    self->area = cover_region(land, self->grid);
+    for (int i = 0; i < 4; i++) {
+        const vw_site corner =
+            survey_point(self->grid, x + (i & 1) * GROVE_SIZE_M, z + (i >> 1) * GROVE_SIZE_M);
+        self->corners[i] = survey_daylight(surveyor, corner.position, cell_m);
+    }
+}
+
+hw_result grove_load(hw_load *load, const hw_load_request *request, void *user) {
+    const vw_land *land = user;
+    planting *self = SIM_NEW(planting, 1);
+    self->key = request->key;
+    self->grove = request->data;
+    *self->grove = (vw_grove){.low_m = INFINITY, .high_m = -INFINITY};
+    vw_surveyor *surveyor = surveyor_begin(land, request);
+    survey_grove(self, land, surveyor);
+
+    const uint32_t side =
+        (uint32_t)fmin(GROVE_SIZE_M / land->quality->tree_spacing_m, sqrt(MAX_PLOTS));
+    for (uint32_t i = 0; i < side * side; i++) {
+        const vw_plot tree = find_plot(self, side, i, 1);
+        plant_tree(self, &tree);
+    }
+    for (uint32_t i = 0; i < HOUSE_PLOTS * HOUSE_PLOTS; i++) {
+        const vw_plot house = find_plot(self, HOUSE_PLOTS, i, 0.5);
+        build_house(self, &house);
+    }
+    for (size_t kind = 0; kind < GROVE_KINDS; kind++) {
+        const uint32_t count = self->grove->counts[kind];
+        qsort(self->instances[kind], count, sizeof(vw_prop_instance), by_rank);
+        for (uint32_t i = 0; i < count; i++) {
+            self->instances[kind][i].rank = (float)i / (float)count;
+        }
+        self->grove->instances[kind] = props_load_instances(load, self->instances[kind], count);
+    }
+    free(self);
+    return surveyor_end(surveyor, load);
+}

@@ -1,0 +1,168 @@
+#include "tools/viewer/land/surveyor.h"
+
+#include "sim/memory.h"
+#include "sim/weather.h"
+#include "tools/viewer/land/noise.h"
+
+#include <string.h>
+
+enum {
+    SAMPLES = SURVEY_MAX_SIZE * SURVEY_MAX_SIZE,
+    BLOCK_CELLS = 16,
+    BLOCK_SIZE = BLOCK_CELLS + 1,
+    BLOCK_SLOTS = 2048,
+    SUN_STEPS = 18, /* between midnight and noon */
+};
+static const double finest_relief_m = 64;
+static const double shadow_reach_m = 9000;
+
+/* A square of coarse heights, kept because the horizons of nearby points cross the same hills. */
+typedef struct block {
+    int64_t column, row;
+    double spacing_m; /* zero in an empty slot */
+    float height_m[BLOCK_SIZE * BLOCK_SIZE];
+} block;
+
+struct vw_surveyor {
+    sim_ground *ground;
+    bool failed;
+    sim_error error;
+    sim_vec3 morning_sun[SUN_STEPS + 1];
+
+    sim_grid grid;
+    float height_m[SAMPLES], water[SAMPLES], track_distance_m[SAMPLES];
+    block blocks[BLOCK_SLOTS];
+};
+
+vw_surveyor *surveyor_create(const sim_world *world) {
+    vw_surveyor *self = SIM_NEW(vw_surveyor, 1);
+    self->ground = sim_ground_open(world);
+    for (int i = 0; i <= SUN_STEPS; i++) {
+        self->morning_sun[i] =
+            sim_sun_direction(12.0 * i / SUN_STEPS, sim_world_describe(world)->latitude_deg);
+    }
+    return self;
+}
+
+void surveyor_destroy(vw_surveyor *self) {
+    if (self) {
+        sim_ground_close(self->ground);
+        free(self);
+    }
+}
+
+vw_surveyor *surveyor_begin(const vw_land *land, const hw_load_request *request) {
+    vw_surveyor *self = land->surveyors[request->loader];
+    self->failed = false;
+    return self;
+}
+
+hw_result surveyor_end(const vw_surveyor *self, hw_load *load) {
+    return self->failed ? hw_load_fail(load, "%s", self->error.message) : HW_OK;
+}
+
+static bool read_grid(vw_surveyor *self, const sim_grid *grid) {
+    self->failed = self->failed || !sim_ground_read(self->ground, grid, &self->error);
+    if (self->failed) {
+        memset(grid->height_m, 0, sizeof(float) * grid->size * grid->size);
+    }
+    return !self->failed;
+}
+
+const sim_grid *survey(vw_surveyor *self, double x, double z, double spacing_m, uint32_t size) {
+    self->grid =
+        (sim_grid){x, z, spacing_m, size, self->height_m, self->water, self->track_distance_m};
+    read_grid(self, &self->grid);
+    return &self->grid;
+}
+
+vw_site survey_sample(const sim_grid *grid, uint32_t column, uint32_t row) {
+    const size_t at = (size_t)row * grid->size + column;
+    const float *height = grid->height_m;
+    const double per_m = 0.5 / grid->spacing_m;
+    return (vw_site){
+        .position = {grid->origin_x + column * grid->spacing_m, height[at],
+                     grid->origin_z + row * grid->spacing_m},
+        .slope_x = (height[at + 1] - height[at - 1]) * per_m,
+        .slope_z = (height[at + grid->size] - height[at - grid->size]) * per_m,
+        .water = grid->water[at],
+        .track_distance_m = grid->track_distance_m[at],
+    };
+}
+
+static double bilinear(const float *values, size_t size, double column, double row) {
+    const size_t left = (size_t)column;
+    const size_t top = (size_t)row;
+    const float *corner = &values[top * size + left];
+    const double across = column - (double)left;
+    return sim_lerp(sim_lerp(corner[0], corner[1], across),
+                    sim_lerp(corner[size], corner[size + 1], across), row - (double)top);
+}
+
+vw_site survey_point(const sim_grid *grid, double x, double z) {
+    const double column = sim_clamp((x - grid->origin_x) / grid->spacing_m, 1, grid->size - 2);
+    const double row = sim_clamp((z - grid->origin_z) / grid->spacing_m, 1, grid->size - 2);
+    vw_site point = survey_sample(grid, (uint32_t)(column + 0.5), (uint32_t)(row + 0.5));
+    point.position = VEC(x, bilinear(grid->height_m, grid->size, column, row), z);
+    point.track_distance_m = bilinear(grid->track_distance_m, grid->size, column, row);
+    return point;
+}
+
+static double relief_m(vw_surveyor *self, double x, double z, double spacing_m) {
+    const double side_m = spacing_m * BLOCK_CELLS;
+    const double u = x / side_m;
+    const double v = z / side_m;
+    const int64_t column = (int64_t)floor(u);
+    const int64_t row = (int64_t)floor(v);
+    block *slot = &self->blocks[noise_hash(column, row, (uint32_t)spacing_m) % BLOCK_SLOTS];
+    if (slot->column != column || slot->row != row || slot->spacing_m != spacing_m) {
+        const sim_grid grid = {(double)column * side_m, (double)row * side_m, spacing_m, BLOCK_SIZE,
+                               .height_m = slot->height_m};
+        slot->column = column;
+        slot->row = row;
+        slot->spacing_m = read_grid(self, &grid) ? spacing_m : 0;
+    }
+    const double cells = BLOCK_CELLS - 1e-9; /* rounding must not reach the next block */
+    return bilinear(slot->height_m, BLOCK_SIZE, (u - (double)column) * cells,
+                    (v - (double)row) * cells);
+}
+
+/* The angle by which the sun clears the skyline, negative while it is hidden. */
+static double sun_clearance_rad(vw_surveyor *self, sim_vec3 point, sim_vec3 sun, double detail_m) {
+    const sim_vec3 towards = sim_normalize(VEC(sun.x, 0, sun.z));
+    double spacing_m = finest_relief_m;
+    double skyline = 0;
+    double away_m = fmax(2 * finest_relief_m, detail_m);
+    while (away_m < shadow_reach_m && sun.y > 0) {
+        while (spacing_m * 12 < away_m || spacing_m * 2 < detail_m) {
+            spacing_m *= 2;
+        }
+        const sim_vec3 hill = sim_add(point, sim_scale(towards, away_m));
+        skyline = fmax(skyline, (relief_m(self, hill.x, hill.z, spacing_m) - point.y) / away_m);
+        away_m *= 1.35;
+    }
+    return asin(sun.y) - atan(skyline);
+}
+
+/* How far from midnight (0) to noon (255) the sun first shows. The evening mirrors the morning. */
+static uint8_t first_light(vw_surveyor *self, sim_vec3 point, double east, double detail_m) {
+    double before = 0;
+    for (int i = 0; i <= SUN_STEPS; i++) {
+        sim_vec3 sun = self->morning_sun[i];
+        if (i < SUN_STEPS && self->morning_sun[i + 1].y <= 0) {
+            continue;
+        }
+        sun.x *= east;
+        const double clearance = sun_clearance_rad(self, point, sun, detail_m);
+        if (clearance > 0) {
+            return unorm8((i - clearance / (clearance - before)) / SUN_STEPS);
+        }
+        before = clearance;
+    }
+    return UINT8_MAX;
+}
+
+vw_daylight survey_daylight(vw_surveyor *self, sim_vec3 point, double detail_m) {
+    return (vw_daylight){first_light(self, point, 1, detail_m),
+                         first_light(self, point, -1, detail_m)};
+}

@@ -1,0 +1,119 @@
+/* headway-viewer: ride a railway. All that can be checked is checked before a window opens. */
+#include "tools/viewer/shell/ride.h"
+#include "tools/viewer/shell/signals.h"
+
+#include <stdlib.h>
+
+enum { EXIT_USAGE = 2 };
+
+static void tell(const char *message) {
+    fprintf(stderr, "headway-viewer: %s\n", message);
+}
+
+static bool replaces_input(const vw_options *options, const vw_output *output) {
+    bool clash = output_replaces(output, options->world.track_path);
+    for (size_t i = 0; i < options->world.terrain_count; i++) {
+        clash = clash || output_replaces(output, options->world.terrain_paths[i]);
+    }
+    return clash;
+}
+
+static bool open_outputs(const vw_options *options, vw_output outputs[OUTPUT_COUNT],
+                         sim_error *error) {
+    for (size_t kind = 0; kind < OUTPUT_COUNT; kind++) {
+        const char *path = options->outputs[kind];
+        if (path && !output_open(&outputs[kind], path, error)) {
+            return false;
+        }
+        if (replaces_input(options, &outputs[kind])) {
+            return SIM_FAIL(error, "%s is an input; give the output another name", path);
+        }
+    }
+    return true;
+}
+
+/* One output that fails does not cost the user the others. */
+static bool finish_outputs(vw_output outputs[OUTPUT_COUNT]) {
+    bool finished = true;
+    for (size_t kind = 0; kind < OUTPUT_COUNT; kind++) {
+        sim_error error;
+        if (outputs[kind].file.stream && !output_finish(&outputs[kind], &error)) {
+            tell(error.message);
+            finished = false;
+        }
+    }
+    return finished;
+}
+
+static bool check_start(const vw_options *options, const sim_track *track, sim_error *error) {
+    const double start_km = options->game.start_km;
+    if (!track) {
+        return start_km == 0 || SIM_FAIL(error, "--start needs a line; add --track");
+    }
+    /* The length as it is shown, rounded, is allowed. */
+    const double length_km = sim_track_length_m(track) / 1000;
+    return start_km <= length_km + 0.05 ||
+           SIM_FAIL(error, "--start %g: the line is only %.1f km long", start_km, length_km);
+}
+
+/* False with no message in `error` if the failure has been told already. */
+static bool use_world(const vw_options *options, const sim_world *world,
+                      vw_output outputs[OUTPUT_COUNT], vw_milestones milestones, sim_error *error) {
+    if (!check_start(options, sim_world_track(world), error)) {
+        return false;
+    }
+    const sim_world_info *info = sim_world_describe(world);
+    for (size_t i = 0; i < info->notice_count; i++) {
+        tell(info->notices[i]);
+    }
+    if (outputs[OUTPUT_TRACK].file.stream) {
+        return sim_world_export_track(world, outputs[OUTPUT_TRACK].file.stream, error) &&
+               finish_outputs(outputs);
+    }
+    const bool complete = ride(options, world, outputs, milestones, error);
+    return finish_outputs(outputs) && complete;
+}
+
+static bool open_and_use_world(const vw_options *options, sim_error *error) {
+    const vw_milestones milestones = milestones_begin();
+    vw_output outputs[OUTPUT_COUNT] = {0};
+    signals_install();
+    sim_world *world =
+        open_outputs(options, outputs, error) ? sim_world_open(&options->world, error) : NULL;
+    const bool done = world && use_world(options, world, outputs, milestones, error);
+    sim_world_close(world);
+    for (size_t kind = 0; kind < OUTPUT_COUNT; kind++) {
+        output_discard(&outputs[kind]);
+    }
+    return done;
+}
+
+static bool act(const vw_options *options, sim_error *error) {
+    switch (options->action) {
+    case ACTION_RIDE:
+        return open_and_use_world(options, error);
+    case ACTION_LIST:
+        return sim_list_stations(options->world.track_path, stdout, error);
+    case ACTION_HELP:
+        options_print_help(stdout);
+        break;
+    case ACTION_VERSION:
+        printf("headway-viewer %s\n", hw_version());
+        break;
+    }
+    return fflush(stdout) == 0 || SIM_FAIL(error, "cannot write to standard output");
+}
+
+int main(int argc, char **argv) {
+    vw_options options;
+    sim_error error = {""};
+    int status = EXIT_USAGE;
+    if (options_parse(&options, argc, argv, &error)) {
+        status = act(&options, &error) ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
+    if (status != EXIT_SUCCESS && error.message[0]) {
+        tell(error.message);
+    }
+    options_free(&options);
+    return status;
+}

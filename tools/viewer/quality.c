@@ -1,0 +1,36 @@
+#include "tools/viewer/quality.h"
+
+const char *const quality_names[QUALITY_COUNT] = {"low", "high", "auto"};
+
+static const vw_quality low = {
+    .level = QUALITY_LOW,
+    .content_bytes = UINT64_C(40) << 20,
+    .tile_cells = 16,
+    .tile_texels = 64,
+    .split_ratio = 1.25,
+    .horizon_m = 32000,
+    .tree_spacing_m = 12,
+    .forest_range_m = 1000,
+    .track_range_m = 1600,
+    .detail_range_m = 110,
+    .drops = 2500,
+};
+
+static const vw_quality high = {
+    .level = QUALITY_HIGH,
+    .content_bytes = UINT64_C(320) << 20,
+    .tile_cells = QUALITY_MAX_TILE_CELLS,
+    .tile_texels = 128,
+    .split_ratio = 2,
+    .horizon_m = 60000,
+    .tree_spacing_m = 8,
+    .forest_range_m = 3000,
+    .track_range_m = 4000,
+    .detail_range_m = 380,
+    .shadow_map_px = 2048,
+    .drops = 12000,
+};
+
+const vw_quality *quality_choose(vw_quality_level level, bool software) {
+    return level == QUALITY_LOW || (level == QUALITY_AUTO && software) ? &low : &high;
+}

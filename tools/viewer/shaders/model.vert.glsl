@@ -1,0 +1,62 @@
+// Anything from the builder. With VARIANT set it is a prop, placed by an instance, and hw_params.x
+// is the share of the instances to show. Otherwise hw_params.xy scale the sun and the sky.
+layout(location = 0) in vec3 position;
+layout(location = 1) in vec4 normal_gloss;
+layout(location = 2) in vec4 color_glow;
+layout(location = 3) in vec4 exposure; // daylight, openness, grain
+#if VARIANT
+layout(location = 4) in vec3 instance_position;
+layout(location = 5) in vec3 yaw_scale_rank;
+layout(location = 6) in vec4 tint;
+layout(location = 7) in vec4 instance_exposure;
+#endif
+
+#if RICH
+out vec3 world;
+out vec4 facing;  // the normal, and gloss
+out vec4 surface; // albedo, and grain
+out vec3 light;   // sun, sky, and its own glow
+out vec3 pattern; // where it is on its model, in metres
+out vec4 haze;
+flat out float opacity;
+#else
+out vec4 shaded;
+#endif
+
+void main() {
+    vec3 albedo = color_glow.rgb * hw_color.rgb;
+    vec3 local = position;
+    vec3 normal = normal_gloss.xyz;
+#if VARIANT
+    float c = cos(yaw_scale_rank.x), s = sin(yaw_scale_rank.x);
+    mat2 turn = mat2(c, -s, s, c);
+    float grown = saturate((hw_params.x - yaw_scale_rank.z) * 10.0);
+    local.xz = turn * local.xz;
+    local = local * (yaw_scale_rank.y * grown) + instance_position;
+    normal.xz = turn * normal.xz;
+    albedo *= tint.rgb;
+    vec2 lighting = vec2(clears_skyline(instance_exposure.xy), 1.0) * instance_exposure.z;
+    float lying = 0.55;
+#else
+    vec2 lighting = vec2(clears_skyline(exposure.xy), 1.0) * exposure.z * hw_params.xy;
+    float lying = step(0.2, exposure.w);
+#endif
+    vec3 at = hw_world(local);
+    normal = hw_normal(normal);
+    float snowed = saturate(normal.y * 3.0 - 1.0) * snow_cover * lying * lighting.y;
+    albedo = mix(albedo * albedo, vec3(0.8, 0.83, 0.88), snowed);
+    float shine = color_glow.a * color_glow.a * max(lamps, 1.0 - lighting.y);
+#if RICH
+    world = at;
+    facing = vec4(normal, normal_gloss.w);
+    surface = vec4(albedo, exposure.w * (1.0 - snowed));
+    light = vec3(lighting, shine);
+    pattern = local;
+    haze = haze_at(at);
+    opacity = hw_color.a;
+#else
+    shaded = vec4(shade_model(at, normal, albedo, normal_gloss.w, vec3(lighting, shine), haze_at(at)),
+                  hw_color.a);
+#endif
+    gl_Position = hw_clip(at);
+}

@@ -1,0 +1,3 @@
+// The shadow map needs nothing but depth.
+void main() {
+}

@@ -1,0 +1,293 @@
+#include "tools/viewer/shell/options.h"
+
+#include "sim/memory.h"
+
+#include <getopt.h>
+#include <string.h>
+#include <time.h>
+
+const char *const threading_names[3] = {"auto", "threaded", "inline"};
+
+enum { MAX_SIDE_PX = 8192, HEADLESS_FRAMES = 600, FIRST_CODE = 256 };
+
+/* The outputs come first, in the order of output_kind. */
+typedef enum option_id {
+    OPTION_TERRAIN = OUTPUT_COUNT,
+    OPTION_TRACK,
+    OPTION_FROM,
+    OPTION_TO,
+    OPTION_REVERSE,
+    OPTION_MAX_GRADE,
+    OPTION_LIST,
+    OPTION_START,
+    OPTION_CAMERA,
+    OPTION_TIME,
+    OPTION_WEATHER,
+    OPTION_SPEED,
+    OPTION_SIZE,
+    OPTION_FULLSCREEN,
+    OPTION_QUALITY,
+    OPTION_NO_HUD,
+    OPTION_THREADING,
+    OPTION_HEADLESS,
+    OPTION_DETERMINISTIC,
+    OPTION_FRAMES,
+    OPTION_HELP,
+    OPTION_VERSION,
+    OPTION_COUNT
+} option_id;
+
+static const struct {
+    const char *name, *value, *help;
+    const char *heading; /* of the group that it begins */
+} table[OPTION_COUNT] = {
+    {"screenshot", "FILE.png", "save the last frame", "Output"},
+    {"stats", "FILE.json", "save the run's figures", NULL},
+    {"csv", "FILE", "save a row of timings for each frame", NULL},
+    {"trace", "FILE", "save a trace that Perfetto opens", NULL},
+    {"record", "FILE.mp4", "film the run through ffmpeg, headless and deterministic", NULL},
+    {"export-track", "FILE.csv", "save the fitted line, and exit", NULL},
+    {"terrain", "PATH", "an elevation raster, or a folder of them; may be repeated", "The railway"},
+    {"track", "PATH", "the line: GeoJSON, GPX, KML, Shapefile, GeoPackage or OSM", NULL},
+    {"from", "STATION", "where the route starts", NULL},
+    {"to", "STATION", "where the route ends (default: the longest route)", NULL},
+    {"reverse", NULL, "ride from the other end", NULL},
+    {"max-grade", "PERCENT", "the steepest that the line may be (default 7)", NULL},
+    {"list", NULL, "print the stations of the track, and exit", NULL},
+    {"start", "KM", "where the train starts (default 0)", "The ride"},
+    {"camera", "NAME", "cab, chase (default), trackside, overview or free", NULL},
+    {"time", "HH:MM", "local solar time (default 15:30)", NULL},
+    {"weather", "KIND", "clear (default), rain, snow or fog", NULL},
+    {"speed", "N", "how fast time runs, 0.01 to 1000 (default 1)", NULL},
+    {"size", "WxH", "in pixels (default 1280x720)", "The picture"},
+    {"fullscreen", NULL, "fill the screen", NULL},
+    {"quality", "LEVEL", "low, high or auto (default: low on a software renderer)", NULL},
+    {"no-hud", NULL, "hide the info display", NULL},
+    {"threading", "MODE", "auto (default), threaded or inline", "The run"},
+    {"headless", NULL, "draw with no window and no display", NULL},
+    {"deterministic", NULL, "make every run give the same frames", NULL},
+    {"frames", "N", "stop after N frames (headless: 600, or 1 for a screenshot alone)", NULL},
+    {"help", NULL, "print this, and exit", NULL},
+    {"version", NULL, "print the version, and exit", NULL},
+};
+
+static void print_option(FILE *file, size_t id) {
+    if (table[id].heading) {
+        fprintf(file, "\n%s:\n", table[id].heading);
+    }
+    fprintf(file, "  --%s %-*s %s\n", table[id].name, 21 - (int)strlen(table[id].name),
+            table[id].value ? table[id].value : "", table[id].help);
+}
+
+void options_print_help(FILE *file) {
+    fputs("Usage: headway-viewer [OPTION]...\n"
+          "Ride a railway over real terrain, or with no options a generated one.\n"
+          "Press H in the window for the keys.\n",
+          file);
+    for (size_t i = 0; i < OPTION_COUNT; i++) {
+        print_option(file, (i + OUTPUT_COUNT) % OPTION_COUNT);
+    }
+}
+
+/* One option as it was given. */
+typedef struct argument {
+    const char *name, *text;
+    sim_error *error;
+} argument;
+
+static bool refuse(argument given, const char *expected) {
+    return SIM_FAIL(given.error, "--%s '%s': expected %s", given.name, given.text, expected);
+}
+
+static bool parse_number(argument given, double low, double high, double *value) {
+    char *end;
+    *value = strtod(given.text, &end);
+    char expected[64];
+    snprintf(expected, sizeof expected, "a number from %g to %g", low, high);
+    return (end != given.text && !*end && *value >= low && *value <= high) ||
+           refuse(given, expected);
+}
+
+/* Returns the index of the name, or -1. */
+static int parse_choice(argument given, const char *const *names, int count) {
+    char expected[128] = "";
+    for (int i = 0; i < count; i++) {
+        if (strcmp(given.text, names[i]) == 0) {
+            return i;
+        }
+        const size_t used = strlen(expected);
+        snprintf(expected + used, sizeof expected - used, "%s%s",
+                 i == 0 ? "" : (i + 1 == count ? " or " : ", "), names[i]);
+    }
+    refuse(given, expected);
+    return -1;
+}
+
+static bool parse_size(argument given, vw_options *self) {
+    char *end;
+    const long width = strtol(given.text, &end, 10);
+    const long height = *end == 'x' ? strtol(end + 1, &end, 10) : 0;
+    if (*end || width < 1 || height < 1 || width > MAX_SIDE_PX || height > MAX_SIDE_PX) {
+        return refuse(given, "a width and a height from 1 to 8192, such as 1280x720");
+    }
+    self->width = (int32_t)width;
+    self->height = (int32_t)height;
+    return true;
+}
+
+static bool parse_time(argument given, double *hour) {
+    struct tm time = {0};
+    const char *end = strptime(given.text, "%H:%M", &time);
+    *hour = time.tm_hour + time.tm_min / 60.0;
+    return (end && !*end) || refuse(given, "a time from 00:00 to 23:59");
+}
+
+static bool parse_frames(argument given, uint64_t *frames) {
+    char *end;
+    const long long count = strtoll(given.text, &end, 10);
+    *frames = (uint64_t)count;
+    return (!*end && count > 0 && count < INT64_MAX) || refuse(given, "a whole number from 1 up");
+}
+
+static bool apply_choice(vw_options *self, option_id id, argument given) {
+    int choice;
+    if (id == OPTION_CAMERA) {
+        choice = parse_choice(given, camera_names, CAMERA_COUNT);
+        self->game.camera = (vw_camera_kind)choice;
+    } else if (id == OPTION_QUALITY) {
+        choice = parse_choice(given, quality_names, QUALITY_COUNT);
+        self->quality = (vw_quality_level)choice;
+    } else if (id == OPTION_THREADING) {
+        choice = parse_choice(given, threading_names, LENGTH_OF(threading_names));
+        self->threading = (hw_threading)choice;
+    } else {
+        const char *names[SIM_WEATHER_KIND_COUNT];
+        for (sim_weather_kind kind = 0; kind < SIM_WEATHER_KIND_COUNT; kind++) {
+            names[kind] = sim_weather_name(kind);
+        }
+        choice = parse_choice(given, names, SIM_WEATHER_KIND_COUNT);
+        self->game.weather = (sim_weather_kind)choice;
+    }
+    return choice >= 0;
+}
+
+static void apply_flag(vw_options *self, option_id id) {
+    self->world.reverse |= id == OPTION_REVERSE;
+    self->game.fullscreen |= id == OPTION_FULLSCREEN;
+    self->game.hud &= id != OPTION_NO_HUD;
+    self->headless |= id == OPTION_HEADLESS;
+    self->deterministic |= id == OPTION_DETERMINISTIC;
+    if (id == OPTION_HELP || id == OPTION_VERSION) {
+        self->action = id == OPTION_HELP ? ACTION_HELP : ACTION_VERSION;
+    } else if (id == OPTION_LIST && self->action == ACTION_RIDE) {
+        self->action = ACTION_LIST;
+    }
+}
+
+static bool apply_value(vw_options *self, option_id id, argument given) {
+    if (!*given.text) {
+        return refuse(given, table[id].value);
+    }
+    switch (id) {
+    case OPTION_TERRAIN:
+        SIM_APPEND(self->terrain_paths, self->world.terrain_count, given.text);
+        return true;
+    case OPTION_TRACK:
+        self->world.track_path = given.text;
+        return true;
+    case OPTION_FROM:
+        self->world.from = given.text;
+        return true;
+    case OPTION_TO:
+        self->world.to = given.text;
+        return true;
+    case OPTION_MAX_GRADE:
+        return parse_number(given, 0.1, 100, &self->world.max_grade_percent);
+    case OPTION_START:
+        return parse_number(given, 0, 100000, &self->game.start_km);
+    case OPTION_SPEED:
+        return parse_number(given, GAME_MIN_SPEED, GAME_MAX_SPEED, &self->game.speed);
+    case OPTION_TIME:
+        return parse_time(given, &self->game.hour);
+    case OPTION_SIZE:
+        return parse_size(given, self);
+    case OPTION_FRAMES:
+        return parse_frames(given, &self->frames);
+    case OPTION_CAMERA:
+    case OPTION_WEATHER:
+    case OPTION_QUALITY:
+    case OPTION_THREADING:
+        return apply_choice(self, id, given);
+    default:
+        self->outputs[id] = given.text;
+        return true;
+    }
+}
+
+static bool settle(vw_options *self, sim_error *error) {
+    self->world.terrain_paths = self->terrain_paths;
+    size_t run_outputs = 0;
+    for (vw_output_kind kind = 0; kind < OUTPUT_TRACK; kind++) {
+        if (self->outputs[kind] && (self->outputs[OUTPUT_TRACK] || self->action == ACTION_LIST)) {
+            return SIM_FAIL(error, "--%s needs a ride, but --%s exits before one; run them apart",
+                            table[kind].name,
+                            self->action == ACTION_LIST ? "list" : "export-track");
+        }
+        run_outputs += self->outputs[kind] != NULL;
+    }
+    if (self->outputs[OUTPUT_TRACK] && self->action == ACTION_LIST) {
+        return SIM_FAIL(error, "--list and --export-track each exit when done; run them apart");
+    }
+    if (self->outputs[OUTPUT_RECORD]) {
+        self->headless = self->deterministic = true;
+    }
+    if (self->headless && self->frames == 0) {
+        self->frames = self->outputs[OUTPUT_SCREENSHOT] && run_outputs == 1 ? 1 : HEADLESS_FRAMES;
+    }
+    return true;
+}
+
+static bool refuse_option(int code, char **argv, sim_error *error) {
+    if (optopt >= FIRST_CODE) {
+        const int id = optopt - FIRST_CODE;
+        return code == ':' ? SIM_FAIL(error, "--%s needs a value: --%s %s", table[id].name,
+                                      table[id].name, table[id].value)
+                           : SIM_FAIL(error, "--%s takes no value", table[id].name);
+    }
+    return optopt ? SIM_FAIL(error, "unknown option '-%c'; --help lists the options", optopt)
+                  : SIM_FAIL(error, "unknown or ambiguous option '%s'; --help lists the options",
+                             argv[optind - 1]);
+}
+
+bool options_parse(vw_options *self, int argc, char **argv, sim_error *error) {
+    *self = (vw_options){.game = {.camera = CAMERA_CHASE, .hour = 15.5, .speed = 1, .hud = true},
+                         .width = 1280,
+                         .height = 720,
+                         .quality = QUALITY_AUTO};
+    struct option known[OPTION_COUNT + 1] = {{0}};
+    for (int id = 0; id < OPTION_COUNT; id++) {
+        known[id] =
+            (struct option){table[id].name, table[id].value ? required_argument : no_argument, NULL,
+                            FIRST_CODE + id};
+    }
+    for (int code; (code = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+        if (code == ':' || code == '?') {
+            return refuse_option(code, argv, error);
+        }
+        const option_id id = code == 'h' ? OPTION_HELP : (option_id)(code - FIRST_CODE);
+        if (!table[id].value) {
+            apply_flag(self, id);
+        } else if (!apply_value(self, id, (argument){table[id].name, optarg, error})) {
+            return false;
+        }
+    }
+    if (optind < argc) {
+        return SIM_FAIL(error, "unexpected '%s'; name files with --terrain and --track",
+                        argv[optind]);
+    }
+    return settle(self, error);
+}
+
+void options_free(vw_options *self) {
+    free(self->terrain_paths);
+}

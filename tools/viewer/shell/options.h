@@ -1,0 +1,46 @@
+/* The command line. */
+#pragma once
+
+#include "tools/viewer/game/game.h"
+
+#include <headway/engine.h>
+
+/** Each file that a run can write. */
+typedef enum vw_output_kind {
+    OUTPUT_SCREENSHOT,
+    OUTPUT_STATS,
+    OUTPUT_CSV,
+    OUTPUT_TRACE,
+    OUTPUT_RECORD,
+    OUTPUT_TRACK,
+    OUTPUT_COUNT
+} vw_output_kind;
+
+typedef enum vw_action { ACTION_RIDE, ACTION_LIST, ACTION_HELP, ACTION_VERSION } vw_action;
+
+enum { OPTIONS_RECORD_FPS = 30 };
+
+/** Its text points into `argv`. */
+typedef struct vw_options {
+    vw_action action;
+    sim_world_desc world;
+    vw_game_desc game;
+    const char **terrain_paths; /* owned; what `world` points to */
+    const char *outputs[OUTPUT_COUNT];
+
+    int32_t width, height;
+    vw_quality_level quality;
+    hw_threading threading;
+    bool headless, deterministic;
+    uint64_t frames; /* zero: until the user quits */
+} vw_options;
+
+extern const char *const threading_names[3];
+
+/** Parses the arguments, and fills in defaults and what one option implies of another. */
+bool options_parse(vw_options *options, int argc, char **argv, sim_error *error);
+
+/** Call it whether or not parsing succeeded. */
+void options_free(vw_options *options);
+
+void options_print_help(FILE *file);

@@ -1,0 +1,29 @@
+/* Pipes frames to ffmpeg, and shows how far the film has come. */
+#pragma once
+
+#include "tools/viewer/shell/capture.h"
+#include "tools/viewer/shell/options.h"
+#include "tools/viewer/shell/output.h"
+
+#include <sys/types.h>
+
+typedef struct vw_recorder {
+    const char *path;
+    pid_t ffmpeg;
+    FILE *pipe; /* NULL unless it is recording */
+    uint64_t frames, total_frames;
+    int shown_percent;
+} vw_recorder;
+
+/** Starts ffmpeg, which writes the output's file. */
+bool recorder_start(vw_recorder *recorder, const vw_output *output, const vw_options *options,
+                    sim_error *error);
+
+/** Sends the frames that `capture` holds, and empties it. False once ffmpeg has given up. */
+bool recorder_write(vw_recorder *recorder, vw_capture *capture);
+
+/** Waits for ffmpeg, and fails if it did. */
+bool recorder_finish(vw_recorder *recorder, sim_error *error);
+
+/** Ends ffmpeg, if it was started, when there will be no frames. */
+void recorder_abandon(vw_recorder *recorder);

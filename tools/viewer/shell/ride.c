@@ -1,0 +1,155 @@
+#include "tools/viewer/shell/ride.h"
+
+#include "tools/viewer/draw/scene.h"
+#include "tools/viewer/shell/recorder.h"
+#include "tools/viewer/shell/signals.h"
+
+#include <stdlib.h>
+
+typedef struct viewer {
+    const vw_options *options;
+    vw_output *outputs;
+    hw_engine *engine;
+
+    /* The updater's. */
+    vw_land land;
+    vw_game game;
+    vw_scene scene;
+    vw_capture screenshot, film;
+
+    /* The render thread's. */
+    vw_recorder recorder;
+    vw_milestones milestones;
+} viewer;
+
+static void step(hw_frame *frame, void *user) {
+    viewer *self = user;
+    game_step(&self->game, frame);
+}
+
+static void update(hw_frame *frame, void *user) {
+    viewer *self = user;
+    const vw_options *options = self->options;
+    game_update(&self->game, frame);
+    if (options->outputs[OUTPUT_RECORD]) {
+        capture_request(&self->film, self->engine);
+    }
+    if (hw_frame_time(frame)->frame + 1 == options->frames) {
+        if (options->outputs[OUTPUT_SCREENSHOT]) {
+            capture_request(&self->screenshot, self->engine);
+        }
+        hw_frame_quit(frame);
+    }
+}
+
+static bool create_engine(viewer *self, sim_error *error) {
+    const vw_options *options = self->options;
+    if (!options->headless && !getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY")) {
+        return SIM_FAIL(error, "there is no display for a window; add --headless --screenshot "
+                               "FILE.png to draw without one");
+    }
+    const hw_engine_desc desc = {
+        .step = step,
+        .update = update,
+        .user = self,
+        .backend = options->headless ? HW_BACKEND_HEADLESS : HW_BACKEND_WINDOW,
+        .window = {.width = options->width,
+                   .height = options->height,
+                   .samples = options->quality == QUALITY_HIGH ? 4 : 1,
+                   .fullscreen = options->game.fullscreen},
+        .threading = options->threading,
+        .loaders = LAND_LOADERS,
+        .time = {.deterministic = options->deterministic,
+                 .deterministic_frame_ns =
+                     options->outputs[OUTPUT_RECORD] ? HW_HZ(OPTIONS_RECORD_FPS) : 0},
+        .pacing.mode =
+            options->headless && options->deterministic ? HW_PACING_UNLIMITED : HW_PACING_VSYNC,
+        .profile = {.on_frame = milestones_on_frame,
+                    .user = &self->milestones,
+                    .csv = self->outputs[OUTPUT_CSV].file.stream,
+                    .trace = self->outputs[OUTPUT_TRACE].file.stream}};
+    hw_error failure;
+    self->engine = hw_engine_create(&desc, &failure);
+    return self->engine || SIM_FAIL(error, "%s", failure.message);
+}
+
+static bool start(viewer *self, const sim_world *world, sim_error *error) {
+    const vw_options *options = self->options;
+    if ((options->outputs[OUTPUT_RECORD] &&
+         !recorder_start(&self->recorder, &self->outputs[OUTPUT_RECORD], options, error)) ||
+        !create_engine(self, error)) {
+        return false;
+    }
+    hw_engine *engine = self->engine;
+    const vw_quality *quality =
+        quality_choose(options->quality, hw_engine_get_info(engine)->software);
+    return (land_open(&self->land, engine, world, quality) &&
+            game_start(&self->game, engine, &self->land, &options->game) &&
+            scene_start(&self->scene, engine, &self->game)) ||
+           SIM_FAIL(error, "cannot start: %s", hw_engine_last_error(engine).message);
+}
+
+/* Frames are written between steps, so that the updater never waits for ffmpeg. */
+static void run_recording(viewer *self) {
+    for (bool running = true; running;) {
+        running = hw_engine_step(self->engine);
+        hw_engine_sync(self->engine);
+        if (!recorder_write(&self->recorder, &self->film)) {
+            hw_engine_quit(self->engine);
+        }
+    }
+}
+
+static void run(viewer *self) {
+    signals_watch(self->engine);
+    if (self->recorder.pipe) {
+        run_recording(self);
+    } else {
+        hw_engine_run(self->engine);
+    }
+    signals_watch(NULL);
+    /* Nobody knew that the frame before the user quit was the last, so one more is drawn. */
+    if (self->outputs[OUTPUT_SCREENSHOT].file.stream && self->screenshot.size == 0) {
+        capture_request(&self->screenshot, self->engine);
+        hw_engine_run_frames(self->engine, 1);
+    }
+}
+
+static bool write_results(viewer *self, sim_error *error) {
+    vw_output *stats = &self->outputs[OUTPUT_STATS];
+    vw_output *screenshot = &self->outputs[OUTPUT_SCREENSHOT];
+    bool complete = true;
+    if (stats->file.stream) {
+        report_write(stats->file.stream, self->engine, &self->game, &self->milestones);
+    }
+    if (screenshot->file.stream && !capture_write_png(&self->screenshot, screenshot->file.stream)) {
+        complete = SIM_FAIL(error, "%s not written: there was no picture", screenshot->path);
+        output_discard(screenshot);
+    }
+    if (self->recorder.pipe && !recorder_finish(&self->recorder, error)) {
+        complete = false;
+        output_discard(&self->outputs[OUTPUT_RECORD]);
+    }
+    return complete;
+}
+
+bool ride(const vw_options *options, const sim_world *world, vw_output outputs[OUTPUT_COUNT],
+          vw_milestones milestones, sim_error *error) {
+    viewer self = {.options = options, .outputs = outputs, .milestones = milestones};
+    const bool started = start(&self, world, error);
+    if (started) {
+        run(&self);
+    }
+    const bool complete = started && write_results(&self, error);
+    hw_engine_destroy(self.engine);
+    if (!started) {
+        recorder_abandon(&self.recorder);
+        for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+            output_discard(&outputs[i]);
+        }
+    }
+    land_close(&self.land);
+    capture_free(&self.screenshot);
+    capture_free(&self.film);
+    return complete;
+}

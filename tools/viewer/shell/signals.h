@@ -1,0 +1,9 @@
+/* Turns SIGINT and SIGTERM into a clean end, and failed writes into errors. */
+#pragma once
+
+#include <headway/core.h>
+
+void signals_install(void);
+
+/** Names the engine that a signal should quit, or none. One that came earlier quits it at once. */
+void signals_watch(hw_engine *engine);
