@@ -1,0 +1,100 @@
+/* The viewer's options, outputs and signals. */
+#include "tests/support/suite.h"
+#include "tests/viewer/program.h"
+
+#include <stdlib.h>
+
+static const struct {
+    const char *command, *words;
+} refusals[] = {
+    {"headway-viewer --colour", "'--colour'"},
+    {"headway-viewer --track", "--track needs a value"},
+    {"headway-viewer line.geojson", "--terrain and --track"},
+    {"headway-viewer --camera drone", "cab, chase, trackside, overview or free"},
+    {"headway-viewer --size 640x0", "--size '640x0'"},
+    {"headway-viewer --time 24:10", "--time '24:10'"},
+    {"headway-viewer --speed nan", "--speed 'nan'"},
+    {"headway-viewer --frames -3", "--frames '-3'"},
+    {"headway-viewer --track absent.gpx", "absent.gpx"},
+    {"headway-viewer --list --stats s.json", "run them apart"},
+    {SMALL_RIDE "--start 5", "only 1.2 km"},
+    {SMALL_RIDE "--stats absent/s.json", "absent/s.json: No such file"},
+    {SMALL_RIDE "--screenshot /dev/full", "/dev/full: No space"},
+    {SMALL_RIDE "--csv same --trace ./same", "two outputs"},
+    {SMALL_RIDE "--export-track line.geojson", "is an input"},
+    {SMALL_RIDE "--record film.txt", ".mp4"},
+    {"env -u DISPLAY -u WAYLAND_DISPLAY " SMALL_RIDE, "--headless"},
+};
+
+START_TEST(bad_input_gets_one_line_and_a_failure) {
+    ck_assert_int_ne(run_script(refusals[_i].command), 0);
+    ASSERT_CONTAINS(script_output(), refusals[_i].words);
+    ck_assert_str_eq(strchr(script_output(), '\n'), "\n");
+    ASSERT_SUCCEEDS("ls -A");
+    ck_assert_str_eq(script_output(), "hill.tif\nline.geojson\nscript\n");
+}
+
+START_TEST(listing_and_exporting_need_no_display) {
+    ASSERT_SUCCEEDS("unset DISPLAY; headway-viewer --track line.geojson --list");
+    ck_assert_str_eq(script_output(), "East\nWest\n");
+    ASSERT_SUCCEEDS("unset DISPLAY; echo before >log\n" SMALL_RIDE
+                    "--export-track /dev/stdout >>log && head -n 2 log");
+    ck_assert_str_eq(script_output(), "before\nkm,lon,lat,ground_m,rail_m,structure\n");
+}
+
+START_TEST(a_write_that_fails_leaves_the_old_file) {
+    ck_assert_int_ne(run_script("echo old >out.csv; ulimit -f 1\n" SMALL_RIDE "--export-track out.csv"),
+                     0);
+    ASSERT_SUCCEEDS("cat out.csv*");
+    ck_assert_str_eq(script_output(), "old\n");
+}
+
+START_TEST(a_run_writes_its_stats_rows_and_trace) {
+    ASSERT_SUCCEEDS(SMALL_RIDE "--headless --frames 5 --threading threaded --stats s.json "
+                               "--csv rows.csv --trace t.json\n"
+                               "test $(wc -l <rows.csv) -gt 5 && grep -q 'info display' t.json");
+    ASSERT_JSON_TEXT("s.json", "threading", "threaded");
+    ASSERT_JSON_TEXT("s.json", "name", "A \"B\" \\ Zürich");
+    ck_assert(json_is_string(json_at("s.json", "renderer")));
+    ck_assert_double_eq(json_number_at("s.json", "frames"), 5);
+    ck_assert_double_eq(json_number_at("s.json", "content.failed"), 0);
+    const char *const positive[] = {"fps",          "frame_ms.p50",   "frame_ms.p99",
+                                    "frame_ms.max", "content.loaded", "content.peak_bytes"};
+    for (size_t i = 0; i < COUNT_OF(positive); i++) {
+        ck_assert_double_gt(json_number_at("s.json", positive[i]), 0);
+    }
+    ck_assert(json_is_array(json_at("t.json", "traceEvents")));
+}
+
+/* A byte of the trace, read from a pipe, shows that the run has begun. */
+START_TEST(a_signal_ends_the_run_with_its_stats) {
+    setenv("SIGNAL", _i ? "TERM" : "INT", 1);
+    ASSERT_SUCCEEDS("mkfifo trace\n" SMALL_RIDE
+                    "--headless --frames 999999999 --stats s.json --trace trace &\n"
+                    "{ head -c 1; kill -$SIGNAL $!; cat; } <trace >/dev/null; wait $!");
+    ck_assert_double_lt(json_number_at("s.json", "frames"), 999999999);
+}
+
+/* The stand-in for ffmpeg copies its input to the file that its last argument names. */
+#define WITH_FFMPEG(ending)                                                                        \
+    "echo '#!/bin/sh\nfor last; do :; done; cat >\"${last#file:}\"; " ending "' >ffmpeg\n"         \
+    "chmod +x ffmpeg; echo old >'$(x) y.mp4'; PATH=$PWD:$PATH\n" SMALL_RIDE                        \
+    "--frames 3 --record '$(x) y.mp4'"
+
+START_TEST(recording_pipes_every_frame_to_ffmpeg) {
+    ASSERT_SUCCEEDS(WITH_FFMPEG("exit 0") " && test $(wc -c <'$(x) y.mp4') = $((3 * 96 * 54 * 4))");
+    ASSERT_CONTAINS(script_output(), "100%");
+}
+
+START_TEST(a_failed_recording_leaves_the_old_film) {
+    ck_assert_int_ne(run_script(WITH_FFMPEG("exit 1")), 0);
+    ASSERT_CONTAINS(script_output(), "ffmpeg failed");
+    ASSERT_SUCCEEDS("cat *.mp4*");
+    ck_assert_str_eq(script_output(), "old\n");
+}
+
+SUITE(TEST_EACH(bad_input_gets_one_line_and_a_failure, COUNT_OF(refusals)),
+      TEST(listing_and_exporting_need_no_display), TEST(a_write_that_fails_leaves_the_old_file),
+      TEST(a_run_writes_its_stats_rows_and_trace),
+      TEST_EACH(a_signal_ends_the_run_with_its_stats, 2),
+      TEST(recording_pipes_every_frame_to_ffmpeg), TEST(a_failed_recording_leaves_the_old_film))

@@ -1,0 +1,202 @@
+/* The viewer's tasks, events and cameras, on the null back end and a virtual clock. */
+#include "tests/sim/fixtures.h"
+#include "tests/support/log.h"
+#include "tests/support/suite.h"
+#include "tools/viewer/draw/scene.h"
+
+enum { FRAMES_PER_S = 20 };
+
+static hw_engine *engine;
+static vw_land land;
+static vw_game game;
+static vw_scene scene;
+
+static void step(hw_frame *frame, void *user) {
+    game_step(user, frame);
+}
+
+static void update(hw_frame *frame, void *user) {
+    game_update(user, frame);
+}
+
+static void run_s(double seconds) {
+    ck_assert_int_eq(hw_engine_run_frames(engine, (uint64_t)(seconds * FRAMES_PER_S)), HW_OK);
+}
+
+static void begin(const sim_world *world, vw_game_desc desc) {
+    engine = hw_engine_create(
+        &(hw_engine_desc){.step = step,
+                          .update = update,
+                          .user = &game,
+                          .backend = HW_BACKEND_NULL,
+                          .threading = HW_THREADING_INLINE,
+                          .loaders = LAND_LOADERS,
+                          .time = {.deterministic = true, .deterministic_frame_ns = HW_HZ(FRAMES_PER_S)},
+                          .pacing.mode = HW_PACING_UNLIMITED,
+                          .logger = test_logger()},
+        NULL);
+    ck_assert_ptr_nonnull(engine);
+    ck_assert(land_open(&land, engine, world, quality_choose(QUALITY_LOW, true)));
+    ck_assert(game_start(&game, engine, &land, &desc));
+}
+
+/* Without drawers nothing is loaded, and the ground is taken to be at sea level, as here it is. */
+static void begin_on_the_flat(void) {
+    WRITE_GEOJSON("line.geojson", LINE("0 0 1200 0"), STATION("600 10", "Midway"));
+    begin(open_world((sim_world_desc){.track_path = "line.geojson"}),
+          (vw_game_desc){.camera = CAMERA_CHASE, .speed = 1});
+    run_s(0.1);
+}
+
+static void end(void) {
+    hw_engine_destroy(engine);
+    land_close(&land);
+    expect_no_message();
+}
+
+static void set_button(hw_button button, bool down) {
+    hw_input_push(engine, &(hw_input_event){.type = HW_INPUT_BUTTON, .button = button, .on = down});
+}
+
+static void tap(hw_button button) {
+    set_button(button, true);
+    set_button(button, false);
+}
+
+static void point_at(double x, double y) {
+    hw_input_push(engine, &(hw_input_event){.type = HW_INPUT_POINTER, .x = x, .y = y});
+}
+
+static void click(double x, double y) {
+    point_at(x, y);
+    tap(HW_MOUSE_LEFT);
+}
+
+static void run_until(vw_service_mode mode) {
+    for (int second = 0; game.service.mode != mode; second++) {
+        ck_assert_int_lt(second, 300);
+        run_s(1);
+    }
+}
+
+START_TEST(the_driver_calls_at_stations_waits_and_returns) {
+    begin_on_the_flat();
+    run_until(SERVICE_WAITING);
+    ck_assert_pstr_eq(game.service.stop.name, "Midway");
+    ASSERT_NEAR(game.service.train.distance_m, 600, 2);
+    run_s(18);
+    ck_assert_double_eq(game.service.train.speed_mps, 0);
+    run_until(SERVICE_RUNNING);
+    run_until(SERVICE_WAITING);
+    ck_assert_double_gt(game.service.train.distance_m, 1100);
+    run_until(SERVICE_RUNNING);
+    run_s(5);
+    ck_assert_double_lt(game.service.train.speed_mps, -1);
+    ASSERT_NEAR(game.readout.speed_kmh, -3.6 * game.service.train.speed_mps, 1);
+    end();
+}
+
+START_TEST(the_keyboard_takes_over_and_hands_back) {
+    begin_on_the_flat();
+    run_s(5);
+    for (int notch = 0; notch < 16; notch++) {
+        tap(HW_KEY_DOWN);
+    }
+    run_s(20);
+    ck_assert_int_eq(game.service.mode, SERVICE_MANUAL);
+    ck_assert_double_eq(game.service.train.speed_mps, 0);
+    tap(HW_KEY_ENTER);
+    run_s(5);
+    ck_assert_double_gt(game.service.train.speed_mps, 1);
+    end();
+}
+
+START_TEST(a_camera_change_ignores_others_until_it_ends) {
+    begin_on_the_flat();
+    tap(HW_KEY_4);
+    run_s(0.5);
+    ck_assert_uint_eq(game.readout.handler_count, 1);
+    tap(HW_KEY_1);
+    run_s(3);
+    ck_assert_int_eq(game.rig.kind, CAMERA_OVERVIEW);
+    tap(HW_KEY_1);
+    run_s(0.1);
+    ck_assert_int_eq(game.rig.kind, CAMERA_CAB);
+    end();
+}
+
+START_TEST(shift_clicks_queue_and_are_flown_in_order) {
+    begin_on_the_flat();
+    set_button(HW_KEY_LEFT_SHIFT, true);
+    click(200, 420);
+    click(1100, 400);
+    run_s(0.5);
+    sim_vec3 waypoints[FLIGHT_MAX_EVENTS];
+    ck_assert_uint_eq(flight_waypoints(&game.flight, engine, waypoints), 2);
+    ck_assert_uint_eq(hw_event_type_stats(engine, game.flight.type).waiting, 1);
+    run_s(15);
+    ck_assert_uint_eq(hw_event_type_stats(engine, game.flight.type).completed, 2);
+    ck_assert_double_lt(sim_distance(game.rig.free_eye, waypoints[1]), 200);
+    end();
+}
+
+START_TEST(a_click_slows_the_flight_to_a_stop_and_replaces_it) {
+    begin_on_the_flat();
+    click(640, 350);
+    run_s(1);
+    click(300, 600);
+    run_s(0.1);
+    const sim_vec3 slowing = game.rig.free_eye;
+    run_s(0.1);
+    ck_assert_uint_eq(hw_event_type_stats(engine, game.flight.type).waiting, 1);
+    ck_assert_double_gt(sim_distance(game.rig.free_eye, slowing), 1);
+    run_s(10);
+    const hw_event_stats stats = hw_event_type_stats(engine, game.flight.type);
+    ck_assert_uint_eq(stats.stopped, 1);
+    ck_assert_uint_eq(stats.completed, 1);
+    end();
+}
+
+START_TEST(a_drag_turns_the_camera_and_is_no_click) {
+    begin_on_the_flat();
+    point_at(600, 600);
+    set_button(HW_MOUSE_LEFT, true);
+    point_at(700, 600);
+    set_button(HW_MOUSE_LEFT, false);
+    run_s(0.1);
+    ck_assert_int_eq(game.rig.kind, CAMERA_CHASE);
+    ck_assert_double_lt(game.rig.aims[CAMERA_CHASE].yaw_rad, -0.1);
+    end();
+}
+
+/* The line runs along a ravine with steep walls, and through the ridge that closes it. */
+static double ravine(double east_m, double north_m) {
+    return 500 + fmin(fabs(north_m), 600) + fmax(0, 150 - fabs(east_m) / 2);
+}
+
+START_TEST(no_camera_is_ever_inside_a_hill) {
+    const sim_world *world = open_line_over(ravine, 7);
+    sim_ground *ground = sim_ground_open(world);
+    begin(world, (vw_game_desc){.camera = CAMERA_CHASE, .start_km = 1.6, .speed = 8});
+    ck_assert(scene_start(&scene, engine, &game));
+    const hw_button keys[] = {HW_KEY_2, HW_KEY_3, HW_KEY_4, HW_KEY_2, HW_KEY_5};
+    set_button(HW_KEY_Q, true); /* the free camera dives */
+    for (size_t i = 0; i < 30 * COUNT_OF(keys); i++) {
+        if (i % 30 == 0) {
+            tap(keys[i / 30]);
+        }
+        run_s(1.0 / FRAMES_PER_S);
+        const sim_vec3 eye = scene.stage.shot.eye;
+        ck_assert_double_gt(eye.y, ground_at(ground, eye.x, eye.z) + 1);
+    }
+    ck_assert_int_eq(game.rig.kind, CAMERA_FREE);
+    ck_assert_uint_eq(hw_engine_stats(engine).content.deferred, 0);
+    sim_ground_close(ground);
+    end();
+}
+
+SUITE(TEST(the_driver_calls_at_stations_waits_and_returns),
+      TEST(the_keyboard_takes_over_and_hands_back), TEST(a_camera_change_ignores_others_until_it_ends),
+      TEST(shift_clicks_queue_and_are_flown_in_order),
+      TEST(a_click_slows_the_flight_to_a_stop_and_replaces_it),
+      TEST(a_drag_turns_the_camera_and_is_no_click), TEST(no_camera_is_ever_inside_a_hill))

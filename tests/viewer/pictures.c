@@ -1,0 +1,63 @@
+/* What the viewer draws, headless, through the real GL driver. */
+#include "tests/support/suite.h"
+#include "tests/viewer/program.h"
+
+#include <stb_image.h>
+
+#define SHOT SMALL_RIDE "--terrain hill.tif --headless --deterministic --no-hud --start 0.3 "
+
+typedef bool pixel_test(const stbi_uc *rgb);
+
+static bool is_sky(const stbi_uc *rgb) {
+    return rgb[2] > 150 && rgb[2] > rgb[1] && rgb[1] > rgb[0];
+}
+
+static bool is_green(const stbi_uc *rgb) {
+    return rgb[1] > rgb[0] && rgb[1] > rgb[2];
+}
+
+static bool is_train_red(const stbi_uc *rgb) {
+    return rgb[0] > 2 * rgb[1] && rgb[0] > 2 * rgb[2];
+}
+
+/* The share of the pixels in one quarter of a picture, or in all of it, that pass a test. */
+typedef enum part { TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT, WHOLE } part;
+
+static double share_of(const char *path, part where, pixel_test *test) {
+    int width, height, channels;
+    stbi_uc *pixels = stbi_load(path, &width, &height, &channels, 3);
+    ck_assert_ptr_nonnull(pixels);
+    int count = 0;
+    for (int i = 0; i < width * height; i++) {
+        const int quarter = 2 * (i % width) / width + 2 * (2 * (i / width) / height);
+        count += (where == WHOLE || (int)where == quarter) && test(&pixels[3 * i]);
+    }
+    stbi_image_free(pixels);
+    return (where == WHOLE ? 1.0 : 4.0) * count / (width * height);
+}
+
+START_TEST(one_core_runs_inline_and_draws_the_same_bytes) {
+    ASSERT_SUCCEEDS(SHOT "--frames 8 --speed 30 --threading threaded --screenshot many.png &&\n"
+                         "core=$(taskset -cp $$ | sed 's/.*[ ,-]//') &&\n"
+                         "env -u HEADWAY_THREADING taskset -c $core " SHOT
+                         "--frames 8 --speed 30 --screenshot one.png --stats s.json &&\n"
+                         "cmp many.png one.png");
+    ASSERT_JSON_TEXT("s.json", "threading", "inline");
+    ck_assert_double_gt(json_number_at("s.json", "train.speed_mps"), 1);
+
+    /* The train heads east, so the peak to its north is on the left. */
+    ck_assert_double_gt(share_of("one.png", TOP_RIGHT, is_sky),
+                        share_of("one.png", TOP_LEFT, is_sky) + 0.1);
+    ck_assert_double_gt(share_of("one.png", BOTTOM_LEFT, is_green), 0.5);
+    ck_assert_double_gt(share_of("one.png", WHOLE, is_train_red), 0.001);
+}
+
+/* A shader that did not compile would be logged. */
+START_TEST(high_quality_draws_without_complaint) {
+    ASSERT_SUCCEEDS(SMALL_RIDE "--headless --quality high --weather fog --screenshot high.png");
+    ck_assert_str_eq(script_output(), "");
+    ck_assert_double_gt(share_of("high.png", BOTTOM_LEFT, is_green), 0.3);
+}
+
+SUITE(TEST(one_core_runs_inline_and_draws_the_same_bytes),
+      TEST(high_quality_draws_without_complaint))
