@@ -43,8 +43,8 @@ START_TEST(listing_and_exporting_need_no_display) {
 }
 
 START_TEST(a_write_that_fails_leaves_the_old_file) {
-    ck_assert_int_ne(run_script("echo old >out.csv; ulimit -f 1\n" SMALL_RIDE "--export-track out.csv"),
-                     0);
+    ck_assert_int_ne(
+        run_script("echo old >out.csv; ulimit -f 1\n" SMALL_RIDE "--export-track out.csv"), 0);
     ASSERT_SUCCEEDS("cat out.csv*");
     ck_assert_str_eq(script_output(), "old\n");
 }

@@ -24,17 +24,18 @@ static void run_s(double seconds) {
 }
 
 static void begin(const sim_world *world, vw_game_desc desc) {
-    engine = hw_engine_create(
-        &(hw_engine_desc){.step = step,
-                          .update = update,
-                          .user = &game,
-                          .backend = HW_BACKEND_NULL,
-                          .threading = HW_THREADING_INLINE,
-                          .loaders = LAND_LOADERS,
-                          .time = {.deterministic = true, .deterministic_frame_ns = HW_HZ(FRAMES_PER_S)},
-                          .pacing.mode = HW_PACING_UNLIMITED,
-                          .logger = test_logger()},
-        NULL);
+    engine =
+        hw_engine_create(&(hw_engine_desc){.step = step,
+                                           .update = update,
+                                           .user = &game,
+                                           .backend = HW_BACKEND_NULL,
+                                           .threading = HW_THREADING_INLINE,
+                                           .loaders = LAND_LOADERS,
+                                           .time = {.deterministic = true,
+                                                    .deterministic_frame_ns = HW_HZ(FRAMES_PER_S)},
+                                           .pacing.mode = HW_PACING_UNLIMITED,
+                                           .logger = test_logger()},
+                         NULL);
     ck_assert_ptr_nonnull(engine);
     ck_assert(land_open(&land, engine, world, quality_choose(QUALITY_LOW, true)));
     ck_assert(game_start(&game, engine, &land, &desc));
@@ -178,7 +179,7 @@ START_TEST(no_camera_is_ever_inside_a_hill) {
     const sim_world *world = open_line_over(ravine, 7);
     sim_ground *ground = sim_ground_open(world);
     begin(world, (vw_game_desc){.camera = CAMERA_CHASE, .start_km = 1.6, .speed = 8});
-    ck_assert(scene_start(&scene, engine, &game));
+    ck_assert(scene_start(&scene, engine, &game, true));
     const hw_button keys[] = {HW_KEY_2, HW_KEY_3, HW_KEY_4, HW_KEY_2, HW_KEY_5};
     set_button(HW_KEY_Q, true); /* the free camera dives */
     for (size_t i = 0; i < 30 * COUNT_OF(keys); i++) {
@@ -196,7 +197,8 @@ START_TEST(no_camera_is_ever_inside_a_hill) {
 }
 
 SUITE(TEST(the_driver_calls_at_stations_waits_and_returns),
-      TEST(the_keyboard_takes_over_and_hands_back), TEST(a_camera_change_ignores_others_until_it_ends),
+      TEST(the_keyboard_takes_over_and_hands_back),
+      TEST(a_camera_change_ignores_others_until_it_ends),
       TEST(shift_clicks_queue_and_are_flown_in_order),
       TEST(a_click_slows_the_flight_to_a_stop_and_replaces_it),
       TEST(a_drag_turns_the_camera_and_is_no_click), TEST(no_camera_is_ever_inside_a_hill))

@@ -14,7 +14,8 @@ static double hill(double east_m, double north_m) {
 int run_script(const char *script) {
     enter_scratch_folder();
     if (access("line.geojson", F_OK) != 0) {
-        WRITE_GEOJSON("line.geojson", TAGGED("-600 0 600 0", "\"name\": \"A \\\"B\\\" \\\\ Zürich\""),
+        WRITE_GEOJSON("line.geojson",
+                      TAGGED("-600 0 600 0", "\"name\": \"A \\\"B\\\" \\\\ Zürich\""),
                       STATION("-500 20", "West"), STATION("500 20", "East"));
         write_raster("hill.tif", (raster_desc){.height = hill, .pixel_m = 100});
     }

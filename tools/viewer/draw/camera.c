@@ -146,7 +146,7 @@ void camera_draw(hw_frame *frame, void *user) {
         .snow_cover = (float)game->weather.snow_cover};
     vw_stage *stage = &self->stage;
     *stage = (vw_stage){.shot = shot,
-                        .loading = time->holding && time->frame == 0,
+                        .loading = time->holding && (time->frame == 0 || self->headless),
                         .visibility_m = fmin(horizon_m, 6 / uniforms.air.haze_per_m),
                         .ahead = shot.eye};
     if (self->land->track) {

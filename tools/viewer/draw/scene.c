@@ -77,7 +77,7 @@ static bool create_model_materials(vw_scene *self) {
            create_surface(self, &self->prop, true);
 }
 
-bool scene_start(vw_scene *self, hw_engine *engine, const vw_game *game) {
+bool scene_start(vw_scene *self, hw_engine *engine, const vw_game *game, bool headless) {
     static const struct {
         const char *name;
         bool (*prepare)(vw_scene *scene);
@@ -91,7 +91,7 @@ bool scene_start(vw_scene *self, hw_engine *engine, const vw_game *game) {
         {"precipitation", precipitation_prepare, precipitation_draw},
         {"info display", NULL, info_draw},
     };
-    *self = (vw_scene){.game = game, .land = game->land, .engine = engine};
+    *self = (vw_scene){.game = game, .land = game->land, .engine = engine, .headless = headless};
     self->noise = create_noise(self);
     for (size_t i = 0; i < LENGTH_OF(drawers); i++) {
         const hw_drawer_desc desc = {

@@ -45,7 +45,8 @@ typedef struct vw_scene {
     const vw_game *game;
     const vw_land *land;
     hw_engine *engine;
-    vw_stage stage;
+bool headless; /* nobody sees a held frame, so the world is left out of it */
+vw_stage stage;
 
     hw_texture noise, shadow_map;
     vw_surface model, prop;
@@ -55,7 +56,7 @@ typedef struct vw_scene {
 } vw_scene;
 
 /** Creates the resources and adds the drawers. False, with the cause logged, on failure. */
-bool scene_start(vw_scene *scene, hw_engine *engine, const vw_game *game);
+bool scene_start(vw_scene *scene, hw_engine *engine, const vw_game *game, bool headless);
 
 /** Creates a material from two shader stages, with common.glsl, the noise and the shadow map.
  *  `variant` is the shaders' VARIANT. */

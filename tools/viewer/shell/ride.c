@@ -55,7 +55,8 @@ static bool create_engine(viewer *self, sim_error *error) {
         .backend = options->headless ? HW_BACKEND_HEADLESS : HW_BACKEND_WINDOW,
         .window = {.width = options->width,
                    .height = options->height,
-                   .samples = options->quality == QUALITY_HIGH ? 4 : 1,
+                   .samples = options->quality == QUALITY_LOW ? 1 : 4,
+.software_samples = options->quality == QUALITY_HIGH ? 4 : 1,
                    .fullscreen = options->game.fullscreen},
         .threading = options->threading,
         .loaders = LAND_LOADERS,
@@ -85,7 +86,7 @@ static bool start(viewer *self, const sim_world *world, sim_error *error) {
         quality_choose(options->quality, hw_engine_get_info(engine)->software);
     return (land_open(&self->land, engine, world, quality) &&
             game_start(&self->game, engine, &self->land, &options->game) &&
-            scene_start(&self->scene, engine, &self->game)) ||
+            scene_start(&self->scene, engine, &self->game, options->headless)) ||
            SIM_FAIL(error, "cannot start: %s", hw_engine_last_error(engine).message);
 }
 
