@@ -45,8 +45,8 @@ typedef struct vw_scene {
     const vw_game *game;
     const vw_land *land;
     hw_engine *engine;
-bool headless; /* nobody sees a held frame, so the world is left out of it */
-vw_stage stage;
+    bool headless; /* nobody sees a held frame, so the world is left out of it */
+    vw_stage stage;
 
     hw_texture noise, shadow_map;
     vw_surface model, prop;

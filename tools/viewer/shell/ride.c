@@ -56,7 +56,7 @@ static bool create_engine(viewer *self, sim_error *error) {
         .window = {.width = options->width,
                    .height = options->height,
                    .samples = options->quality == QUALITY_LOW ? 1 : 4,
-.software_samples = options->quality == QUALITY_HIGH ? 4 : 1,
+                   .software_samples = options->quality == QUALITY_HIGH ? 4 : 1,
                    .fullscreen = options->game.fullscreen},
         .threading = options->threading,
         .loaders = LAND_LOADERS,
