@@ -6,9 +6,9 @@
 
 static char output[2048];
 
-/* A peak to the north of the line. */
+/* A peak to the north of the line, on a slope: level ground would be a lake. */
 static double hill(double east_m, double north_m) {
-    return 500 + fmax(0, 900 - 0.8 * hypot(east_m, north_m - 1500));
+    return 500 + 0.02 * north_m + fmax(0, 900 - 0.8 * hypot(east_m, north_m - 1500));
 }
 
 int run_script(const char *script) {
