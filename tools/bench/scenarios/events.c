@@ -59,6 +59,7 @@ static void ours(trial *run) {
     hw_engine *engine = create_engine(&(hw_engine_desc){.update = fire_events,
                                                         .user = &from,
                                                         .backend = HW_BACKEND_NULL,
+                                                        .threading = HW_THREADING_INLINE,
                                                         .pacing.mode = HW_PACING_UNLIMITED});
     from.type = hw_event_type_add(
         engine, &(hw_event_type_desc){.handler.task = add_number, .max_events = EVENTS_A_FRAME});
@@ -119,7 +120,7 @@ static void with_threads(trial *run) {
 
 const scenario events_scenario = {
     .name = "events",
-    .work = "1,000 events a frame, each fired, dispatched and handled to its end.",
+    .work = "1,000 events a frame, each fired, dispatched and handled to its end, on one thread.",
     .measure = "time an event",
     .unit = "ns",
     .rounds = 7,

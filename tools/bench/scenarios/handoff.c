@@ -1,7 +1,7 @@
 /* What it costs to pass a frame from one thread to another. */
 #include "tools/bench/loops.h"
 
-enum { FRAMES = 50000 };
+enum { FRAMES = 10000 };
 
 static void count_frame(hw_frame *frame, void *user) {
     (void)frame;

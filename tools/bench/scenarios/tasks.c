@@ -34,8 +34,10 @@ static void add_turns(void *variables, hw_task_end end, void *user) {
 static void resume_with_headway(trial *run, uint32_t count) {
     const uint32_t frames = repeats(run, FRAMES * TASKS / count);
     uint64_t turns = 0;
-    hw_engine *engine = create_engine(&(hw_engine_desc){
-        .backend = HW_BACKEND_NULL, .pacing.mode = HW_PACING_UNLIMITED, .limits.max_tasks = count});
+    hw_engine *engine = create_engine(&(hw_engine_desc){.backend = HW_BACKEND_NULL,
+                                                        .threading = HW_THREADING_INLINE,
+                                                        .pacing.mode = HW_PACING_UNLIMITED,
+                                                        .limits.max_tasks = count});
     for (uint32_t i = 0; i < count; i++) {
         hw_task_start(engine,
                       &(hw_task_desc){.task = count_turns, .cleanup = add_turns, .user = &turns});
@@ -101,7 +103,7 @@ static void bare_loop(trial *run) {
 
 const scenario tasks_scenario = {
     .name = "tasks",
-    .work = "100,000 tasks, each resumed once a frame.",
+    .work = "100,000 tasks, each resumed once a frame, on one thread.",
     .measure = "time a resume",
     .unit = "ns",
     .rounds = 7,

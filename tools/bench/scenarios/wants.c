@@ -30,6 +30,7 @@ static void want(trial *run, uint32_t count) {
     hw_engine *engine = create_engine(&(hw_engine_desc){.draw = want_all,
                                                         .user = &tiles,
                                                         .backend = HW_BACKEND_NULL,
+                                                        .threading = HW_THREADING_INLINE,
                                                         .pacing.mode = HW_PACING_UNLIMITED});
     tiles.type = hw_content_type_add(
         engine,
@@ -51,7 +52,7 @@ static void ours_at_a_tenth(trial *run) {
 
 const scenario scale_wants_scenario = {
     .name = "scale-wants",
-    .work = "10,000 resident tiles, or a tenth as many, each wanted once a frame.",
+    .work = "10,000 resident tiles, or a tenth as many, each wanted once a frame, on one thread.",
     .measure = "time a want",
     .unit = "ns",
     .rounds = 7,
