@@ -178,39 +178,63 @@ static const hw__backend_ops OPS = {
     .present = present,
 };
 
+/* Given glGetStringi, glad would copy the names of all extensions with malloc. Without it, glad
+ * loads the core functions and stops. */
 static GLADapiproc find_for_glad(void *backend, const char *name) {
-    return find_gl_function(backend, name);
+    return strcmp(name, "glGetStringi") == 0 ? NULL : find_gl_function(backend, name);
+}
+
+static void load_extensions(hw__gl_device *device) {
+    GladGLContext *gl = &device->gl;
+    gl->GetStringi = (PFNGLGETSTRINGIPROC)find_gl_function(&device->backend, "glGetStringi");
+    gl->ClipControl = (PFNGLCLIPCONTROLPROC)find_gl_function(&device->backend, "glClipControl");
+    GLint count = 0;
+    gl->GetIntegerv(GL_NUM_EXTENSIONS, &count);
+    for (GLint i = 0; i < count; i++) {
+        const char *name = (const char *)gl->GetStringi(GL_EXTENSIONS, (GLuint)i);
+        gl->ARB_clip_control |= strcmp(name, "GL_ARB_clip_control") == 0;
+    }
 }
 
 static bool load_functions(hw__gl_device *device) {
+    GladGLContext *gl = &device->gl;
     if (!is_hosted(device)) {
         enter(&device->backend);
     }
-    const int version = gladLoadGLContextUserPtr(&device->gl, find_for_glad, &device->backend);
-    if (!is_hosted(device)) {
-        leave(&device->backend);
-    }
-    if (version == 0) {
+    gladLoadGLContextUserPtr(gl, find_for_glad, &device->backend);
+    if (gl->VERSION_3_3) {
+        load_extensions(device);
+    } else if (gl->VERSION_1_0) {
+        hw__fail(device->reporter, HW_ERROR_SYSTEM,
+                 "hw_engine_create: the context is \"%s\", and OpenGL 3.3 or later is needed",
+                 (const char *)gl->GetString(GL_VERSION));
+    } else {
         hw__fail(device->reporter, HW_ERROR_SYSTEM, "hw_engine_create: %s",
                  is_hosted(device) ? "host.find_gl_function finds no current OpenGL context; make "
                                      "the host's context current first"
                                    : "the new OpenGL context could not be made current");
-    } else if (!device->gl.VERSION_3_3) {
-        hw__fail(device->reporter, HW_ERROR_SYSTEM,
-                 "hw_engine_create: the context is \"%s\", and OpenGL 3.3 or later is needed",
-                 (const char *)device->gl.GetString(GL_VERSION));
     }
-    return version != 0 && device->gl.VERSION_3_3;
+    if (!is_hosted(device)) {
+        leave(&device->backend);
+    }
+    return gl->VERSION_3_3;
+}
+
+bool hw__gl_is_software(const char *renderer) {
+    static const char *const NAMES[] = {"llvmpipe", "softpipe", "SwiftShader", "Software"};
+    for (size_t i = 0; i < HW__COUNT(NAMES); i++) {
+        if (renderer && strstr(renderer, NAMES[i])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static void identify(hw__gl_device *device) {
-    static const char *const SOFTWARE[] = {"llvmpipe", "softpipe", "SwiftShader", "Software"};
     hw__backend *backend = &device->backend;
     const char *name = (const char *)device->gl.GetString(GL_RENDERER);
     snprintf(backend->renderer, sizeof backend->renderer, "%s", HW__OR(name, "unknown"));
-    for (size_t i = 0; i < HW__COUNT(SOFTWARE); i++) {
-        backend->software |= strstr(backend->renderer, SOFTWARE[i]) != NULL;
-    }
+    backend->software = hw__gl_is_software(name);
     GLint alignment = 0;
     device->gl.GetIntegerv(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, &alignment);
     device->block_alignment = (size_t)HW__MAX(alignment, 16);

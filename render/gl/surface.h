@@ -39,6 +39,15 @@ static inline void hw__surface_push_scale(const hw__surface *surface, double sca
     hw__surface_push(surface, (hw_input_event){.type = HW_INPUT_SCALE, .x = scale});
 }
 
+/** Whether a GL_RENDERER string names one that runs on the CPU. */
+bool hw__gl_is_software(const char *renderer);
+
+/** The samples a pixel to ask GL for, where none is zero. */
+static inline int32_t hw__gl_samples(const hw_window_desc *window, bool software) {
+    const uint32_t samples = software ? window->software_samples : window->samples;
+    return samples > 1 ? (int32_t)samples : 0;
+}
+
 /** Each pushes its size and scale; or returns NULL, with the cause reported. A window keeps the
  *  `refresh_hz` and `damaged` of `backend` up to date. */
 hw__surface *hw__window_surface_create(const hw__backend_desc *desc, hw__backend *backend);

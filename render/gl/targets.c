@@ -48,10 +48,10 @@ bool hw__gl_size_headless(hw__gl_device *device, int32_t width, int32_t height) 
     if (headless->width == width && headless->height == height) {
         return true;
     }
-    const uint32_t wanted = device->engine->window.samples;
+    const GLsizei wanted = hw__gl_samples(&device->engine->window, device->backend.software);
     GLint most = 0;
     gl->GetIntegerv(GL_MAX_SAMPLES, &most);
-    const GLsizei samples = wanted > 1 ? (GLsizei)HW__MIN(wanted, (uint32_t)most) : 0;
+    const GLsizei samples = HW__MIN(wanted, most);
     hw__gl_take_error(device);
     size_offscreen(gl, headless, samples, width, height);
     store(gl, &headless->depth, GL_DEPTH24_STENCIL8, samples, width, height);
@@ -170,7 +170,8 @@ static bool read_window(hw__gl_device *device, hw_rect rect) {
     gl->GetIntegerv(GL_READ_BUFFER, &hosts_choice);
     gl->GetIntegerv(GL_SAMPLE_BUFFERS, &multisampled);
     gl->ReadBuffer((GLenum)drawn);
-    if (multisampled && window_framebuffer(device)) { /* a real window resolves by itself */
+    /* Reading a real window resolves it, except in Mesa's software renderers. */
+    if (multisampled && (window_framebuffer(device) || device->backend.software)) {
         resolve(device, rect);
     }
     read_pixels(gl, rect);

@@ -3,6 +3,8 @@
 
 #include "base/common.h"
 
+#include <glad/gl.h>
+
 /* Gamepads do not end a wait for events, so while one is connected, waits are no longer than this.
  */
 #define GAMEPAD_PERIOD_NS HW_MS(8)
@@ -211,16 +213,37 @@ static void destroy(hw__surface *surface) {
     hw__free(&surface->desc.engine->allocator, window_of(surface));
 }
 
-static GLFWwindow *open_window(const hw_window_desc *desc) {
+static GLFWwindow *create_window(const hw_window_desc *desc, int samples, bool visible) {
     glfwDefaultWindowHints();
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_SAMPLES, desc->samples > 1 ? (int)HW__MIN(desc->samples, 64) : 0);
+    glfwWindowHint(GLFW_SAMPLES, samples);
+    glfwWindowHint(GLFW_VISIBLE, visible);
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
     GLFWwindow *handle = glfwCreateWindow(desc->width, desc->height, desc->title, NULL, NULL);
     glfwDefaultWindowHints();
     return handle;
+}
+
+/* A window's samples are fixed before its renderer is known, so a hidden one asks first. */
+static bool will_be_software(void) {
+    GLFWwindow *current = glfwGetCurrentContext();
+    GLFWwindow *probe = create_window(&(hw_window_desc){"", .width = 1, .height = 1}, 0, false);
+    if (!probe) {
+        return false;
+    }
+    glfwMakeContextCurrent(probe);
+    const PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)glfwGetProcAddress("glGetString");
+    const bool software = hw__gl_is_software((const char *)get_string(GL_RENDERER));
+    glfwMakeContextCurrent(current);
+    glfwDestroyWindow(probe);
+    return software;
+}
+
+static GLFWwindow *open_window(const hw_window_desc *desc) {
+    const bool matters = hw__gl_samples(desc, true) != hw__gl_samples(desc, false);
+    return create_window(desc, hw__gl_samples(desc, matters && will_be_software()), true);
 }
 
 static void report_failure(hw__reporter *reporter, const char *what) {
