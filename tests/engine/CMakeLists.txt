@@ -12,3 +12,6 @@ target_compile_options(task_rig PRIVATE -Wno-pedantic)
 foreach(name task task_content task_on_demand task_time event event_model event_threads)
   headway_add_suite(${name} task_rig)
 endforeach()
+
+headway_add_suite(embedding headway Threads::Threads ON_DISPLAY)
+target_link_options(test_engine_embedding PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
