@@ -34,7 +34,11 @@ function(headway_add_suite name)
 endfunction()
 
 add_subdirectory(engine)
+add_subdirectory(docs)
+add_subdirectory(render/gl)
+
 if(HEADWAY_BUILD_TOOLS)
+  add_subdirectory(examples)
   add_subdirectory(sim)
   add_subdirectory(bench)
   add_subdirectory(viewer)
