@@ -118,11 +118,14 @@ HW__COLD static hw_result refuse(hw_engine *engine, hw__firing firing, const hw_
 }
 
 hw_result hw_event_fire(hw_engine *engine, const hw_event *event) {
-    const hw__firing firing = hw__inbox_fire(&engine->tasks->inbox, event);
+    const bool on_updater = hw__is_updater(engine);
+    const hw__firing firing = hw__inbox_fire(&engine->tasks->inbox, event, on_updater);
     if (firing != HW__FIRING_ACCEPTED) {
         return refuse(engine, firing, event);
     }
-    hw_engine_wake(engine);
+    if (!on_updater || engine->tasks->runner.schedule.resting) {
+        hw_engine_wake(engine);
+    }
     return HW_OK;
 }
 

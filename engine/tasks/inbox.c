@@ -4,6 +4,7 @@
 
 bool hw__inbox_init(hw__inbox *inbox, const hw_allocator *allocator, uint32_t max_types) {
     inbox->max_types = max_types;
+    inbox->gathered_end = &inbox->gathered;
     inbox->types = HW__NEW_ARRAY(allocator, hw__event_type *, max_types);
     return inbox->types != NULL;
 }
@@ -32,8 +33,8 @@ hw_event_type hw__inbox_add_type(hw__inbox *inbox, const hw_allocator *allocator
     type->code = *desc->handler.task();
     type->code.name = desc->name;
     type->slot_size = sizeof(hw__event) + hw__aligned_size(desc->data_size);
-    if (desc->max_events <= SIZE_MAX / type->slot_size) {
-        type->slots = hw__allocate(allocator, desc->max_events * type->slot_size);
+    if (desc->max_events <= SIZE_MAX / 2 / type->slot_size) {
+        type->slots = hw__allocate(allocator, 2 * type->slot_size * desc->max_events);
     }
     if (!type->slots || !hw__pool_init(&type->pool, allocator, desc->max_events) ||
         !hw__lanes_init(&type->lanes, allocator, desc->max_events)) {
@@ -41,16 +42,21 @@ hw_event_type hw__inbox_add_type(hw__inbox *inbox, const hw_allocator *allocator
         return (hw_event_type){0};
     }
     const uint32_t count = atomic_load(&inbox->type_count);
+    type->handle.id = count + 1;
     inbox->types[count] = type;
     atomic_store_explicit(&inbox->type_count, count + 1, memory_order_release);
-    return (hw_event_type){count + 1};
+    return type->handle;
 }
 
-static hw__event *fill_slot(hw__event_type *type, uint32_t slot, const hw_event *fired) {
-    hw__event *event = (hw__event *)(void *)(type->slots + (slot - 1) * type->slot_size);
+static hw__event *slot_at(const hw__event_type *type, size_t index) {
+    return (hw__event *)(void *)(type->slots + index * type->slot_size);
+}
+
+static inline void fill(hw__event *event, hw__event_type *type, uint32_t slot,
+                        const hw_event *fired) {
     void *data = event + 1;
     const size_t size = type->desc.data_size;
-    event->fired = (hw_event){fired->type, fired->key, fired->policy, {data, size}};
+    event->fired = (hw_event){type->handle, fired->key, fired->policy, {data, size}};
     event->type = type;
     event->slot = slot;
     if (fired->data.size > 0) {
@@ -58,43 +64,77 @@ static hw__event *fill_slot(hw__event_type *type, uint32_t slot, const hw_event 
     } else if (size > 0) {
         memset(data, 0, size);
     }
-    return event;
 }
 
 static bool is_closed(const hw__inbox *inbox) {
     return atomic_load(&inbox->newest) == &inbox->closed;
 }
 
-static bool push(hw__inbox *inbox, hw__node *node) {
-    hw__node *newest = atomic_load_explicit(&inbox->newest, memory_order_relaxed);
-    do {
-        if (newest == &inbox->closed) {
-            return false;
-        }
-        node->next = newest;
-    } while (!atomic_compare_exchange_weak(&inbox->newest, &newest, node));
-    return true;
+static bool others_have_fired(const hw__inbox *inbox) {
+    const hw__node *newest = atomic_load(&inbox->newest);
+    return newest && newest != &inbox->closed;
 }
 
-static hw__firing fire(hw__inbox *inbox, hw__event_type *type, const hw_event *fired) {
+static void gather(hw__inbox *inbox, hw__node *replacement) {
+    hw__node *newest_first = atomic_exchange(&inbox->newest, replacement);
+    hw__node **const old_end = inbox->gathered_end;
+    inbox->gathered_end = newest_first ? &newest_first->next : old_end;
+    while (newest_first) {
+        hw__chain_push(old_end, hw__chain_pop(&newest_first));
+    }
+}
+
+static hw__firing fire_on_updater(hw__inbox *inbox, hw__event_type *type, const hw_event *fired) {
+    const uint32_t max_events = type->desc.max_events;
+    if (is_closed(inbox)) {
+        return HW__FIRING_CLOSED;
+    }
+    if (!type->free_own_slots && type->own_slots_used == max_events) {
+        return HW__FIRING_FULL;
+    }
+    if (others_have_fired(inbox)) {
+        gather(inbox, NULL);
+    }
+    hw__event *event = type->free_own_slots
+                           ? HW__CONTAINER(hw__chain_pop(&type->free_own_slots), hw__event, node)
+                           : slot_at(type, (size_t)max_events + type->own_slots_used++);
+    fill(event, type, 0, fired);
+    event->node.next = NULL;
+    *inbox->gathered_end = &event->node;
+    inbox->gathered_end = &event->node.next;
+    return HW__FIRING_ACCEPTED;
+}
+
+static hw__firing fire_elsewhere(hw__inbox *inbox, hw__event_type *type, const hw_event *fired) {
+    const uint32_t slot = hw__id_index(hw__pool_reserve(&type->pool));
+    if (slot == 0) {
+        return is_closed(inbox) ? HW__FIRING_CLOSED : HW__FIRING_FULL;
+    }
+    hw__event *event = slot_at(type, slot - 1);
+    fill(event, type, slot, fired);
+    hw__node *newest = atomic_load_explicit(&inbox->newest, memory_order_relaxed);
+    while (newest != &inbox->closed) {
+        event->node.next = newest;
+        if (atomic_compare_exchange_weak(&inbox->newest, &newest, &event->node)) {
+            return HW__FIRING_ACCEPTED;
+        }
+    }
+    hw__pool_release(&type->pool, slot);
+    return HW__FIRING_CLOSED;
+}
+
+static hw__firing fire(hw__inbox *inbox, hw__event_type *type, const hw_event *fired,
+                       bool on_updater) {
     if ((uint32_t)fired->policy > HW_POLICY_LATEST) {
         return HW__FIRING_BAD_POLICY;
     }
     if (fired->data.size > 0 && (fired->data.size != type->desc.data_size || !fired->data.data)) {
         return HW__FIRING_BAD_DATA;
     }
-    const uint32_t slot = hw__id_index(hw__pool_reserve(&type->pool));
-    if (slot == 0) {
-        return is_closed(inbox) ? HW__FIRING_CLOSED : HW__FIRING_FULL;
-    }
-    if (!push(inbox, &fill_slot(type, slot, fired)->node)) {
-        hw__pool_release(&type->pool, slot);
-        return HW__FIRING_CLOSED;
-    }
-    return HW__FIRING_ACCEPTED;
+    return on_updater ? fire_on_updater(inbox, type, fired) : fire_elsewhere(inbox, type, fired);
 }
 
-hw__firing hw__inbox_fire(hw__inbox *inbox, const hw_event *event) {
+hw__firing hw__inbox_fire(hw__inbox *inbox, const hw_event *event, bool on_updater) {
     if (!event) {
         return HW__FIRING_NO_EVENT;
     }
@@ -102,31 +142,30 @@ hw__firing hw__inbox_fire(hw__inbox *inbox, const hw_event *event) {
     if (!type) {
         return HW__FIRING_NO_TYPE;
     }
-    const hw__firing firing = fire(inbox, type, event);
+    const hw__firing firing = fire(inbox, type, event, on_updater);
     if (firing != HW__FIRING_ACCEPTED) {
         atomic_fetch_add_explicit(&type->refused, 1, memory_order_relaxed);
     }
     return firing;
 }
 
-static hw__node *take_and_leave(hw__inbox *inbox, hw__node *replacement) {
-    hw__node *newest_first = atomic_exchange(&inbox->newest, replacement);
-    hw__node *oldest_first = NULL;
-    while (newest_first) {
-        hw__chain_push(&oldest_first, hw__chain_pop(&newest_first));
-    }
-    return oldest_first;
-}
-
 hw__node *hw__inbox_take(hw__inbox *inbox) {
-    return hw__inbox_has_events(inbox) ? take_and_leave(inbox, NULL) : NULL;
+    if (others_have_fired(inbox)) {
+        gather(inbox, NULL);
+    }
+    hw__node *chain = inbox->gathered;
+    inbox->gathered = NULL;
+    inbox->gathered_end = &inbox->gathered;
+    return chain;
 }
 
 hw__node *hw__inbox_close(hw__inbox *inbox) {
-    return is_closed(inbox) ? NULL : take_and_leave(inbox, &inbox->closed);
+    if (!is_closed(inbox)) {
+        gather(inbox, &inbox->closed);
+    }
+    return hw__inbox_take(inbox);
 }
 
 bool hw__inbox_has_events(const hw__inbox *inbox) {
-    const hw__node *newest = atomic_load(&inbox->newest);
-    return newest && newest != &inbox->closed;
+    return inbox->gathered || others_have_fired(inbox);
 }

@@ -1,7 +1,8 @@
 /* Types of event, and the way from any thread to the updater.
  *
  * A firing takes a slot of its type, fills it, and only then links it in with one atomic step. So a
- * thread that is preempted anywhere holds up nobody: it has a slot, and nothing more. */
+ * thread that is preempted anywhere holds up nobody: it has a slot, and nothing more. The updater
+ * has slots and a chain of its own, and needs no atomic step at all. */
 #pragma once
 
 #include "base/pool.h"
@@ -9,16 +10,19 @@
 
 typedef struct hw__event_type {
     /* Fixed before the type is published. */
+    hw_event_type handle;
     hw__task_code code; /* the handler's, under the type's name */
     hw_event_type_desc desc;
     size_t slot_size;
-    char *slots;
+    char *slots; /* `max_events` that the pool hands out, then as many for the updater */
 
     /* Any thread. */
     hw__pool pool;
     _Atomic uint64_t refused; /* orders nothing */
 
     /* The updater's. */
+    uint32_t own_slots_used; /* ever */
+    hw__node *free_own_slots;
     hw__lanes lanes;
     hw_event_stats stats;
 } hw__event_type;
@@ -40,6 +44,10 @@ typedef struct hw__inbox {
     _Atomic uint32_t type_count; /* publishes the types before it */
     _Atomic(hw__node *) newest;  /* a push publishes its event; `&closed` refuses it */
     hw__node closed;
+
+    /* The updater's: events that were all fired before any of `newest`, oldest first. */
+    hw__node *gathered;
+    hw__node **gathered_end;
 } hw__inbox;
 
 /** False if there is no memory; free the inbox either way. */
@@ -58,7 +66,7 @@ static inline hw__event_type *hw__inbox_type(const hw__inbox *inbox, hw_event_ty
 }
 
 /** Any thread. */
-hw__firing hw__inbox_fire(hw__inbox *inbox, const hw_event *event);
+hw__firing hw__inbox_fire(hw__inbox *inbox, const hw_event *event, bool on_updater);
 
 /** Updater: the events fired since the last call, as a chain in firing order. */
 hw__node *hw__inbox_take(hw__inbox *inbox);
@@ -66,9 +74,14 @@ hw__node *hw__inbox_take(hw__inbox *inbox);
 /** Updater: hw__inbox_take, and in the same step refuses every later firing. */
 hw__node *hw__inbox_close(hw__inbox *inbox);
 
+/** Updater. */
 bool hw__inbox_has_events(const hw__inbox *inbox);
 
 /** Updater: gives an event's slot back. */
 static inline void hw__inbox_release(hw__event *event) {
-    hw__pool_release(&event->type->pool, event->slot);
+    if (event->slot == 0) {
+        hw__chain_push(&event->type->free_own_slots, &event->node);
+    } else {
+        hw__pool_release(&event->type->pool, event->slot);
+    }
 }

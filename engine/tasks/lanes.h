@@ -20,7 +20,7 @@ typedef struct hw__event {
     /* Set by whoever fires it. */
     _Alignas(max_align_t) hw_event fired;
     struct hw__event_type *type;
-    uint32_t slot;
+    uint32_t slot; /* in the type's pool; zero for one of the updater's own */
 
     /* The updater's. */
     hw__event_state state;

@@ -24,20 +24,25 @@ static void release_wants(hw_engine *engine, hw__coroutine *coroutine) {
 }
 
 /* Runs a task's own code, up to its next yield. */
-static inline void resume(hw__runner *runner, hw_frame *frame, hw__run *run) {
+static inline void call(hw_frame *frame, hw__run *run) {
     hw__coroutine *coroutine = run->coroutine;
-    hw__wants *const outer_wants = frame->wants;
     frame->wants = &coroutine->wants;
-    runner->innermost = run;
     run->yield.hw__point = coroutine->point;
     run->yield.hw__wait = HW__TASK_EXITS;
     coroutine->code->resume(&run->yield, hw__coroutine_variables(coroutine));
     coroutine->point = run->yield.hw__point;
+}
+
+static inline void resume(hw__runner *runner, hw__run *run) {
+    hw_frame *frame = &runner->engine->updater.frame;
+    hw__wants *const outer_wants = frame->wants;
+    runner->innermost = run;
+    call(frame, run);
     runner->innermost = run->outer;
     frame->wants = outer_wants;
 }
 
-static void end_task(hw__runner *runner, hw__task *task, hw_task_end end) {
+static inline void end_task(hw__runner *runner, hw__task *task, hw_task_end end) {
     hw__coroutine *coroutine = task->coroutine;
     task->phase = HW__PHASE_ENDED;
     runner->alive--;
@@ -107,13 +112,13 @@ static bool follow_up(hw__runner *runner, hw__task *task, hw__run *run) {
                 return true;
             }
         }
-        resume(runner, &runner->engine->updater.frame, run);
+        resume(runner, run);
     }
     return false;
 }
 
 /* False if the task has ended. */
-static bool run_once(hw__runner *runner, hw__task *task, bool out_of_turn) {
+static inline bool run_once(hw__runner *runner, hw__task *task, bool out_of_turn) {
     hw_engine *engine = runner->engine;
     hw__run run = {.runner = runner,
                    .coroutine = task->coroutine,
@@ -121,7 +126,7 @@ static bool run_once(hw__runner *runner, hw__task *task, bool out_of_turn) {
                    .out_of_turn = out_of_turn};
     const hw__scope scope = enter_scope(runner, task->coroutine);
     release_wants(engine, task->coroutine);
-    resume(runner, &engine->updater.frame, &run);
+    resume(runner, &run);
     const bool alive = follow_up(runner, task, &run);
     hw__activity_leave(&engine->updater.activity, scope);
     return alive;
@@ -171,36 +176,60 @@ static void take_unusual_turn(hw__runner *runner, hw__coroutine *coroutine) {
     }
 }
 
-static void end_unusual_turn(hw__runner *runner, hw__run *run) {
-    hw__task *task = hw__task_of(&runner->table, run->coroutine);
-    run->coroutine->flags &= ~(uint32_t)HW__IS_LISTED;
-    if (follow_up(runner, task, run)) {
-        hw__schedule_end_turn(&runner->schedule, task);
-    }
-    run->disturbed = run->out_of_turn = false;
+static inline bool is_usual(const hw__schedule *schedule, const hw__coroutine *coroutine) {
+    const uint32_t unusual = HW__IS_RESTING | HW__AWAITS_CONTENT | HW__HAS_DEADLINE;
+    return (coroutine->flags & (HW__IS_LISTED | unusual | schedule->still)) == HW__IS_LISTED;
 }
 
-/* The usual turn, of a listed task that simply yields again, touches only its coroutine. */
-static void take_turns(hw__runner *runner) {
-    hw_engine *engine = runner->engine;
+/* The usual turn, of a listed task that simply yields again, touches only its coroutine. This takes
+ * such turns for as long as they are of one code, and returns false after one that ended otherwise.
+ */
+static bool take_usual_turns(hw_engine *engine, hw__schedule *schedule, hw__run *run) {
     hw__activity *activity = &engine->updater.activity;
-    hw__schedule *schedule = &runner->schedule;
-    const uint32_t traced = activity->spans ? HW__ON_REAL_TIME | HW__ON_SIM_TIME : 0;
-    const uint32_t unusual = HW__IS_RESTING | HW__AWAITS_CONTENT | HW__HAS_DEADLINE | traced;
-    hw__run run = {.runner = runner};
-    while ((run.coroutine = hw__schedule_next(schedule))) {
-        hw__coroutine *coroutine = run.coroutine;
-        if ((coroutine->flags & (HW__IS_LISTED | unusual | schedule->still)) != HW__IS_LISTED) {
-            take_unusual_turn(runner, coroutine);
-            continue;
-        }
-        hw__activity_set(activity, doing_of(coroutine), coroutine->code->name);
+    hw__coroutine *coroutine = run->coroutine;
+    const hw__task_code *code = coroutine->code;
+    hw__activity_set(activity, doing_of(coroutine), code->name);
+    for (;;) {
         release_wants(engine, coroutine);
-        resume(runner, &engine->updater.frame, &run);
-        if (run.yield.hw__wait == HW__TASK_YIELDS && !run.disturbed) {
-            hw__schedule_keep(schedule, coroutine);
+        call(&engine->updater.frame, run);
+        if (run->yield.hw__wait != HW__TASK_YIELDS || run->disturbed) {
+            return false;
+        }
+        hw__schedule_keep(schedule, coroutine);
+        coroutine = hw__schedule_next_listed(schedule);
+        if (!coroutine || coroutine->code != code || !is_usual(schedule, coroutine)) {
+            return true;
+        }
+        hw__schedule_take_listed(schedule, coroutine);
+        hw__activity_beat(activity);
+        run->coroutine = coroutine;
+    }
+}
+
+static void take_turns_from(hw__runner *runner, hw__coroutine *first) {
+    hw_frame *frame = &runner->engine->updater.frame;
+    hw__wants *const outer_wants = frame->wants;
+    hw__run run = {.runner = runner, .coroutine = first};
+    runner->innermost = &run;
+    const bool all_usual = take_usual_turns(runner->engine, &runner->schedule, &run);
+    runner->innermost = NULL;
+    frame->wants = outer_wants;
+    if (!all_usual) {
+        hw__task *task = hw__task_of(&runner->table, run.coroutine);
+        run.coroutine->flags &= ~(uint32_t)HW__IS_LISTED;
+        if (follow_up(runner, task, &run)) {
+            hw__schedule_end_turn(&runner->schedule, task);
+        }
+    }
+}
+
+static void take_turns(hw__runner *runner) {
+    const bool traced = runner->engine->updater.activity.spans != NULL;
+    for (hw__coroutine *next; (next = hw__schedule_take_next(&runner->schedule));) {
+        if (!traced && is_usual(&runner->schedule, next)) {
+            take_turns_from(runner, next);
         } else {
-            end_unusual_turn(runner, &run);
+            take_unusual_turn(runner, next);
         }
     }
 }

@@ -100,7 +100,12 @@ void hw__schedule_begin_frame(hw__schedule *schedule, const hw__task_table *tabl
     }
 }
 
-hw__coroutine *hw__schedule_take_woken(hw__schedule *schedule) {
+hw__coroutine *hw__schedule_take_next(hw__schedule *schedule) {
+    hw__coroutine *listed = hw__schedule_next_listed(schedule);
+    if (listed) {
+        hw__schedule_take_listed(schedule, listed);
+        return listed;
+    }
     if (schedule->woken.entries.count == 0) {
         return NULL;
     }

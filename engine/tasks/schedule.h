@@ -53,23 +53,25 @@ bool hw__schedule_reserve(hw__schedule *schedule, const hw_allocator *allocator,
 void hw__schedule_begin_frame(hw__schedule *schedule, const hw__task_table *table,
                               const hw_time *time);
 
-/** The first of the woken, or NULL. It is flagged neither as listed nor as resting. */
-hw__coroutine *hw__schedule_take_woken(hw__schedule *schedule);
-
-/** The next coroutine of the pass, or NULL at its end. Unless it is resting, the caller then keeps
- *  it or places it. */
-static inline hw__coroutine *hw__schedule_next(hw__schedule *schedule) {
-    if (schedule->taken < schedule->ready.count) {
-        hw__coroutine *listed = schedule->ready.items[schedule->taken];
-        /* On a tie the list goes first, so that a woken task's old place is gone by its turn. */
-        if (listed->order <= hw__heap_least_key(&schedule->woken)) {
-            schedule->taken++;
-            schedule->turn = listed->order;
-            return listed;
-        }
+/** The next coroutine of the pass, if that comes from the list; otherwise NULL. */
+static inline hw__coroutine *hw__schedule_next_listed(const hw__schedule *schedule) {
+    if (schedule->taken == schedule->ready.count) {
+        return NULL;
     }
-    return hw__schedule_take_woken(schedule);
+    /* On a tie the list goes first, so that a woken task's old place is gone by its turn. */
+    hw__coroutine *listed = schedule->ready.items[schedule->taken];
+    return listed->order <= hw__heap_least_key(&schedule->woken) ? listed : NULL;
 }
+
+/** Begins the turn of what hw__schedule_next_listed has returned. */
+static inline void hw__schedule_take_listed(hw__schedule *schedule, const hw__coroutine *listed) {
+    schedule->taken++;
+    schedule->turn = listed->order;
+}
+
+/** Begins the next turn of the pass, or returns NULL at its end. Unless the coroutine is resting,
+ * the caller then keeps it or places it. */
+hw__coroutine *hw__schedule_take_next(hw__schedule *schedule);
 
 /** Puts the coroutine whose turn it is, flagged as listed, in the next frame's list. */
 static inline void hw__schedule_keep(hw__schedule *schedule, hw__coroutine *coroutine) {

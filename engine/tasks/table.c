@@ -17,7 +17,10 @@ static size_t class_bytes(uint32_t size_class) {
 
 static uint32_t class_of(const hw__task_code *code) {
     const size_t steps = (code->variables_size + STEP_BYTES - 1) / STEP_BYTES;
-    uint32_t size_class = (uint32_t)HW__MIN(steps, STEPPED_CLASSES);
+    if (steps <= STEPPED_CLASSES) {
+        return (uint32_t)steps;
+    }
+    uint32_t size_class = STEPPED_CLASSES;
     while (class_bytes(size_class) < code->variables_size) {
         size_class++;
     }
@@ -72,12 +75,16 @@ hw__task *hw__task_table_add(hw__task_table *table, const hw_allocator *allocato
     const uint32_t generation = (uint32_t)(task->id >> 32) + 1;
     task->id = (uint64_t)HW__MAX(generation, 1) << 32 | index;
     task->coroutine = (hw__coroutine *)(void *)block;
-    *task->coroutine = (hw__coroutine){.code = code, .index = index};
+    task->size_class = size_class;
+    task->coroutine->code = code;
+    task->coroutine->point = HW__TASK_FIRST_POINT;
+    task->coroutine->wants.first = 0;
+    task->coroutine->index = index;
     return task;
 }
 
 void hw__task_table_remove(hw__task_table *table, hw__task *task) {
-    give_block(table, class_of(task->coroutine->code), task->coroutine);
+    give_block(table, task->size_class, task->coroutine);
     task->coroutine = NULL;
     task->next = table->free_records;
     table->free_records = task;

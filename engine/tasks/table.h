@@ -43,6 +43,7 @@ typedef enum hw__task_phase {
 typedef struct hw__task {
     uint64_t id; /* a generation above the index */
     hw__coroutine *coroutine;
+    uint32_t size_class; /* of the coroutine's block */
     hw__task_phase phase;
 
     /* From its descriptor. */
@@ -94,7 +95,8 @@ static inline hw__task *hw__task_table_find(const hw__task_table *table, hw_task
 }
 
 /** A task with a new `id` and a coroutine at the start of `code`; or NULL if there is no memory.
- *  It is in no heap and no list. Its other fields and its variables are the caller's to set. */
+ *  It is in no heap and no list. The other fields of both, and the variables, are the caller's to
+ * set. */
 hw__task *hw__task_table_add(hw__task_table *table, const hw_allocator *allocator,
                              const hw__task_code *code);
 

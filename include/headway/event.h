@@ -44,7 +44,10 @@ typedef struct hw_event_type_desc {
      * `cleanup`. `event` is as it was fired, and lives until this returns. `user` is the handler's.
      * Optional. */
     void (*on_outcome)(const hw_event *event, hw_outcome outcome, void *user);
-    uint32_t max_events; /* Default: `limits.max_events` */
+    /* How many may be fired and not yet ended. The updater has this many, and the other threads
+     * have as many between them, so that neither can crowd out the other. Default:
+     * `limits.max_events` */
+    uint32_t max_events;
 } hw_event_type_desc;
 
 /** Adds a type of event for the rest of the engine's life, with room for all its events.
@@ -55,8 +58,8 @@ HW_API hw_event_type hw_event_type_add(hw_engine *engine, const hw_event_type_de
 /** Fires an event. Events are dispatched in firing order, after the next `update`; so those fired
  *  by a handler, a task or a drawer wait for the next frame. It takes no lock and no memory.
  *
- *  Thread: any, until hw_engine_destroy. The data is copied. HW_ERROR_LIMIT while the type has
- *  `max_events` that have not ended, HW_ERROR_STATE once the engine closes, HW_ERROR_STALE,
+ *  Thread: any, until hw_engine_destroy. The data is copied. HW_ERROR_LIMIT when the type's
+ *  `max_events` are taken, HW_ERROR_STATE once the engine closes, HW_ERROR_STALE,
  *  HW_ERROR_ARGUMENT. A refused event has no outcome. Each cause is logged once, by the updater. */
 HW_API hw_result hw_event_fire(hw_engine *engine, const hw_event *event);
 

@@ -115,5 +115,41 @@ START_TEST(another_threads_refusal_is_logged_by_the_updater) {
 }
 END_TEST
 
-SUITE(TEST_EACH(every_event_accepted_from_four_threads_has_one_outcome_even_across_closing, 4),
+static HW_TASK(note_number, payload, fired) {
+    HW_BEGIN;
+    note("%u", fired->number);
+    HW_END;
+}
+
+static hw_result fire_number(uint32_t number) {
+    const payload data = {.number = number};
+    return hw_event_fire(engine, &(hw_event){.type = type, .data = HW_BYTES(data)});
+}
+
+static void *fire_three(void *argument) {
+    (void)argument;
+    ck_assert_int_eq(fire_number(2), HW_OK);
+    ck_assert_int_eq(fire_number(3), HW_OK);
+    ck_assert_int_eq(fire_number(99), HW_ERROR_LIMIT);
+    return NULL;
+}
+
+START_TEST(the_updater_and_other_threads_share_one_order_but_not_their_room) {
+    rig_open(HW_MS(10));
+    type = hw_event_type_add(engine,
+                             &(hw_event_type_desc){.handler.task = note_number, .max_events = 2});
+    fire_number(1);
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, NULL, fire_three, NULL), 0);
+    pthread_join(thread, NULL);
+    ck_assert_int_eq(fire_number(4), HW_OK);
+    run_frames(1);
+    EXPECT_JOURNAL("1 2 3 4");
+    expect_message("max_events");
+    rig_close();
+}
+END_TEST
+
+SUITE(TEST(the_updater_and_other_threads_share_one_order_but_not_their_room),
+      TEST_EACH(every_event_accepted_from_four_threads_has_one_outcome_even_across_closing, 4),
       TEST(another_threads_refusal_is_logged_by_the_updater))

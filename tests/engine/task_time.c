@@ -1,7 +1,6 @@
 /* When tasks run: periods, catching up, sleeps, pauses, freezes and the two clocks. */
-#include "tests/engine/task_rig.h"
-
 #include "engine/engine.h"
+#include "tests/engine/task_rig.h"
 
 #define FRAME_NS HW_MS(10)
 
