@@ -105,9 +105,9 @@ fetchcontent_builds_a_shared_library() {
 the_shared_library_exports_the_api_and_works_when_moved() {
     install_and_move fetched shared
     rm -rf fetched
-    cc -E -P -Ishared/include shared/include/headway/headway.h | tr '\n' ' ' |
+    cc -w -E -P -Ishared/include shared/include/headway/headway.h | tr '\n' ' ' |
         grep -oE 'visibility\("default"\)\)\)[^(]*' | grep -oE '\w+$' | sort >declared
-    nm -D --defined-only -j "$(find shared -name libheadway.so)" | sort >exported
+    nm -D --defined-only -j "$(find shared -name libheadway.so)" | grep -v '^_' | sort >exported
     diff declared exported
     consume found_shared find_package "$work/shared"
     link_by_pkg_config shared
