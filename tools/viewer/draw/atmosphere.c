@@ -11,12 +11,12 @@ static const double moonrise = -0.03;
 
 /* clang-format off */
 static const palette palettes[] = {
-    {-0.26, {0.040, 0.058, 0.105}, {0.020, 0.030, 0.060}, {0.002, 0.004, 0.014}, {0.010, 0.018, 0.042}, {0, 0, 0}},
-    {-0.12, {0.015, 0.022, 0.040}, {0.055, 0.075, 0.150}, {0.010, 0.022, 0.075}, {0.060, 0.068, 0.140}, {0.22, 0.08, 0.02}},
-    {-0.03, {0, 0, 0},             {0.200, 0.210, 0.340}, {0.040, 0.080, 0.230}, {0.270, 0.215, 0.300}, {0.95, 0.28, 0.03}},
-    { 0.03, {2.00, 0.72, 0.26},    {0.260, 0.280, 0.420}, {0.060, 0.130, 0.350}, {0.460, 0.360, 0.390}, {1.25, 0.46, 0.06}},
-    { 0.17, {2.25, 1.48, 0.80},    {0.280, 0.350, 0.520}, {0.065, 0.175, 0.500}, {0.540, 0.560, 0.650}, {0.85, 0.48, 0.14}},
-    { 0.45, {1.95, 1.76, 1.42},    {0.280, 0.380, 0.580}, {0.060, 0.195, 0.620}, {0.500, 0.660, 0.900}, {0.34, 0.27, 0.15}},
+    {-0.26, {0.085, 0.120, 0.230}, {0.036, 0.052, 0.120}, {0.003, 0.007, 0.022}, {0.018, 0.030, 0.070}, {0, 0, 0}},
+    {-0.12, {0.015, 0.022, 0.040}, {0.130, 0.165, 0.320}, {0.010, 0.022, 0.075}, {0.060, 0.068, 0.140}, {0.22, 0.08, 0.02}},
+    {-0.03, {0, 0, 0},             {0.420, 0.430, 0.640}, {0.040, 0.080, 0.230}, {0.270, 0.215, 0.300}, {0.95, 0.28, 0.03}},
+    { 0.03, {3.40, 1.15, 0.42},    {0.560, 0.560, 0.740}, {0.060, 0.130, 0.350}, {0.460, 0.360, 0.390}, {1.25, 0.46, 0.06}},
+    { 0.17, {2.80, 1.75, 0.90},    {0.480, 0.550, 0.760}, {0.065, 0.175, 0.500}, {0.540, 0.560, 0.650}, {0.85, 0.48, 0.14}},
+    { 0.45, {1.95, 1.76, 1.42},    {0.320, 0.420, 0.620}, {0.060, 0.195, 0.620}, {0.500, 0.660, 0.900}, {0.34, 0.27, 0.15}},
 };
 /* clang-format on */
 
@@ -43,7 +43,7 @@ static palette under_cloud(palette clear, double overcast, double gloom) {
         sim_mix(sim_scale(VEC(0.92, 0.98, 1.08), brightness), clear.horizon, 0.12), 1 - gloom);
     return (palette){clear.sun_height,
                      sim_scale(clear.light, 1 - 0.93 * overcast),
-                     sim_mix(clear.ambient, sim_scale(grey, 1.45), overcast),
+                     sim_mix(clear.ambient, sim_scale(grey, 1.75), overcast),
                      sim_mix(clear.zenith, sim_scale(grey, 0.9), overcast),
                      sim_mix(clear.horizon, grey, overcast),
                      sim_scale(clear.glow, 1 - 0.85 * overcast)};
@@ -64,7 +64,7 @@ vw_atmosphere atmosphere_at(double hour, double latitude_deg, const sim_weather 
         .sun_direction = {XYZ_FLOAT(sun)},
         .night = (float)sim_smoothstep(-0.08, -0.24, sun.y),
         .ambient = {XYZ_FLOAT(colors.ambient)},
-        .lamps = (float)fmax(sim_smoothstep(0.1, -0.04, sun.y), 0.2 * overcast),
+        .lamps = (float)sim_smoothstep(0.09, 0.02, sun.y),
         .zenith = {XYZ_FLOAT(colors.zenith)},
         .cloud = (float)weather->cloud,
         .horizon = {XYZ_FLOAT(colors.horizon)},

@@ -76,7 +76,7 @@ void canvas_graph(const vw_canvas *self, vw_area area, const double *heights, si
         const double y = area.y + area.height * (i % 2 ? 1 : 1 - heights[column]);
         vertices[i] =
             (hw_vertex){.position = {(float)(x * self->unit_px), (float)(y * self->unit_px)},
-                        .color = {255, 255, 255, i % 2 ? 90 : 255}};
+                        .color = {255, 255, 255, i % 2 ? 0 : 255}};
         for (size_t corner = 0; corner < 3; corner++) {
             indices[3 * i + corner] = (uint16_t)(i + corner);
         }

@@ -34,7 +34,8 @@ void canvas_fill(const vw_canvas *canvas, vw_area area, const float color[4]);
 /** A gauge, filled from the left by `fraction`. */
 void canvas_bar(const vw_canvas *canvas, vw_area area, double fraction, const float color[4]);
 
-/** Fills the area under a graph of `count` heights from 0 to 1, up to CANVAS_MAX_GRAPH of them. */
+/** Fills the area under a graph of `count` heights from 0 to 1, up to CANVAS_MAX_GRAPH of them.
+ * The colour fades to nothing at its foot. */
 void canvas_graph(const vw_canvas *canvas, vw_area area, const double *heights, size_t count,
                   const float color[4]);
 

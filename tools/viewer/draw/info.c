@@ -127,7 +127,7 @@ static void draw_profile(const vw_scene *self, const vw_canvas *canvas) {
     const vw_area graph = {panel.x + 12, panel.y + 14, width - 24, panel_height - 38};
     const double base = graph.y + graph.height;
     canvas_fill(canvas, panel, canvas_glass);
-    canvas_graph(canvas, graph, heights, CANVAS_MAX_GRAPH, HW_RGBA(0.62f, 0.76f, 0.9f, 0.75f));
+    canvas_graph(canvas, graph, heights, CANVAS_MAX_GRAPH, HW_RGBA(0.62f, 0.76f, 0.9f, 0.9f));
     size_t count;
     const sim_station *stations = sim_track_stations(track, &count);
     for (size_t i = 0; i < count && count <= CANVAS_MAX_GRAPH / 2; i++) {
@@ -218,6 +218,8 @@ void info_draw(hw_frame *frame, void *user) {
         }
     }
     if (game->hud) {
+        canvas_graph(&canvas, (vw_area){0, 0, canvas.width, 100}, (const double[]){1, 1}, 2,
+                     canvas_glass);
         draw_heading(self, &canvas);
         draw_status(self, &canvas);
     }

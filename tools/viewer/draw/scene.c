@@ -69,11 +69,13 @@ static bool create_surface(const vw_scene *self, vw_surface *made, bool is_prop)
 }
 
 static bool create_model_materials(vw_scene *self) {
-    self->wires = scene_material(
-        self,
-        (hw_shader_desc){.name = "wires", .vertex = model_vert_glsl, .fragment = model_frag_glsl},
-        false, (hw_material_desc){.blend = HW_BLEND_ALPHA, .topology = HW_LINES});
-    return self->wires.id && create_surface(self, &self->model, false) &&
+    const hw_shader_desc shader = {
+        .name = "blended model", .vertex = model_vert_glsl, .fragment = model_frag_glsl};
+    self->translucent =
+        scene_material(self, shader, false, (hw_material_desc){.blend = HW_BLEND_ALPHA});
+    self->wires = scene_material(self, shader, false,
+                                 (hw_material_desc){.blend = HW_BLEND_ALPHA, .topology = HW_LINES});
+    return self->translucent.id && self->wires.id && create_surface(self, &self->model, false) &&
            create_surface(self, &self->prop, true);
 }
 

@@ -50,9 +50,9 @@ typedef struct vw_scene {
 
     hw_texture noise, shadow_map;
     vw_surface model, prop;
-    hw_material sky, terrain, bored_terrain, wires, precipitation;
+    hw_material sky, terrain, bored_terrain, translucent, wires, precipitation;
     hw_mesh props[PROP_KIND_COUNT][PROP_DETAIL_COUNT];
-    hw_mesh cars[SIM_TRAIN_MAX_CARS], bogie, cab, drops;
+    hw_mesh cars[SIM_TRAIN_MAX_CARS], bogie, shade, cab, drops;
 } vw_scene;
 
 /** Creates the resources and adds the drawers. False, with the cause logged, on failure. */

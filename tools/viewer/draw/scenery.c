@@ -44,7 +44,7 @@ static void draw_grove(const vw_scene *self, hw_frame *frame, const vw_grove *gr
     const double share = 1.1 * sim_smoothstep(range_m, 0.3 * range_m, away_m);
     for (vw_prop_kind kind = 0; kind < (vw_prop_kind)GROVE_KINDS; kind++) {
         const uint32_t count = (uint32_t)ceil(fmin(share, 1) * grove->counts[kind]);
-        if (count > 0) {
+        if (count > 0 && (kind != PROP_BOULDER || away_m < 3 * quality->detail_range_m)) {
             const hw_draw_desc draw = {
                 .mesh = self->props[kind][detail_at(quality, apparent_m(self, away_m))],
                 .instances = grove->instances[kind],

@@ -17,16 +17,18 @@ bool train_prepare(vw_scene *self) {
     }
     self->bogie = rolling_stock_create_bogie(self->engine);
     self->cab = rolling_stock_create_cab(self->engine);
-    return self->bogie.id && self->cab.id;
+    self->shade = rolling_stock_create_shade(self->engine);
+    return self->bogie.id && self->shade.id && self->cab.id;
 }
 
 /* `draw` has the mesh and its lighting. */
 static void place(const vw_scene *self, hw_frame *frame, vw_surface surface, hw_draw_desc draw,
-                  sim_vec3 position, sim_vec3 forward) {
+                  sim_vec3 position, sim_vec3 forward, double stretch) {
     float transform[16];
-    hw_pose_matrix(
-        &(hw_pose){.yaw_rad = (float)yaw_of(forward), .pitch_rad = (float)pitch_of(forward)},
-        transform);
+    hw_pose_matrix(&(hw_pose){.yaw_rad = (float)yaw_of(forward),
+                              .pitch_rad = (float)pitch_of(forward),
+                              .scale = {1, 1, (float)stretch}},
+                   transform);
     draw.transform = transform;
     draw.position[0] = position.x;
     draw.position[1] = position.y;
@@ -52,13 +54,17 @@ void train_draw(hw_frame *frame, void *user) {
             const hw_draw_desc cab = {.mesh = self->cab,
                                       .params = {0.2f * (float)sun, (float)open}};
             place(self, frame, (vw_surface){.lit = self->model.lit}, cab, self->stage.shot.eye,
-                  sim_scale(car.forward, service->heading));
+                  sim_scale(car.forward, service->heading), 1);
             continue;
         }
         hw_draw_desc draw = {.mesh = self->cars[i], .params = {(float)sun, (float)open}};
-        place(self, frame, self->model, draw, car.position, car.forward);
+        place(self, frame, self->model, draw, car.position, car.forward, 1);
         draw.mesh = self->bogie;
-        place(self, frame, self->model, draw, car.front_bogie.position, car.front_bogie.tangent);
-        place(self, frame, self->model, draw, car.rear_bogie.position, car.rear_bogie.tangent);
+        place(self, frame, self->model, draw, car.front_bogie.position, car.front_bogie.tangent, 1);
+        place(self, frame, self->model, draw, car.rear_bogie.position, car.rear_bogie.tangent, 1);
+        draw.mesh = self->shade;
+        draw.color = HW_RGBA(1, 1, 1, 0.55f);
+        place(self, frame, (vw_surface){.lit = self->translucent}, draw, car.position, car.forward,
+              spec->cars[i].length_m);
     }
 }

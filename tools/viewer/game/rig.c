@@ -19,8 +19,8 @@ typedef struct orbit {
     double yaw_rad, pitch_rad, range_m, aim_up_rad;
 } orbit;
 
-static const orbit chase = {0.36, 0.19, 92, 0.10};
-static const orbit overview = {0.7, 0.36, 620, 0.17};
+static const orbit chase = {0.33, 0.17, 100, 0.06};
+static const orbit overview = {0.7, 0.33, 520, 0.14};
 
 static vw_shot look_at(sim_vec3 eye, sim_vec3 target) {
     const sim_vec3 towards = sim_sub(target, eye);
@@ -131,7 +131,10 @@ vw_shot rig_shot(const vw_rig *self, hw_frame *frame) {
     }
     if (!view.in_cab) {
         const vw_probe ground = probe_ground(frame, self->land, view.eye.x, view.eye.z);
-        view.eye.y = fmax(view.eye.y, ground.height_m + clearance_m);
+        /* The free camera's starting place was chosen before any ground was known. */
+        const bool unplaced = self->kind == CAMERA_FREE && hw_frame_time(frame)->frame == 0;
+        const double start_m = self->land->track ? 35 : 300;
+        view.eye.y = fmax(view.eye.y, ground.height_m + (unplaced ? start_m : clearance_m));
     }
     return view;
 }
@@ -235,12 +238,14 @@ bool rig_start(vw_rig *self, hw_engine *engine, const vw_land *land, const vw_se
     if (land->track) {
         const sim_pose pose = sim_track_pose(land->track, service->train.distance_m);
         const vw_basis train = basis_upright(pose.position, pose.tangent);
-        free_from(self, look_at(basis_point(&train, VEC(-30, 60, -190)),
-                                basis_point(&train, VEC(0, 25, 0))));
+        free_from(self, look_at(basis_point(&train, VEC(-32, 32, -135)),
+                                basis_point(&train, VEC(0, 12, 0))));
     } else {
-        const sim_vec3 centre = sim_world_describe(land->world)->centre;
-        free_from(self,
-                  look_at(sim_add(centre, VEC(0, 700, 0)), sim_add(centre, VEC(0, 0, -3500))));
+        const sim_world_info *world = sim_world_describe(land->world);
+        const double back_m =
+            sim_clamp(0.7 * (world->bounds.max_z - world->bounds.min_z), 300, 4000);
+        free_from(self, look_at(sim_add(world->centre, VEC(0, 0.35 * back_m, back_m)),
+                                sim_add(world->centre, VEC(0, 0.1 * back_m, 0))));
     }
     self->change = hw_event_type_add(
         engine, &(hw_event_type_desc){.name = "camera change",

@@ -3,6 +3,7 @@
 #include <headway/time.h>
 
 static const hw_ns dwell_ns = HW_SECONDS(20);
+static const double first_platform_m = 250;
 
 static void change_ends(vw_service *self) {
     self->heading = self->heading == SIM_FORWARD ? SIM_BACKWARD : SIM_FORWARD;
@@ -39,6 +40,11 @@ void service_resume(vw_service *self, hw_engine *engine) {
 bool service_start(vw_service *self, hw_engine *engine, const sim_track *track, double start_m) {
     *self = (vw_service){.track = track, .spec = sim_train_spec_for(track), .heading = SIM_FORWARD};
     self->train = sim_train_place(&self->spec, track, start_m);
+    /* Rather than creep up to a platform and wait there, start from it. */
+    const sim_stop first = sim_next_stop(&self->spec, track, self->train, SIM_FORWARD);
+    if (start_m == 0 && !first.terminus && first.distance_m < first_platform_m) {
+        self->train.distance_m = first.distance_m;
+    }
     self->previous_m = self->train.distance_m;
     service_resume(self, engine);
     return self->driver.id != 0;

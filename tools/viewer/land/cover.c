@@ -2,16 +2,16 @@
 
 #include "tools/viewer/land/noise.h"
 
-enum { SEED_FOREST = 10, SEED_GRASS = 20, SEED_ROCK = 30, SEED_CANOPY = 40 };
+enum { SEED_FOREST = 10, SEED_GRASS = 20, SEED_ROCK = 30, SEED_CANOPY = 40, SEED_FIELD };
 static const double village_radius_m = 380;
 
-static const sim_vec3 lush_grass = {0.33, 0.46, 0.17};
-static const sim_vec3 mown_grass = {0.47, 0.53, 0.23};
-static const sim_vec3 alpine_grass = {0.47, 0.45, 0.25};
-static const sim_vec3 heath = {0.30, 0.35, 0.19};
-static const sim_vec3 canopy = {0.15, 0.25, 0.13};
-static const sim_vec3 dark_rock = {0.35, 0.33, 0.32};
-static const sim_vec3 pale_rock = {0.56, 0.53, 0.48};
+static const sim_vec3 lush_grass = {0.31, 0.42, 0.18};
+static const sim_vec3 mown_grass = {0.43, 0.49, 0.24};
+static const sim_vec3 alpine_grass = {0.46, 0.43, 0.27};
+static const sim_vec3 heath = {0.27, 0.33, 0.19};
+static const sim_vec3 canopy = {0.17, 0.26, 0.14};
+static const sim_vec3 dark_rock = {0.31, 0.30, 0.28};
+static const sim_vec3 pale_rock = {0.53, 0.51, 0.46};
 static const sim_vec3 snow = {0.93, 0.95, 0.98};
 static const sim_vec3 gravel = {0.50, 0.47, 0.40};
 
@@ -55,7 +55,7 @@ double cover_forest(const vw_region *region, const vw_site *site) {
                          0.72 * sim_smoothstep(0.08, 0.45, slope) -
                          1.2 * sim_smoothstep(0.85, 1.5, slope) -
                          1.7 * sim_smoothstep(-330, 200, above_m) - 1.6 * cover_village(region, at);
-    return sim_smoothstep(-0.1, 0.14, suits) * sim_smoothstep(11, 24, site->track_distance_m);
+    return sim_smoothstep(-0.1, 0.14, suits) * sim_smoothstep(13, 30, site->track_distance_m);
 }
 
 static sim_vec3 grass_color(double above_trees_m, double patch, double relief) {
@@ -65,26 +65,40 @@ static sim_vec3 grass_color(double above_trees_m, double patch, double relief) {
     return sim_mix(meadow, pasture, sim_smoothstep(-450, 300, above_trees_m + 150 * patch));
 }
 
+/* Gentle lowland is a patchwork of fields, each mown at its own time. */
+static double field_patch(const vw_region *region, sim_vec3 at, double patch) {
+    const double strip = floor((0.87 * at.x + 0.5 * at.z + 9 * patch) / 85);
+    const double along =
+        (0.87 * at.z - 0.5 * at.x) / 150 + noise_random((int64_t)strip, 0, SEED_FIELD);
+    const double mown = noise_random((int64_t)strip, (int64_t)floor(along), SEED_FIELD);
+    return 0.3 * patch + (2.2 * mown - 1.1) * sim_smoothstep(120, 40, region->finest_m);
+}
+
 vw_cover cover_at(const vw_region *region, const vw_site *site) {
     const sim_vec3 at = site->position;
     const double above_trees_m = at.y - region->land->tree_line_m;
     const double barren = sim_smoothstep(-200, 650, above_trees_m);
     const double wild = sim_smoothstep(5, 30, site->track_distance_m);
     const double slope = steepness(site->slope_x, site->slope_z);
-    const double depth = sim_smoothstep(0.1, 0.8, slope) * (0.24 + 0.36 * barren) * wild;
+    const double depth = sim_smoothstep(0.1, 0.8, slope) * (0.2 + 0.3 * barren) * wild;
     const vw_gullies cut =
         noise_gullies(at.x, at.z, site->slope_x, site->slope_z, depth, 1.3 * region->finest_m);
     const double relief = cut.relief * sim_smoothstep(0, 0.3, depth);
     const double cut_slope = steepness(cut.slope_x, cut.slope_z);
     const double patch = noise_patches(at.x, at.z, 260, region->finest_m, SEED_GRASS);
-    const double grain = noise_patches(at.x, at.z, 31, region->finest_m, SEED_ROCK);
+    const double grain = noise_patches(at.x, at.z, 44, region->finest_m, SEED_ROCK);
 
     const double rock = sim_smoothstep(
-        0.92, 1.16, cut_slope + 0.85 * barren + 0.14 * (patch + grain) + 0.08 * relief);
+        0.98, 1.12, cut_slope + 0.8 * barren + 0.12 * patch + (0.14 + 0.2 * barren) * grain);
     const sim_vec3 stone =
         sim_mix(dark_rock, pale_rock,
-                sim_smoothstep(-1.2, 1.2, 0.6 * patch + 0.5 * grain + 1.3 * (0.8 - cut_slope)));
-    sim_vec3 color = sim_mix(grass_color(above_trees_m, patch + 0.4 * grain, relief), stone, rock);
+                sim_smoothstep(-1.2, 1.2, 0.6 * patch + 0.5 * grain + 0.9 * (0.9 - cut_slope)));
+    const double farmed =
+        sim_smoothstep(0.3, 0.15, slope) * sim_smoothstep(-350, -600, above_trees_m);
+    const double growth =
+        farmed > 0 ? sim_lerp(patch, field_patch(region, at, patch), farmed) : patch;
+    sim_vec3 color = sim_mix(
+        grass_color(above_trees_m, growth + (0.55 - 0.3 * farmed) * grain, relief), stone, rock);
 
     const double forest = cover_forest(region, site);
     if (forest > 0) {

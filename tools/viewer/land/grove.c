@@ -55,15 +55,30 @@ static void place(planting *self, vw_prop_kind kind, const vw_plot *plot,
     self->grove->high_m = fmax(self->grove->high_m, at.y + 1.5 * COVER_TREE_HEIGHT_M);
 }
 
+static void drop_boulder(planting *self, const vw_plot *plot) {
+    const vw_site *at = &plot->site;
+    const double alpine = sim_smoothstep(-500, 100, at->position.y - self->area.land->tree_line_m);
+    const double scree = noise_smooth(at->position.x / 70, at->position.z / 70, 0, SEED_KIND);
+    if (chance(plot, SEED_KIND) < alpine * (0.04 + 0.7 * scree * fabs(scree)) && at->water < 0.3 &&
+        at->track_distance_m > 8 && at->position.y < self->area.land->snow_line_m) {
+        const uint8_t shade = unorm8(0.75 + 0.25 * chance(plot, SEED_TINT));
+        place(self, PROP_BOULDER, plot,
+              (vw_prop_instance){.yaw_rad = (float)(2 * SIM_PI * chance(plot, SEED_YAW)),
+                                 .scale = (float)(0.5 + 2 * pow(chance(plot, SEED_SIZE), 4)),
+                                 .tint = {shade, shade, shade}});
+    }
+}
+
 static void plant_tree(planting *self, const vw_plot *plot) {
     const vw_site *at = &plot->site;
     const double below_m = self->area.land->tree_line_m - at->position.y;
     const double forest = cover_forest(&self->area, at);
-    const bool may_stand_alone = below_m > 0 && at->water < 0.1 && at->track_distance_m > 16;
+    const bool may_stand_alone = below_m > 0 && at->water < 0.1 && at->track_distance_m > 30;
     if (chance(plot, SEED_CHANCE) >= fmax(0.9 * forest, may_stand_alone ? 0.012 : 0)) {
+        drop_boulder(self, plot);
         return;
     }
-    const bool broadleaf = chance(plot, SEED_KIND) < 0.8 * sim_smoothstep(700, 1700, below_m);
+    const bool broadleaf = chance(plot, SEED_KIND) < 0.8 * sim_smoothstep(1000, 1900, below_m);
     const double stunting = sim_lerp(0.62, 1, sim_smoothstep(-100, 400, below_m));
     const double pale = chance(plot, SEED_TINT);
     place(self, broadleaf ? PROP_BROADLEAF : PROP_CONIFER, plot,
@@ -75,9 +90,12 @@ static void plant_tree(planting *self, const vw_plot *plot) {
 
 static void build_house(planting *self, const vw_plot *plot) {
     const vw_site *at = &plot->site;
-    if (chance(plot, SEED_CHANCE) >= 0.9 * cover_village(&self->area, at->position) ||
+    const double below_m = self->area.land->tree_line_m - at->position.y;
+    const double farms =
+        0.008 * sim_smoothstep(300, 1200, below_m) * (1 - cover_forest(&self->area, at));
+    if (chance(plot, SEED_CHANCE) >= fmax(0.9 * cover_village(&self->area, at->position), farms) ||
         at->water > 0.05 || at->track_distance_m < 26 || hypot(at->slope_x, at->slope_z) > 0.4 ||
-        at->position.y > self->area.land->tree_line_m) {
+        below_m < 0) {
         return;
     }
     const double warm = chance(plot, SEED_TINT);

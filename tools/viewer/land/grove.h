@@ -1,4 +1,4 @@
-/* The trees and houses of one square of the map, keyed by (column, row). */
+/* The trees, boulders and houses of one square of the map, keyed by (column, row). */
 #pragma once
 
 #include "tools/viewer/models/props.h"

@@ -10,9 +10,9 @@
 static const double end_halt_m = 60; /* from an end of the line to the middle of its platform */
 static const double min_halt_gap_m = 250;
 
-/* Level in the tropics, about 2,150 m in the Alps, and at sea level beyond the Arctic Circle. */
+/* Level in the tropics, about 2,200 m in the Alps, and at sea level beyond the Arctic Circle. */
 static double tree_line_m(double latitude_deg) {
-    return sim_clamp(2150 + (46.5 - fabs(latitude_deg)) * 84, 60, 3900);
+    return sim_clamp(2200 + (46.5 - fabs(latitude_deg)) * 84, 60, 3900);
 }
 
 static void add_halt(vw_land *land, double distance_m) {
@@ -47,9 +47,9 @@ bool land_open(vw_land *land, hw_engine *engine, const sim_world *world,
                       .track = sim_world_track(world),
                       .quality = quality,
                       .tree_line_m = trees_m,
-                      .snow_line_m = trees_m + 800};
+                      .snow_line_m = trees_m + 720};
     for (size_t i = 0; i < LAND_LOADERS; i++) {
-        land->surveyors[i] = surveyor_create(world);
+        land->surveyors[i] = surveyor_create(world, trees_m);
     }
     if (land->track) {
         find_halts(land);

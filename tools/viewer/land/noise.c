@@ -2,7 +2,8 @@
 
 #include "sim/vec.h"
 
-enum { PATCH_OCTAVES = 4, GULLY_OCTAVES = 6 };
+enum { PATCH_OCTAVES = 4, CRAG_OCTAVES = 5, GULLY_OCTAVES = 6 };
+static const double widest_crag_m = 310;
 static const double widest_gully_m = 520;
 
 /* A coordinate's lattice cell and its place within. */
@@ -43,6 +44,26 @@ double noise_patches(double x, double z, double wavelength_m, double finest_m, u
         wavelength_m *= 0.37;
     }
     return sum;
+}
+
+double noise_crags_m(double x, double z, double finest_m) {
+    double sum_m = 0;
+    double width_m = widest_crag_m;
+    for (uint32_t i = 0; i < CRAG_OCTAVES; i++) {
+        double crest = 0.4; /* the mean, so that a coarse tile is no lower than a fine one */
+        if (width_m > finest_m) {
+            const double ridge = 1 - fabs(noise_smooth(x / width_m, z / width_m, 0, 50 + i));
+            crest = sim_lerp(crest, ridge * ridge * ridge,
+                             sim_smoothstep(finest_m, 2 * finest_m, width_m));
+        }
+        sum_m += crest * width_m * (0.075 + 0.02 * i);
+        /* Each octave is turned, to hide the lattice. */
+        const double turned_x = 0.8 * x - 0.6 * z;
+        z = 0.6 * x + 0.8 * z;
+        x = turned_x;
+        width_m *= 0.38;
+    }
+    return sum_m;
 }
 
 /* Ridges that run square to (across_x, across_z), each lattice corner with a phase of its own.

@@ -24,6 +24,9 @@ double noise_smooth(double x, double y, uint32_t period, uint32_t seed);
  *  stays mostly within -1 to 1. */
 double noise_patches(double x, double z, double wavelength_m, double finest_m, uint32_t seed);
 
+/** The height of knolls and crags, never negative, leaving out those narrower than `finest_m`. */
+double noise_crags_m(double x, double z, double finest_m);
+
 typedef struct vw_gullies {
     double slope_x, slope_z; /* rise over run, with the gullies cut in */
     double relief;           /* about -1 at the bottom of one, and 1 on a rib between two */

@@ -7,7 +7,7 @@
 #include <string.h>
 
 enum {
-    SAMPLES = SURVEY_MAX_SIZE * SURVEY_MAX_SIZE,
+    SAMPLES = (SURVEY_MAX_SIZE + 2) * (SURVEY_MAX_SIZE + 2),
     BLOCK_CELLS = 16,
     BLOCK_SIZE = BLOCK_CELLS + 1,
     BLOCK_SLOTS = 2048,
@@ -23,20 +23,26 @@ typedef struct block {
     float height_m[BLOCK_SIZE * BLOCK_SIZE];
 } block;
 
+typedef struct samples {
+    float height_m[SAMPLES], water[SAMPLES], track_distance_m[SAMPLES];
+} samples;
+
 struct vw_surveyor {
     sim_ground *ground;
+    double tree_line_m;
     bool failed;
     sim_error error;
     sim_vec3 morning_sun[SUN_STEPS + 1];
 
     sim_grid grid;
-    float height_m[SAMPLES], water[SAMPLES], track_distance_m[SAMPLES];
+    samples smooth, rough;
     block blocks[BLOCK_SLOTS];
 };
 
-vw_surveyor *surveyor_create(const sim_world *world) {
+vw_surveyor *surveyor_create(const sim_world *world, double tree_line_m) {
     vw_surveyor *self = SIM_NEW(vw_surveyor, 1);
     self->ground = sim_ground_open(world);
+    self->tree_line_m = tree_line_m;
     for (int i = 0; i <= SUN_STEPS; i++) {
         self->morning_sun[i] =
             sim_sun_direction(12.0 * i / SUN_STEPS, sim_world_describe(world)->latitude_deg);
@@ -69,10 +75,34 @@ static bool read_grid(vw_surveyor *self, const sim_grid *grid) {
     return !self->failed;
 }
 
+static sim_grid grid_in(samples *store, double x, double z, double spacing_m, uint32_t size) {
+    return (sim_grid){
+        x, z, spacing_m, size, store->height_m, store->water, store->track_distance_m};
+}
+
+/* Elevation data is smooth between its samples, so steep and high ground is given crags. They only
+ * ever add height, which keeps tunnels covered, and they keep away from the track and the water. */
+static double roughness_m(const vw_surveyor *self, const vw_site *at, double spacing_m) {
+    const double slope = sqrt(at->slope_x * at->slope_x + at->slope_z * at->slope_z);
+    const double barren = sim_smoothstep(-400, 600, at->position.y - self->tree_line_m);
+    const double amount =
+        (0.3 * sim_smoothstep(0, 0.15, slope) + 0.7 * sim_smoothstep(0.1, 0.9, slope)) *
+        (0.45 + 0.75 * barren) * sim_smoothstep(0.4, 0, at->water) *
+        sim_smoothstep(8, SIM_GROUND_TRACK_REACH_M, at->track_distance_m);
+    return amount > 0 ? amount * noise_crags_m(at->position.x, at->position.z, 2 * spacing_m) : 0;
+}
+
 const sim_grid *survey(vw_surveyor *self, double x, double z, double spacing_m, uint32_t size) {
-    self->grid =
-        (sim_grid){x, z, spacing_m, size, self->height_m, self->water, self->track_distance_m};
-    read_grid(self, &self->grid);
+    const sim_grid smooth =
+        grid_in(&self->smooth, x - spacing_m, z - spacing_m, spacing_m, size + 2);
+    read_grid(self, &smooth);
+    self->grid = grid_in(&self->rough, x, z, spacing_m, size);
+    for (uint32_t i = 0; i < size * size; i++) {
+        const vw_site at = survey_sample(&smooth, i % size + 1, i / size + 1);
+        self->rough.height_m[i] = (float)(at.position.y + roughness_m(self, &at, spacing_m));
+        self->rough.water[i] = (float)at.water;
+        self->rough.track_distance_m[i] = (float)at.track_distance_m;
+    }
     return &self->grid;
 }
 

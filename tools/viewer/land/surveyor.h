@@ -16,7 +16,7 @@ typedef struct vw_site {
     double track_distance_m; /* up to SIM_GROUND_TRACK_REACH_M */
 } vw_site;
 
-vw_surveyor *surveyor_create(const sim_world *world);
+vw_surveyor *surveyor_create(const sim_world *world, double tree_line_m);
 
 /** NULL is allowed. */
 void surveyor_destroy(vw_surveyor *surveyor);
@@ -28,7 +28,8 @@ vw_surveyor *surveyor_begin(const vw_land *land, const hw_load_request *request)
  *  be read counts as sea level until then, so a load need check only here. */
 hw_result surveyor_end(const vw_surveyor *surveyor, hw_load *load);
 
-/** Reads a square of up to SURVEY_MAX_SIZE samples a side, which lasts until the next survey. */
+/** Reads and roughens a square of up to SURVEY_MAX_SIZE samples a side, which lasts until the next
+ * survey. */
 const sim_grid *survey(vw_surveyor *surveyor, double x, double z, double spacing_m, uint32_t size);
 
 /** The site at a sample that is not on the grid's edge. */

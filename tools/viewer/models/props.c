@@ -46,9 +46,14 @@ static void add_conifer(vw_builder *mesh, vw_prop_detail detail) {
     builder_rod(mesh, VEC(0, -3, 0), VEC(0, 5, 0), 0.32, detail == PROP_NEAR ? 5 : 3, bark);
 }
 
-/* A lumpy ball of leaves, with `rings` rings of points between its poles. */
-static void add_foliage(vw_builder *mesh, sim_vec3 centre, double radius_m, uint32_t rings,
-                        uint32_t points) {
+static const vw_paint leaves[3] = {
+    {0x547038, .grain = 220}, {0x425e30, .grain = 220}, {0x283c22, .grain = 220}};
+static const vw_paint granite[3] = {
+    {0x8c8a80, .grain = 170}, {0x74726a, .grain = 170}, {0x50524a, .grain = 170}};
+
+/* A lumpy ball with `rings` rings of points between its poles, in shades from top to bottom. */
+static void add_lump(vw_builder *mesh, sim_vec3 centre, double radius_m, uint32_t rings,
+                     uint32_t points, const vw_paint shades[3]) {
     const uint32_t top = mesh->vertex_count;
     const uint32_t bottom = top + 1 + rings * points;
     for (uint32_t i = 0; i <= bottom - top; i++) {
@@ -56,10 +61,8 @@ static void add_foliage(vw_builder *mesh, sim_vec3 centre, double radius_m, uint
         const sim_vec3 out = direction_of(2 * SIM_PI * (i + 0.5 * ring) / points + top,
                                           SIM_PI * (0.5 - ring / (rings + 1.0)));
         const double reach_m = radius_m * (0.82 + 0.36 * noise_random(i, top, 0));
-        const vw_paint leaves = {out.y > 0.3 ? 0x668640 : (out.y > -0.3 ? 0x527236 : 0x344c28),
-                                 .grain = 220};
         builder_vertex(mesh, sim_add(centre, sim_scale(out, reach_m)), sim_add(out, VEC(0, 0.3, 0)),
-                       leaves);
+                       shades[(out.y < 0.3) + (out.y < -0.3)]);
     }
     for (uint32_t i = 0; i < points; i++) {
         uint32_t a = top + 1 + i;
@@ -75,15 +78,15 @@ static void add_foliage(vw_builder *mesh, sim_vec3 centre, double radius_m, uint
 
 static void add_broadleaf(vw_builder *mesh, vw_prop_detail detail) {
     if (detail == PROP_FAR) {
-        add_foliage(mesh, VEC(0, 7, 0), 7, 2, 4);
+        add_lump(mesh, VEC(0, 7, 0), 7, 2, 4, leaves);
         return;
     }
     const uint32_t clumps = detail == PROP_NEAR ? 14 : 3;
-    add_foliage(mesh, VEC(0, 10, 0), detail == PROP_NEAR ? 4.4 : 5, 3, 6);
+    add_lump(mesh, VEC(0, 9, 0), detail == PROP_NEAR ? 4.4 : 5, 3, 6, leaves);
     for (uint32_t i = 0; i < clumps; i++) {
         const sim_vec3 out = direction_of(2.4 * i, -0.55 + 1.7 * i * i / (clumps * clumps));
-        add_foliage(mesh, sim_add(VEC(0, 9, 0), sim_scale(out, 4.2)),
-                    detail == PROP_NEAR ? 2.3 + noise_random(i, 0, 0) * 0.8 : 3.6, 2, 6);
+        add_lump(mesh, sim_add(VEC(0, 7.5, 0), sim_scale(out, 4.2)),
+                 detail == PROP_NEAR ? 2.3 + noise_random(i, 0, 0) * 0.8 : 3.6, 2, 6, leaves);
     }
     builder_rod(mesh, VEC(0, -3, 0), VEC(0, 7, 0), 0.42, 4, bark);
 }
@@ -113,6 +116,9 @@ hw_mesh props_create(hw_engine *engine, vw_prop_kind kind, vw_prop_detail detail
         break;
     case PROP_BROADLEAF:
         add_broadleaf(&mesh, detail);
+        break;
+    case PROP_BOULDER:
+        add_lump(&mesh, VEC(0, -0.1, 0), 1, 2, detail == PROP_FAR ? 3 : 5, granite);
         break;
     case PROP_HOUSE:
         station_build_house(&mesh, 4.5, 5.5, detail != PROP_FAR);

@@ -8,6 +8,7 @@
 typedef enum vw_prop_kind {
     PROP_CONIFER,
     PROP_BROADLEAF,
+    PROP_BOULDER,
     PROP_HOUSE,
     PROP_SLEEPER,
     PROP_MAST,

@@ -177,6 +177,13 @@ hw_mesh rolling_stock_create_bogie(hw_engine *engine) {
     return builder_create(&mesh, engine);
 }
 
+hw_mesh rolling_stock_create_shade(hw_engine *engine) {
+    vw_builder mesh = builder_begin();
+    builder_quad(&mesh, VEC(-1.6, -0.1, 0.5), VEC(1.6, -0.1, 0.5), VEC(1.6, -0.1, -0.5),
+                 VEC(-1.6, -0.1, -0.5), (vw_paint){0});
+    return builder_create(&mesh, engine);
+}
+
 hw_mesh rolling_stock_create_cab(hw_engine *engine) {
     const vw_paint desk = {0x3c4248, .gloss = 8};
     vw_builder mesh = builder_begin();

@@ -21,5 +21,8 @@ hw_mesh rolling_stock_create_car(hw_engine *engine, vw_car_kind kind, const sim_
 
 hw_mesh rolling_stock_create_bogie(hw_engine *engine);
 
+/** A black patch on the track under a car, a metre long. */
+hw_mesh rolling_stock_create_shade(hw_engine *engine);
+
 /** The desk and window frame that the driver sees, about the driver's eye. */
 hw_mesh rolling_stock_create_cab(hw_engine *engine);

@@ -10,16 +10,16 @@ static const vw_paint masonry = {0x8e887e, .grain = 150};
 static const vw_paint paving = {0xa8a49c, .grain = 70};
 static const vw_paint iron = {0x30403a, .gloss = 30};
 
-/* Two rows of shuttered windows on the wall that the builder's place faces out of, along +z. */
-static void add_windows(vw_builder *mesh, double half_width_m, double out_m) {
+/* Two rows of windows on the wall that the builder's place faces out of, along +z. */
+static void add_windows(vw_builder *mesh, double half_width_m, double out_m, bool shutters) {
     const int columns = (int)(half_width_m / 1.4);
     for (int i = 0; i < 2 * columns; i++) {
         const double x = (i % columns - (columns - 1) / 2.0) * 2.7;
         const double y = i < columns ? 1.3 : 3.9;
         const vw_paint glass = {0x28323c, .gloss = 110, .glow = i % 3 == 1 ? 0 : 150};
-        for (int layer = 0; layer < 2; layer++) {
+        for (int layer = !shutters; layer < 2; layer++) {
             const double half_m = layer ? 0.48 : 0.95;
-            const double z = out_m + 0.05 * (layer + 1);
+            const double z = out_m + (shutters ? 0.05 : 0.12) * (layer + 1);
             builder_quad(mesh, VEC(x - half_m, y, z), VEC(x + half_m, y, z),
                          VEC(x + half_m, y + 1.35, z), VEC(x - half_m, y + 1.35, z),
                          layer ? glass : timber);
@@ -48,9 +48,7 @@ void station_build_house(vw_builder *mesh, double half_width_m, double half_leng
                 {-w, eaves_m, out_m}, {w, eaves_m, out_m}, {0, ridge_m, out_m}};
             builder_face(mesh, gable, LENGTH_OF(gable), timber);
         }
-        if (detailed) {
-            add_windows(mesh, half_m, out_m);
-        }
+        add_windows(mesh, half_m, out_m, detailed);
     }
     mesh->place = place;
     const double hem_m = eaves_m - 0.5;

@@ -4,10 +4,11 @@ enum { ARCH_SLICES = 8 };
 static const double arch_span_m = 17;
 static const double pier_half_m = 1.3;
 static const double deck_half_m = 2.8;
+static const double tunnel_lamp_spacing_m = 30;
 
 static const vw_paint ballast = {0x7c746a, .grain = 255};
-static const vw_paint stone = {0xa39a8a, .grain = 120};
-static const vw_paint coping = {0xbcb5a6, .grain = 60};
+static const vw_paint stone = {0x968e80, .grain = 150};
+static const vw_paint coping = {0xaca698, .grain = 60};
 static const vw_paint lining = {0x77726a, .grain = 160};
 
 /* The inside of a tunnel, anticlockwise from its right foot. */
@@ -174,6 +175,12 @@ static void add_tunnel(vw_works *self, const sim_span *span, double from_m, doub
     }
     works_sweep(self, from_m, to_m, bore, LENGTH_OF(bore), lining);
     works_sweep(self, from_m, to_m, tunnel_floor, LENGTH_OF(tunnel_floor), lining);
+    for (int i = 1; from_m + i * tunnel_lamp_spacing_m < to_m + 1; i++) {
+        self->builder->place = works_move_to(self, from_m + (i - 0.5) * tunnel_lamp_spacing_m);
+        builder_box(self->builder, VEC(-2.6, 3.3, -0.4), VEC(-2.42, 3.42, 0.4),
+                    (vw_paint){0xf0ead8, .glow = 220});
+    }
+    builder_reset_place(self->builder);
 }
 
 static void add_buffer_stop(vw_works *self, double distance_m) {

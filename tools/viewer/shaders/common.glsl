@@ -70,7 +70,7 @@ vec3 headlight(vec3 world, vec3 normal) {
     float strength = length(headlight_beam);
     float cone = saturate((dot(ray, headlight_beam) - 0.86 * strength) * 7.0);
     float facing = saturate(0.45 - 0.55 * dot(ray, normal));
-    return vec3(1.0, 0.88, 0.66) * (cone * cone * facing * 1500.0 / (squared + 500.0));
+    return vec3(1.0, 0.88, 0.66) * (cone * cone * facing * 4000.0 / (squared + 900.0));
 }
 
 vec3 daylight_on(vec3 normal, float sun, float openness) {
@@ -90,7 +90,8 @@ uniform sampler2DShadow hw_texture3;
 // The share of the light that gets past clouds, trees, buildings and the train.
 float unshadowed(vec3 world, vec3 normal) {
     vec2 overhead = (world + eye).xz * CLOUD_SCALE + drift;
-    float gap = 1.0 - 0.7 * smoothstep(0.0, 0.1, textureLod(noise_map, overhead, 0.0).a - 0.7 + 0.4 * cloud);
+    float clouded = smoothstep(0.0, 0.1, textureLod(noise_map, overhead, 0.0).a - 0.7 + 0.4 * cloud);
+    float gap = 1.0 - 0.7 * clouded * smoothstep(300.0, 1500.0, length(world));
     vec3 at = (shadow_matrix * vec4(world + normal * 0.25, 1.0)).xyz * 0.5 + 0.5;
     vec2 texel = 0.6 / vec2(textureSize(hw_texture3, 0));
     float lit = 0.0;

@@ -16,11 +16,12 @@ out vec3 world;
 out vec4 facing;  // the normal, and gloss
 out vec4 surface; // albedo, and grain
 out vec3 light;   // sun, sky, and its own glow
-out vec3 pattern; // where it is on its model, in metres
+out vec2 pattern; // where it is on its surface, in metres
 out vec4 haze;
 flat out float opacity;
 #else
 out vec4 shaded;
+out vec3 pattern; // and its grain
 #endif
 
 void main() {
@@ -46,17 +47,19 @@ void main() {
     float snowed = saturate(normal.y * 3.0 - 1.0) * snow_cover * lying * lighting.y;
     albedo = mix(albedo * albedo, vec3(0.8, 0.83, 0.88), snowed);
     float shine = color_glow.a * color_glow.a * max(lamps, 1.0 - lighting.y);
+    vec2 unwrapped = abs(normal.y) > 0.6 ? local.xz : vec2(local.x + local.z, 2.0 * local.y);
 #if RICH
     world = at;
     facing = vec4(normal, normal_gloss.w);
     surface = vec4(albedo, exposure.w * (1.0 - snowed));
     light = vec3(lighting, shine);
-    pattern = local;
+    pattern = unwrapped;
     haze = haze_at(at);
     opacity = hw_color.a;
 #else
-    shaded = vec4(shade_model(at, normal, albedo, normal_gloss.w, vec3(lighting, shine), haze_at(at)),
-                  hw_color.a);
+    vec4 haze = haze_at(at);
+    shaded = vec4(shade_model(at, normal, albedo, normal_gloss.w, vec3(lighting, shine), haze), hw_color.a);
+    pattern = vec3(unwrapped / 24.0, exposure.w * (1.0 - snowed) * (1.0 - haze.a) * saturate(1.2 - length(at) / 200.0));
 #endif
     gl_Position = hw_clip(at);
 }

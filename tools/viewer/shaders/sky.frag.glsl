@@ -4,13 +4,13 @@ out vec4 pixel;
 const float CLOUD_BASE_M = 2600.0; // above the camera
 
 float stars(vec3 direction) {
-    vec3 scaled = direction * (0.22 * hw_viewport.y);
+    vec3 scaled = direction * (0.33 * hw_viewport.y);
     vec3 cell = floor(scaled);
     vec3 mixed = fract(cell * vec3(0.1371, 0.1733, 0.1193));
     mixed += dot(mixed, mixed.zxy + 27.71);
     float luck = fract((mixed.x + mixed.z) * mixed.y);
     float brightness = saturate(luck * 30.0 - 29.0);
-    return brightness * brightness * saturate(1.0 - 2.6 * length(scaled - cell - 0.5));
+    return brightness * brightness * brightness * saturate(1.0 - 2.6 * length(scaled - cell - 0.5));
 }
 
 void main() {
@@ -35,7 +35,7 @@ void main() {
     float depth = mass - 0.66 + 0.5 * cloud * cloud + 0.16 * cloud;
     float thin = 1.0 - saturate(depth * mix(4.5, 1.6, cloud));
     vec3 lit = mix(horizon, vec3(dot(horizon, vec3(0.33))), 0.6) * (0.62 + 0.42 * thin) +
-               (0.2 * light_color + 0.3 * glow) * (thin * 0.6 + sunny * 0.8);
+               (0.17 * light_color + 0.3 * glow) * (thin * 0.6 + sunny * 0.8);
     color = mix(color, lit, smoothstep(0.0, 0.1, depth));
 
     float clear = exp(-haze_per_m * 1500.0 / max(direction.y, 0.001)) * saturate(direction.y * 12.0);

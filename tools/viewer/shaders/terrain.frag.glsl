@@ -43,10 +43,11 @@ void main() {
 #if RICH
     vec3 fine = texture(noise_map, (at.xz + at.y * 0.5) / 8.0).xyz - 0.5;
     vec3 broad = texture(noise_map, (at.zx + at.y * 0.5) / 64.0).xyz - 0.5;
-    vec3 detail = 0.8 * fine + 0.7 * broad;
+    vec3 vast = texture(noise_map, (at.xz - at.y * 0.7) / 1024.0).xyz - 0.5;
+    vec3 detail = 0.8 * fine + 0.6 * broad + vast * (0.9 * saturate(away / 1500.0));
     vec2 ripple = (texture(noise_map, at.xz / 64.0 + drift * 40.0).yz - 0.5) * 0.16;
 #else
-    vec3 detail = (textureLod(noise_map, at.xz / 32.0, 0.0).xyz - 0.5) * saturate(1.2 - away / 160.0);
+    vec3 detail = (textureLod(noise_map, (at.xz + at.y * 0.5) / 32.0, 0.0).xyz - 0.5) * saturate(1.2 - away / 160.0);
     vec2 ripple = detail.yz * 0.1;
 #endif
     tilt += detail.yz * (0.2 + 0.7 * shape.z);
