@@ -64,7 +64,9 @@ void hw__trace_span(hw__trace *trace, uint32_t thread, const hw__span *span) {
 void hw__trace_frame(hw__trace *trace, const hw__frame_record *record) {
     const hw_frame_stats *frame = &record->stats;
     const hw_ns at_ns = record->recorded_ns;
-    const char *mark = frame->held ? "held frame" : frame->missed ? "missed frame" : "frame";
+    const char *mark = frame->held     ? "held frame"
+                       : frame->missed ? "missed frame"
+                                       : "presented frame";
     put_event_with(trace, "i", 0, mark, at_ns, "frame", (int64_t)frame->frame, WHOLE);
     put_event_with(trace, "C", 0, "frame time", at_ns, "ms", frame->interval_ns, NS_AS_MS);
     put_event_with(trace, "C", 0, "load queue", at_ns, "wants", frame->load_queue, WHOLE);

@@ -1,5 +1,7 @@
 #include "engine/profile/files.h"
 
+#include "tests/support/heap.h"
+#include "tests/support/log.h"
 #include "tests/support/suite.h"
 
 #include <jansson.h>
@@ -14,18 +16,10 @@ static hw__activity *const activities[] = {&render, &updater};
 static const hw__watched_threads threads = {activities, COUNT_OF(activities)};
 static hw_allocator allocator;
 static hw__reporter reporter;
-static char last_message[512];
-
-static void keep_message(hw_log_level level, const char *message, void *user) {
-    (void)level, (void)user;
-    snprintf(last_message, sizeof last_message, "%s", message);
-}
-
-static const hw_logger logger = {.write = keep_message};
 
 static hw__profile *create(hw_profile_desc desc) {
     allocator = hw__allocator_or_default(allocator);
-    return hw__profile_create(&desc, &allocator, logger, &reporter, threads);
+    return hw__profile_create(&desc, &allocator, test_logger(), &reporter, threads);
 }
 
 static json_t *parse_and_close(FILE *file) {
@@ -156,13 +150,14 @@ START_TEST(spans_lost_to_a_full_ring_are_reported) {
     for (int i = 0; i < 13; i++) {
         hw__activity_leave(&updater, hw__activity_enter(&updater, HW__DOING_DRAWER, "sky"));
     }
+    const hw_logger logger = test_logger();
     hw__files_finish(&files, &logger);
     hw__files_free(&files, &allocator);
     json_t *trace = parse_and_close(file);
     event_named(trace, "spans lost");
     json_t *totals = json_object_get(trace, "otherData");
     ck_assert_int_eq(json_integer_value(json_object_get(totals, "lost_spans")), 3);
-    ck_assert_ptr_nonnull(strstr(last_message, "profile.trace lacks 3 spans"));
+    expect_message("profile.trace lacks 3 spans");
     json_decref(trace);
 }
 END_TEST
@@ -175,37 +170,22 @@ START_TEST(a_full_disk_is_left_in_the_stream_for_the_host) {
 }
 END_TEST
 
-static int allocations_left, blocks;
-
-static void *allocate_some(size_t size, void *user) {
-    (void)user;
-    if (allocations_left-- == 0) {
-        return NULL;
-    }
-    blocks++;
-    return malloc(size);
-}
-
-static void release_counted(void *block, void *user) {
-    (void)user;
-    blocks--;
-    free(block);
-}
-
 START_TEST(any_failed_allocation_is_an_error_and_leaks_nothing) {
     const hw_profile_desc desc = {.csv = tmpfile(), .trace = tmpfile()};
-    allocator = (hw_allocator){allocate_some, release_counted, NULL};
+    test_heap heap = {.fail_count = 1};
+    allocator = test_heap_allocator(&heap);
     hw__profile *profile = NULL;
-    for (int allowed = 0; !profile; allowed++) {
-        ck_assert_int_eq(reporter.error.code, allowed ? HW_ERROR_MEMORY : HW_OK);
-        ck_assert_int_eq(blocks, 0);
+    while (!profile) {
+        ck_assert_int_eq(reporter.error.code, heap.fail_from ? HW_ERROR_MEMORY : HW_OK);
+        ck_assert_uint_eq(heap.blocks, 0);
         ck_assert_ptr_null(render.spans);
-        allocations_left = allowed;
+        heap.calls = 0;
+        heap.fail_from++;
         reporter.error.code = HW_OK;
         profile = create(desc);
     }
     hw__profile_destroy(profile);
-    ck_assert_int_eq(blocks, 0);
+    ck_assert_uint_eq(heap.blocks, 0);
     fclose(desc.csv);
     fclose(desc.trace);
 }
