@@ -217,6 +217,9 @@ bool hw__updater_serve(hw_engine *engine) {
         hw__activity_enter(&engine->updater.activity, HW__DOING_ENGINE, "frame");
     prepare_frame(engine, packet);
     hw__activity_leave(&engine->updater.activity, scope);
+    /* Said now, since the render thread may take over this record as soon as it has the frame. */
+    hw__activity_set(&engine->updater.activity, HW__DOING_WAIT,
+                     engine->renderer.activity.thread_name);
     hw__cease_updater(engine);
     hw__double_buffer_publish(&engine->frames);
     return true;
