@@ -65,6 +65,10 @@ static inline hw__coroutine *hw__schedule_next_listed(const hw__schedule *schedu
 
 /** Begins the turn of what hw__schedule_next_listed has returned. */
 static inline void hw__schedule_take_listed(hw__schedule *schedule, const hw__coroutine *listed) {
+    enum { PREFETCH_TURNS = 32 };
+    if (schedule->taken + PREFETCH_TURNS < schedule->ready.count) {
+        __builtin_prefetch(schedule->ready.items[schedule->taken + PREFETCH_TURNS]);
+    }
     schedule->taken++;
     schedule->turn = listed->order;
 }
