@@ -76,6 +76,9 @@ hw_result hw__transfer_advance(hw__transfer *transfer, hw__backend *backend, siz
         transfer->defined = true;
     }
     const size_t start = transfer->sent;
+    if ((transfer->size - start) * 2 / 3 < slice_bytes) {
+        slice_bytes = transfer->size - start; /* a sliver left over could wait a whole frame */
+    }
     while (transfer->sent < transfer->size && transfer->sent - start < slice_bytes) {
         (is_mesh ? send_mesh_bytes : send_texture_rows)(transfer, backend,
                                                         slice_bytes - (transfer->sent - start));
