@@ -183,7 +183,7 @@ static void dismiss_updater(hw_engine *engine) {
 static void finish_read_backs(hw_engine *engine) {
     hw__packet *front = engine->frames.front;
     if (front->read_backs) {
-        hw__present_frame(engine, front, false);
+        hw__present_frame(engine, front, false, NULL);
     }
     if (engine->renderer.backend) {
         hw__present_finish_reads(engine);

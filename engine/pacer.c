@@ -63,6 +63,11 @@ bool hw__pacer_overlaps(const hw__pacer *pacer) {
     return pacer->pacing.mode != HW_PACING_ON_DEMAND && !starts_late(pacer);
 }
 
+bool hw__pacer_has_room(const hw__pacer *pacer, hw_ns extra_ns) {
+    const hw_ns spare_ns = (hw_ns)beat_of(pacer)->period_ns - pacer->work_ns - pacer->margin_ns;
+    return has_beat(pacer) && extra_ns < spare_ns;
+}
+
 /* The median, so that one stall predicts nothing, and steady overload predicts itself. */
 static double stride_of(const hw__pacer *pacer) {
     const double *strides = pacer->strides;

@@ -160,7 +160,8 @@ static void record(hw_engine *engine, const hw__packet *packet, hw_frame_stats *
     renderer->loader_busy_ns = loader_busy_ns;
 }
 
-void hw__present_frame(hw_engine *engine, hw__packet *packet, bool may_upload) {
+void hw__present_frame(hw_engine *engine, hw__packet *packet, bool may_upload,
+                       void (*before_waiting)(hw_engine *engine)) {
     hw__backend *backend = engine->renderer.backend;
     const hw_ns start_ns = hw__now(engine);
     hw_frame_stats stats = packet->stats;
@@ -170,6 +171,9 @@ void hw__present_frame(hw_engine *engine, hw__packet *packet, bool may_upload) {
     const hw_ns draw_ns = hw__now(engine) - start_ns;
     if (may_upload) {
         upload_in_spare_time(engine);
+    }
+    if (before_waiting) {
+        before_waiting(engine);
     }
     if (!packet->blank) {
         present_on_time(engine, &stats, draw_ns);

@@ -9,8 +9,10 @@ static inline bool hw__is_hosted(const hw_engine *engine) {
 }
 
 /** Carries out a new front frame's commands, draws it, and presents it at its moment.
- *  With `may_upload`, uploads use the time that it leaves. */
-void hw__present_frame(hw_engine *engine, hw__packet *packet, bool may_upload);
+ *  With `may_upload`, uploads use the time that it leaves. `before_waiting`, unless it is NULL, is
+ *  called once only the present is left to do. */
+void hw__present_frame(hw_engine *engine, hw__packet *packet, bool may_upload,
+                       void (*before_waiting)(hw_engine *engine));
 
 /** Shows the front frame once more, if the window has lost it or is the host's. */
 void hw__present_again(hw_engine *engine);

@@ -81,6 +81,17 @@ static bool overlaps(const hw_engine *engine, const hw__packet *packet) {
            hw__pacer_overlaps(&engine->renderer.pacer);
 }
 
+/* While content loads and there is time, the next update follows the draw instead of running beside
+ * it. That leaves the loaders a core, and lets the update see what was uploaded a frame sooner. */
+static bool update_follows_draw(const hw_engine *engine) {
+    return atomic_load_explicit(&engine->content->loaders.in_flight, memory_order_relaxed) > 0 &&
+           hw__pacer_has_room(&engine->renderer.pacer, engine->desc.limits.upload_ns);
+}
+
+static void begin_next_frame(hw_engine *engine) {
+    begin_frame(engine, 1);
+}
+
 typedef enum outcome { SHOWN, NOT_SHOWN, RUN_ENDED } outcome;
 
 static outcome turn(hw_engine *engine) {
@@ -103,10 +114,12 @@ static outcome turn(hw_engine *engine) {
     hw__packet *packet = engine->frames.front;
     const bool last = accept_frame(engine, packet);
     hw__idle_for_loaders(engine);
-    if (!last && overlaps(engine, packet)) {
-        begin_frame(engine, 1);
+    const bool works_ahead = !last && overlaps(engine, packet);
+    const bool follows = works_ahead && update_follows_draw(engine);
+    if (works_ahead && !follows) {
+        begin_next_frame(engine);
     }
-    hw__present_frame(engine, packet, !has_uploaded);
+    hw__present_frame(engine, packet, !has_uploaded, follows ? begin_next_frame : NULL);
 
     if (!last && packet->stats.held) {
         hw__idle_in_hold(engine, hw__now(engine) - packet->sampled_ns);
