@@ -74,8 +74,8 @@ static hw__vsync_verdict judge(hw__refresh *refresh) {
     const double mean_ns = (double)(last_ns - refresh->times_ns[0]) / (HW__REFRESH_WINDOW - 1);
     const bool too_fast = mean_ns < 0.9 * refresh->beat.period_ns;
     const bool blocks = refresh->blocked >= HW__REFRESH_WINDOW / 2;
-    if (!too_fast && refresh->strays <= HW__REFRESH_WINDOW / 4 && refresh->blocked > 0) {
-        return HW__VSYNC_WAITS;
+    if (!too_fast && refresh->strays <= HW__REFRESH_WINDOW / 4) {
+        return blocks ? HW__VSYNC_WAITS : HW__VSYNC_UNDECIDED;
     }
     if (blocks && is_regular(refresh->times_ns, mean_ns)) {
         lock_on(refresh, last_ns, mean_ns);
@@ -85,7 +85,9 @@ static hw__vsync_verdict judge(hw__refresh *refresh) {
         lock_on(refresh, last_ns, refresh->beat.period_ns);
         return HW__VSYNC_WAITS;
     }
-    return HW__VSYNC_IGNORED;
+    /* A window that straddles a change to a faster rate looks like this too, but only once. */
+    return blocks && refresh->last_verdict == HW__VSYNC_WAITS ? HW__VSYNC_UNDECIDED
+                                                              : HW__VSYNC_IGNORED;
 }
 
 hw__vsync_verdict hw__refresh_observe(hw__refresh *refresh, hw_ns time_ns, hw_ns blocked_ns) {
@@ -95,7 +97,7 @@ hw__vsync_verdict hw__refresh_observe(hw__refresh *refresh, hw_ns time_ns, hw_ns
     if (refresh->count < HW__REFRESH_WINDOW) {
         return HW__VSYNC_UNDECIDED;
     }
-    const hw__vsync_verdict verdict = judge(refresh);
+    refresh->last_verdict = judge(refresh);
     refresh->count = refresh->strays = refresh->blocked = 0;
-    return verdict;
+    return refresh->last_verdict;
 }

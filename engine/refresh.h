@@ -22,7 +22,7 @@ void hw__beat_shift(hw__beat *beat, double by_ns);
 enum { HW__REFRESH_WINDOW = 16 };
 
 typedef enum hw__vsync_verdict {
-    HW__VSYNC_UNDECIDED, /* a window of presents is not yet full */
+    HW__VSYNC_UNDECIDED, /* too few presents, or on the beat without having to wait for it */
     HW__VSYNC_WAITS,
     HW__VSYNC_IGNORED,
 } hw__vsync_verdict;
@@ -36,6 +36,7 @@ typedef struct hw__refresh {
     uint32_t count;
     uint32_t strays;  /* that were off the beat */
     uint32_t blocked; /* that made their caller wait */
+    hw__vsync_verdict last_verdict;
 } hw__refresh;
 
 /** Starts from a guess of the period, and no idea of the phase. */
