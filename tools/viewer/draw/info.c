@@ -218,8 +218,8 @@ void info_draw(hw_frame *frame, void *user) {
         }
     }
     if (game->hud) {
-        canvas_graph(&canvas, (vw_area){0, 0, canvas.width, 100}, (const double[]){1, 1}, 2,
-                     canvas_glass);
+        canvas_graph(&canvas, (vw_area){0, 0, canvas.width, 72}, (const double[]){1, 1}, 2,
+                     HW_RGBA(0.03f, 0.05f, 0.08f, 0.45f));
         draw_heading(self, &canvas);
         draw_status(self, &canvas);
     }

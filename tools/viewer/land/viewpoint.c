@@ -4,6 +4,7 @@
 
 enum { SURVEY_SIZE = 65, TARGETS = 11, SIGHT_STEPS = 16 };
 static const double survey_spacing_m = 8;
+static const double min_stand_off_m = 11;
 
 typedef struct scout {
     const sim_grid *grid;
@@ -32,6 +33,9 @@ static bool sees(const scout *self, sim_vec3 eye, sim_vec3 target) {
 static double merit(const scout *self, sim_vec3 eye) {
     const sim_vec3 offset = sim_sub(eye, self->targets[TARGETS / 2]);
     double score = 0.025 * hypot(offset.x, offset.z) - 0.09 * fabs(offset.y);
+    if (survey_point(self->grid, eye.x, eye.z).track_distance_m < min_stand_off_m) {
+        score -= TARGETS; /* on a curve, it would be among the masts */
+    }
     for (size_t i = 0; i < TARGETS; i++) {
         score += sees(self, eye, self->targets[i]);
     }
@@ -39,7 +43,7 @@ static double merit(const scout *self, sim_vec3 eye) {
 }
 
 hw_result viewpoint_load(hw_load *load, const hw_load_request *request, void *user) {
-    static const double sides_m[] = {-70, -40, -22, -11, 11, 22, 40, 70};
+    static const double sides_m[] = {-70, -40, -24, -14, 14, 24, 40, 70};
     static const double heights_m[] = {3, 10, 24};
     const vw_land *land = user;
     const double distance_m = (double)request->key.x * VIEWPOINT_SPACING_M;
