@@ -33,6 +33,28 @@ function(headway_add_suite name)
   endif()
 endfunction()
 
+# Builds NAME.c of the current folder as the library test_NAME, for several suites to share.
+function(headway_add_fixture path)
+  cmake_path(GET path FILENAME name)
+  add_library(test_${name} STATIC ${path}.c)
+  target_link_libraries(test_${name} PUBLIC test_main ${ARGN})
+  headway_strict(test_${name})
+  target_compile_options(test_${name} PRIVATE -Wno-pedantic)
+endfunction()
+
+# Sends a suite's calls of each named function, the library's too, to its own __wrap_ version.
+function(headway_wrap target)
+  list(TRANSFORM ARGN PREPEND LINKER:--wrap=)
+  target_link_options(${target} PRIVATE ${ARGN})
+endfunction()
+
+headway_add_fixture(support/rig headway)
+
+add_test(NAME layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layout.sh)
+add_subdirectory(base)
+add_subdirectory(threads)
+add_subdirectory(render)
+add_subdirectory(loader)
 add_subdirectory(engine)
 add_subdirectory(docs)
 add_subdirectory(render/gl)

@@ -1,3 +1,9 @@
+headway_add_suite(pacer headway)
+headway_add_suite(timeline headway)
+foreach(name frames input pacing threads)
+  headway_add_suite(${name} test_rig)
+endforeach()
+
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 headway_add_suite(profile_files headway PkgConfig::JANSSON)
 headway_add_suite(profile_overlay headway)
@@ -5,13 +11,18 @@ headway_add_suite(profile_summary headway)
 headway_add_suite(profile_watchdog headway)
 
 find_package(Threads REQUIRED)
-add_library(task_rig STATIC task_rig.c)
-target_link_libraries(task_rig PUBLIC headway test_main Threads::Threads)
-headway_strict(task_rig)
-target_compile_options(task_rig PRIVATE -Wno-pedantic)
+headway_add_fixture(task_rig headway Threads::Threads)
 foreach(name task task_content task_on_demand task_time event event_model event_threads)
-  headway_add_suite(${name} task_rig)
+  headway_add_suite(${name} test_task_rig)
 endforeach()
 
 headway_add_suite(embedding headway Threads::Threads ON_DISPLAY)
-target_link_options(test_engine_embedding PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+headway_wrap(test_engine_embedding malloc calloc realloc)
+
+headway_add_fixture(stress_host headway Threads::Threads)
+headway_add_suite(stress test_stress_host)
+target_sources(test_engine_stress PRIVATE stress_delays.c)
+headway_wrap(test_engine_stress
+  hw__semaphore_post hw__semaphore_post_up_to hw__semaphore_try_wait hw__semaphore_wait
+  hw__os_wait_on hw__os_wake_one hw__queue_push hw__queue_take_all hw__pool_reserve hw__pool_release
+  hw__requests_withdraw hw__requests_take hw__os_lower_priority)

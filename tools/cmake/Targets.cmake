@@ -8,6 +8,10 @@ function(headway_strict target)
     -Wall -Wextra -Wconversion -Wshadow -Wvla
     $<$<COMPILE_LANGUAGE:C>:-Wpedantic -Wstrict-prototypes -Wmissing-prototypes>
     $<$<BOOL:${HEADWAY_WERROR}>:-Werror>)
+  get_target_property(type ${target} TYPE)
+  if(type STREQUAL "EXECUTABLE" AND CMAKE_C_FLAGS MATCHES "-fsanitize")
+    target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests/support/sanitizers.c)
+  endif()
 endfunction()
 
 # Compiles files into `target`. Each gets a header, "embedded/NAME.h", that defines the static,

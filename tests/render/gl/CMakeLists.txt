@@ -1,10 +1,7 @@
 find_package(glfw3 REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 
-add_library(test_studio STATIC studio.c)
-target_link_libraries(test_studio PUBLIC headway test_main)
-headway_strict(test_studio)
-target_compile_options(test_studio PRIVATE -Wno-pedantic)
+headway_add_fixture(studio headway)
 
 headway_add_suite(drawing test_studio)
 headway_add_suite(shaders test_studio)
@@ -12,6 +9,5 @@ headway_add_suite(textures test_studio)
 headway_add_suite(context test_studio OpenGL::OpenGL OpenGL::EGL)
 headway_add_suite(window test_studio X11::X11 glfw ON_DISPLAY)
 target_compile_definitions(test_gl_window PRIVATE CLOSE_WINDOW="$<TARGET_FILE:close_window>")
-target_link_options(test_gl_window PRIVATE
-  LINKER:--wrap=glfwJoystickIsGamepad,--wrap=glfwGetGamepadState)
+headway_wrap(test_gl_window glfwJoystickIsGamepad glfwGetGamepadState)
 add_dependencies(test_gl_window close_window)

@@ -1,0 +1,6 @@
+headway_add_fixture(tiles test_rig)
+
+headway_add_suite(budget headway)
+headway_add_suite(eviction test_tiles)
+headway_add_suite(holds test_tiles)
+headway_add_suite(loading test_tiles)

@@ -1,0 +1,2 @@
+headway_add_suite(cores headway)
+headway_add_suite(handoff headway)
