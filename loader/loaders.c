@@ -101,7 +101,10 @@ bool hw__loaders_init(hw__loaders *loaders, const hw__loaders_desc *desc) {
         .each = HW__NEW_ARRAY(desc->resources->allocator, hw__loader, desc->count),
         .rouse = desc->rouse,
         .context = desc->context,
-        .uploads = {desc->resources, desc->upload_queue_bytes, return_result, loaders},
+        .uploads = {.resources = desc->resources,
+                    .max_queued_bytes = desc->upload_queue_bytes,
+                    .finished = return_result,
+                    .context = loaders},
     };
     hw__requests_init(&loaders->requests);
     for (; loaders->each && loaders->count < desc->count; loaders->count++) {

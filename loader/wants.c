@@ -6,11 +6,15 @@
 #include <math.h>
 
 static hw_content answer(const hw__entry *entry) {
-    hw_content content = {.state = entry->state, .outdated = entry->shown && entry->needs_load};
+    hw_content content = {.state = entry->state};
+    if (!entry->shown) {
+        return content;
+    }
+    content.outdated = entry->needs_load;
     if (entry->state == HW_CONTENT_READY) {
         content.data = entry->shown->request.data;
         content.version = entry->shown->request.version;
-    } else if (entry->state == HW_CONTENT_FAILED) {
+    } else {
         content.error = hw__load_message(entry->shown);
     }
     return content;

@@ -17,7 +17,7 @@ hw_camera hw_camera_look_at(const double position[3], const double target[3]) {
 
 /* Returns false, leaving the vector alone, if it has no direction. */
 static bool normalise(float vector[3]) {
-    const double length = hypot(hypot(vector[0], vector[1]), vector[2]);
+    const double length = hypot(hypot((double)vector[0], (double)vector[1]), (double)vector[2]);
     if (!(length > 0)) {
         return false;
     }

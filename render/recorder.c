@@ -102,6 +102,7 @@ static bool resolve_state(hw__recorder *recorder, const hw_draw_desc *draw, uint
  * a draw with no extras, which its key alone tells apart. */
 static inline hw__group_cell *find_cell(const hw__recorder *recorder, hw__group_cell key,
                                         const hw__draw_state *state) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it misses the cast */
     uint64_t hash = hw__hash_mix((uint64_t)key.pass_and_extras << 48, key.mesh_and_material);
     for (size_t at = 0; state && at < sizeof *state; at += sizeof(uint64_t)) {
         uint64_t word;

@@ -17,7 +17,7 @@ static uint64_t setting(const char *name, uint64_t fallback) {
 START_TEST(random_use_never_hangs_races_or_leaks) {
     const uint64_t frames = setting("HEADWAY_STRESS_FRAMES", DEFAULT_FRAMES) / CONFIGURATIONS;
     uint64_t random = setting("HEADWAY_STRESS_SEED", 1) * CONFIGURATIONS + (uint64_t)_i;
-    stress_result total = {HW_OK};
+    stress_result total = {0};
     unsigned long long lives = 0;
     for (; total.frames < frames; lives++) {
         test_heap heap = {0};

@@ -426,7 +426,7 @@ static void live(host *it) {
 stress_result stress_one_life(const stress_plan *plan) {
     host it = {.plan = *plan, .random = plan->seed, .render_random = plan->seed * 31 + 7};
     const hw_engine_desc desc = describe(&it);
-    hw_error error = {HW_OK};
+    hw_error error = {0};
     it.engine = hw_engine_create(&desc, &error);
     REQUIRE((it.engine != NULL) == (error.code == HW_OK));
     if (it.engine) {

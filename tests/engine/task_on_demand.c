@@ -21,7 +21,7 @@ static void skip_to(hw_ns time_ns, void *user) {
 static void open_on_demand(void) {
     rig_open_with((hw_engine_desc){.threading = HW_THREADING_INLINE,
                                    .pacing.mode = HW_PACING_ON_DEMAND,
-                                   .time.clock = {read_clock, skip_to}},
+                                   .time.clock = {read_clock, skip_to, NULL}},
                   0);
 }
 

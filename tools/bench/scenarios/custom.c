@@ -93,5 +93,6 @@ const scenario custom_scenario = {
     .unit = "ms",
     .simulated = true,
     .rounds = 3,
-    .entrants = {{"ours", "Headway", ours}, {"baseline", "one-thread loop, loader", one_thread}},
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "one-thread loop, loader", .run = one_thread}},
 };

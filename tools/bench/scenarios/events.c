@@ -124,9 +124,9 @@ const scenario events_scenario = {
     .measure = "time an event",
     .unit = "ns",
     .rounds = 7,
-    .entrants = {{"ours", "Headway", ours},
-                 {"baseline", "SDL2 push and poll", with_sdl2},
-                 {"thread_per_event", "a thread an event", with_threads}},
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "SDL2 push and poll", .run = with_sdl2},
+                 {"thread_per_event", "a thread an event", .run = with_threads}},
     .target_ratio = 2,
 #ifndef BENCH_HAS_SDL2
     .obstacle = without_sdl2,

@@ -61,6 +61,7 @@ const scenario handoff_scenario = {
     .measure = "frame time",
     .unit = "us",
     .rounds = 7,
-    .entrants = {{"ours", "Headway", ours}, {"baseline", "sem_t ping-pong", ping_pong}},
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "sem_t ping-pong", .run = ping_pong}},
     .target_ratio = 2,
 };

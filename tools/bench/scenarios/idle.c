@@ -33,8 +33,8 @@ const scenario idle_scenario = {
     .unit = "%",
     .simulated = true,
     .rounds = 3,
-    .entrants = {{"ours", "Headway, own limiter", with_limiter},
-                 [VSYNC] = {"vsync", "Headway, vsync", with_vsync}},
+    .entrants = {{"ours", "Headway, own limiter", .run = with_limiter},
+                 [VSYNC] = {"vsync", "Headway, vsync", .run = with_vsync}},
     .condition = "at most 4%",
     .holds = uses_little,
 };

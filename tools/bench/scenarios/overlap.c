@@ -53,7 +53,8 @@ const scenario overlap_scenario = {
     .unit = "ms",
     .simulated = true,
     .rounds = 5,
-    .entrants = {{"ours", "Headway", ours}, {"baseline", "one-thread loop", one_thread}},
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "one-thread loop", .run = one_thread}},
     .target_ratio = 1.9,
 };
 
@@ -64,7 +65,7 @@ const scenario one_core_scenario = {
     .unit = "ms",
     .simulated = true,
     .rounds = 5,
-    .entrants = {{"ours", "Headway", ours_on_one_core},
-                 {"baseline", "one-thread loop", one_thread_on_one_core}},
+    .entrants = {{"ours", "Headway", .run = ours_on_one_core},
+                 {"baseline", "one-thread loop", .run = one_thread_on_one_core}},
     .target_ratio = 0.97,
 };

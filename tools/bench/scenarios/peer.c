@@ -176,7 +176,7 @@ const scenario peer_scenario = {
     .measure = "p99 frame time",
     .unit = "ms",
     .rounds = 3,
-    .entrants = {{"ours", "Headway", ours}, {"baseline", "OpenSceneGraph", with_osg}},
+    .entrants = {{"ours", "Headway", .run = ours}, {"baseline", "OpenSceneGraph", .run = with_osg}},
     .target_ratio = 2,
     .condition = "pictures that match in 99% of their pixels",
     .holds = pictures_match,

@@ -186,7 +186,8 @@ const scenario primitives_scenario = {
     .measure = "time a primitive",
     .unit = "ns",
     .rounds = 7,
-    .entrants = {{"ours", "Headway", ours}, {"baseline", "array and qsort", with_qsort}},
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "array and qsort", .run = with_qsort}},
     .target_ratio = 4,
 };
 
@@ -196,7 +197,7 @@ const scenario scale_primitives_scenario = {
     .measure = "time a primitive",
     .unit = "ns",
     .rounds = 7,
-    .entrants = {{"ours", "Headway, 60,000", ours},
-                 {"baseline", "Headway, 6,000", ours_at_a_tenth}},
+    .entrants = {{"ours", "Headway, 60,000", .run = ours},
+                 {"baseline", "Headway, 6,000", .run = ours_at_a_tenth}},
     .target_ratio = SCALING_TARGET_RATIO,
 };

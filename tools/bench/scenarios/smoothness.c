@@ -76,6 +76,7 @@ const scenario smoothness_scenario = {
     .unit = "ms",
     .simulated = true,
     .rounds = 3,
-    .entrants = {{"ours", "Headway", ours}, {"baseline", "time read at update", time_at_update}},
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "time read at update", .run = time_at_update}},
     .target_ratio = 7,
 };

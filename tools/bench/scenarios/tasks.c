@@ -107,7 +107,8 @@ const scenario tasks_scenario = {
     .measure = "time a resume",
     .unit = "ns",
     .rounds = 7,
-    .entrants = {{"ours", "Headway", ours}, {"baseline", "bare switch coroutines", bare_loop}},
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "bare switch coroutines", .run = bare_loop}},
     .target_ratio = 0.33,
 };
 
@@ -117,7 +118,7 @@ const scenario scale_tasks_scenario = {
     .measure = "time a resume",
     .unit = "ns",
     .rounds = 7,
-    .entrants = {{"ours", "Headway, 100,000", ours},
-                 {"baseline", "Headway, 10,000", ours_at_a_tenth}},
+    .entrants = {{"ours", "Headway, 100,000", .run = ours},
+                 {"baseline", "Headway, 10,000", .run = ours_at_a_tenth}},
     .target_ratio = SCALING_TARGET_RATIO,
 };

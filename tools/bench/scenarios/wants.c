@@ -56,7 +56,7 @@ const scenario scale_wants_scenario = {
     .measure = "time a want",
     .unit = "ns",
     .rounds = 7,
-    .entrants = {{"ours", "Headway, 10,000", ours},
-                 {"baseline", "Headway, 1,000", ours_at_a_tenth}},
+    .entrants = {{"ours", "Headway, 10,000", .run = ours},
+                 {"baseline", "Headway, 1,000", .run = ours_at_a_tenth}},
     .target_ratio = SCALING_TARGET_RATIO,
 };

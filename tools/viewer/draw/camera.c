@@ -75,7 +75,7 @@ static void follow_train(vw_scene *self, hw_frame *frame, vw_scene_uniforms *uni
         uniforms->air.lamps, 1 - works_openness(service->track, head_m + service->heading * 10));
     store(uniforms->headlight_position,
           sim_sub(sim_add(head.position, VEC(0, 2.2, 0)), stage->shot.eye));
-    store(uniforms->headlight_beam, sim_scale(head.tangent, service->heading * darkness));
+    store(uniforms->headlight_beam, sim_scale(head.tangent, (double)service->heading * darkness));
     stage->underground =
         stage->shot.in_cab && sim_track_structure(service->track, head_m) == SIM_TUNNEL;
     if (self->game->rig.kind != CAMERA_FREE) {

@@ -15,7 +15,7 @@ static void read_train(vw_readout *figures, const vw_service *service) {
         sim_current_limit_mps(&service->spec, service->track, service->train) * kmh_per_mps;
     figures->throttle = service->controls.throttle;
     figures->brake = service->controls.brake;
-    figures->grade_percent = 100 * pose.grade * service->heading;
+    figures->grade_percent = 100 * pose.grade * (double)service->heading;
     figures->height_m = pose.position.y;
     figures->km = service->train.distance_m / 1000;
 }

@@ -92,7 +92,7 @@ static vw_shot orbit_shot(const vw_rig *self, hw_frame *frame, vw_camera_kind ki
 static vw_shot trackside_shot(const vw_rig *self, hw_frame *frame) {
     const double spot = round(service_distance_m(self->service, frame) / VIEWPOINT_SPACING_M);
     const hw_content_type type = self->land->viewpoints;
-    hw_want(frame, type, HW_KEY(spot + self->service->heading), 0);
+    hw_want(frame, type, HW_KEY(spot + (double)self->service->heading), 0);
     const hw_content viewpoint = hw_want(frame, type, HW_KEY(spot), 1);
     if (viewpoint.state != HW_CONTENT_READY) {
         double lift_m;
@@ -216,7 +216,8 @@ void rig_update(vw_rig *self, hw_frame *frame) {
         return;
     }
     const hw_time *time = hw_frame_time(frame);
-    self->facing = sim_clamp(self->facing + self->service->heading * time->real_delta_s / 2, -1, 1);
+    self->facing =
+        sim_clamp(self->facing + (double)self->service->heading * time->real_delta_s / 2, -1, 1);
     const double elapsed_s = fmax(time->real_delta_s, time->sim_delta_s);
     const vw_camera_kind orbits[] = {CAMERA_CHASE, CAMERA_OVERVIEW};
     for (size_t i = 0; i < LENGTH_OF(orbits); i++) {

@@ -76,5 +76,6 @@ double service_distance_m(const vw_service *self, const hw_frame *frame) {
 }
 
 double service_head_m(const vw_service *self, const hw_frame *frame) {
-    return service_distance_m(self, frame) + self->heading * sim_train_length_m(&self->spec) / 2;
+    return service_distance_m(self, frame) +
+           (double)self->heading * sim_train_length_m(&self->spec) / 2;
 }

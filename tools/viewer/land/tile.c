@@ -71,12 +71,13 @@ static void add_parent_heights(draft *self) {
     }
 }
 
-/* The daylight at vertex `index`, as seen by a mesh that has only every `step`th one. */
-static vw_daylight coarse_daylight(const draft *self, uint32_t index, uint32_t step) {
+/* The daylight at a vertex, as seen by a mesh that has only every `step`th one. */
+static vw_daylight coarse_daylight(const draft *self, uint32_t row, uint32_t column,
+                                   uint32_t step) {
     const uint32_t size = self->cells + 1;
-    const uint32_t across = index % size % step;
-    const uint32_t down = index / size % step;
-    const tile_vertex *top = &self->vertices[index - down * size - across];
+    const uint32_t across = column % step;
+    const uint32_t down = row % step;
+    const tile_vertex *top = &self->vertices[(row - down) * size + column - across];
     const tile_vertex *bottom = down ? top + step * size : top;
     const uint32_t right = across ? step : 0;
     const double t = (double)across / step;
@@ -88,7 +89,8 @@ static vw_daylight coarse_daylight(const draft *self, uint32_t index, uint32_t s
 /* A mountain's shadow has a soft edge, so small tiles need trace it at few of their vertices. */
 static void add_daylight(draft *self) {
     const double cell_m = self->size_m / self->cells;
-    const uint32_t step = (uint32_t)sim_clamp(32 / cell_m, 1, self->cells / 2.0);
+    const uint32_t widest = (uint32_t)fmin(32 / cell_m, self->cells / 2.0);
+    const uint32_t step = widest > 1 ? widest : 1;
     const uint32_t size = self->cells + 1;
     for (uint32_t row = 0; row < size; row += step) {
         for (uint32_t column = 0; column < size; column += step) {
@@ -97,10 +99,13 @@ static void add_daylight(draft *self) {
             vertex->daylight = survey_daylight(self->surveyor, point, cell_m);
         }
     }
-    for (uint32_t i = 0; i < self->vertex_count; i++) {
-        self->vertices[i].daylight = coarse_daylight(self, i, step);
-        self->vertices[i].parent_daylight = coarse_daylight(self, i, step > 1 ? step : 2);
-        self->tile->points[i].daylight = self->vertices[i].daylight;
+    for (uint32_t row = 0; row < size; row++) {
+        for (uint32_t column = 0; column < size; column++) {
+            tile_vertex *vertex = &self->vertices[row * size + column];
+            vertex->daylight = coarse_daylight(self, row, column, step);
+            vertex->parent_daylight = coarse_daylight(self, row, column, step > 1 ? step : 2);
+            self->tile->points[row * size + column].daylight = vertex->daylight;
+        }
     }
 }
 
