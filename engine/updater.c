@@ -195,10 +195,10 @@ static void prepare_frame(hw_engine *engine, hw__packet *packet) {
     (time_moves ? simulate : stand_still)(engine, packet);
     run_drawers(engine, packet);
 
-    const bool loaders_told = hw__content_end_frame(engine->content);
+    const bool content_needs_frame = hw__content_end_frame(engine->content);
     const bool counts = end_hold(engine, packet);
     finish_picture(engine, packet, counts);
-    pack_requests(engine, packet, !counts || !loaders_told);
+    pack_requests(engine, packet, !counts || content_needs_frame);
     pack_stats(engine, packet, counts, started_ns);
 
     updater->frame.time.frame += counts;

@@ -72,8 +72,9 @@ void hw__content_destroy(hw__content *content);
  *  have arrived. Returns false if it is still waiting for some. */
 bool hw__content_begin_frame(hw__content *content, bool together);
 
-/** Cancels what is no longer wanted, evicts, and sends the loaders the newest list. Returns false
- * if the list could not be sent, so that another frame is needed. */
+/** Cancels what is no longer wanted, evicts, and sends the loaders the newest list. Returns
+ *  whether another frame is needed though no result may come: to send that list, or to show the
+ *  host what has just been deferred. */
 bool hw__content_end_frame(hw__content *content);
 
 /* ---- wants.c: content.h's functions, without the check of the thread ---- */
@@ -91,7 +92,6 @@ void hw__wants_release(hw__content *content, hw__wants *wants);
 /* ---- types.c: likewise ---- */
 
 hw_content_type hw__content_type_add(hw__content *content, const hw_content_type_desc *desc);
-hw_result hw__content_type_set_enabled(hw__content *content, hw_content_type type, bool enabled);
 hw_result hw__content_type_remove(hw__content *content, hw_content_type type);
 
 /** The type of a live handle; otherwise NULL, with the error reported once. */

@@ -24,10 +24,18 @@ static hw_load *take_spare(hw__content *content, uint32_t params_size) {
     return load;
 }
 
+void hw__entry_defer(hw__content *content, hw__entry *entry) {
+    if (!entry->shown && entry->state != HW_CONTENT_DEFERRED) {
+        entry->state = HW_CONTENT_DEFERRED;
+        content->stats.deferred++;
+    }
+}
+
 void hw__entry_request(hw__content *content, hw__entry *entry) {
     hw_load *load = take_spare(content, entry->params.count);
     if (!load) {
         hw__fail_once(content->reporter, HW_ERROR_MEMORY, "requesting content: out of memory");
+        hw__entry_defer(content, entry);
         return;
     }
     const hw_bytes params = {load->params.items, entry->params.count};
@@ -43,6 +51,7 @@ void hw__entry_request(hw__content *content, hw__entry *entry) {
     atomic_store_explicit(&load->ticket, ++content->tickets, memory_order_relaxed);
     atomic_fetch_add(&content->loaders.in_flight, 1);
 
+    entry->state = entry->shown ? entry->state : HW_CONTENT_PENDING;
     entry->loading = load;
     entry->restart = false;
     entry->type->uses++;

@@ -18,7 +18,10 @@ static inline void hw__entry_open(hw__content *content, hw__entry *entry) {
     }
 }
 
-/** Gives it a load that waits for a loader. Without memory it stays as it is, to be tried again. */
+/** Settles a wanted entry that cannot load for now. One that shows something goes on showing it. */
+void hw__entry_defer(hw__content *content, hw__entry *entry);
+
+/** Gives it a load that waits for a loader. Without memory it is deferred, and tried again. */
 void hw__entry_request(hw__content *content, hw__entry *entry);
 
 /** Withdraws or stops its load, if it has one. */

@@ -27,7 +27,6 @@ static bool claim_of(const hw__content *content, const hw__entry *entry, bool ta
 
 static void grant(hw__content *content, hw__entry *entry) {
     if (!entry->shown && !entry->loading) {
-        entry->state = HW_CONTENT_PENDING;
         entry->granted_at = ++content->grants;
         hw__entry_request(content, entry);
     }
@@ -35,11 +34,12 @@ static void grant(hw__content *content, hw__entry *entry) {
 
 static void refuse(hw__content *content, hw__entry *entry, bool wanted) {
     content->stats.evicted += entry->state == HW_CONTENT_READY;
-    content->stats.deferred += wanted && entry->state != HW_CONTENT_DEFERRED;
     hw__entry_cancel(content, entry);
-    hw__entry_clear(content, entry);
+    if (!wanted || entry->shown) {
+        hw__entry_clear(content, entry);
+    }
     if (wanted) {
-        entry->state = HW_CONTENT_DEFERRED;
+        hw__entry_defer(content, entry);
         hw__entry_open(content, entry);
     } else if (!entry->open) {
         hw__entry_forget(content, entry);

@@ -24,11 +24,10 @@ static bool review_wanted(hw__content *content, hw__entry *entry, bool *asks_for
         hw__entry_cancel(content, entry);
     }
     if (entry->type->disabled) {
-        entry->state = entry->shown ? entry->state : HW_CONTENT_DEFERRED;
+        hw__entry_defer(content, entry);
     } else if (!entry->loading && !entry->shown && entry->size_known) {
         *asks_for_room = true;
     } else if (!entry->loading) {
-        entry->state = entry->shown ? entry->state : HW_CONTENT_PENDING;
         hw__entry_request(content, entry);
     }
     return true;
@@ -71,19 +70,26 @@ static void measure_progress(hw__content *content) {
     content->stats.pending = progress->pending;
 }
 
+static void list_request(hw__content *content, hw__entry *entry, hw__request_list *list) {
+    const float priority = hw__entry_priority(content, entry);
+    atomic_store_explicit(&entry->loading->upload.priority, priority, memory_order_relaxed);
+    if (!hw__requests_add(list, content->resources->allocator, entry->loading, priority)) {
+        hw__fail_once(content->reporter, HW_ERROR_MEMORY, "listing content: out of memory");
+        hw__entry_cancel(content, entry);
+        hw__entry_defer(content, entry);
+    }
+}
+
+/* False if a loader is collecting the last list just now. */
 static bool send_requests(hw__content *content) {
     hw__request_list *list = hw__requests_open(&content->loaders.requests);
     if (!list) {
         return false;
     }
-    bool whole = true;
     for (uint32_t i = 0; i < content->open.count; i++) {
-        const hw__entry *entry = &content->table.entries.items[content->open.items[i]];
+        hw__entry *entry = &content->table.entries.items[content->open.items[i]];
         if (entry->loading) {
-            const float priority = hw__entry_priority(content, entry);
-            atomic_store_explicit(&entry->loading->upload.priority, priority, memory_order_relaxed);
-            whole &=
-                hw__requests_add(list, content->resources->allocator, entry->loading, priority);
+            list_request(content, entry, list);
         }
     }
     const bool any = list->requests.count > 0;
@@ -91,19 +97,19 @@ static bool send_requests(hw__content *content) {
     if (any) {
         hw__loaders_signal(&content->loaders);
     }
-    return whole;
+    return true;
 }
 
 bool hw__content_end_frame(hw__content *content) {
+    const uint64_t deferred_before = content->stats.deferred;
     const bool asks_for_room = review_open_entries(content);
     if (asks_for_room || content->stats.resident_bytes > content->budget_bytes ||
         content->table.count > content->max_entries ||
         (content->stats.resident > 0 && hw__resources_are_crowded(content->resources))) {
         hw__content_share_budget(content);
     }
-    measure_progress(content);
-    const bool all_requested = content->progress.pending <= content->awaited + content->arrivals;
     const bool sent = content->awaited == 0 || send_requests(content);
+    measure_progress(content);
     hw__content_types_reap(content);
-    return sent && all_requested;
+    return !sent || content->stats.deferred != deferred_before;
 }

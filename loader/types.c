@@ -43,16 +43,6 @@ hw__content_type *hw__content_type_of(hw__content *content, hw_content_type type
     return NULL;
 }
 
-hw_result hw__content_type_set_enabled(hw__content *content, hw_content_type type_id,
-                                       bool enabled) {
-    hw__content_type *type = hw__content_type_of(content, type_id, "hw_content_type_set_enabled");
-    if (!type) {
-        return HW_ERROR_STALE;
-    }
-    type->disabled = !enabled;
-    return HW_OK;
-}
-
 hw_result hw__content_type_remove(hw__content *content, hw_content_type type_id) {
     hw__content_type *type = hw__content_type_of(content, type_id, "hw_content_type_remove");
     if (!type) {

@@ -8,7 +8,15 @@ hw_content_type hw_content_type_add(hw_engine *engine, const hw_content_type_des
 
 hw_result hw_content_type_set_enabled(hw_engine *engine, hw_content_type type, bool enabled) {
     HW__UPDATER_ONLY(engine, hw__refusal(engine));
-    return hw__content_type_set_enabled(engine->content, type, enabled);
+    hw__content_type *found = hw__content_type_of(engine->content, type, __func__);
+    if (!found) {
+        return HW_ERROR_STALE;
+    }
+    if (found->disabled == enabled) {
+        found->disabled = !enabled;
+        hw_engine_wake(engine);
+    }
+    return HW_OK;
 }
 
 hw_result hw_content_type_remove(hw_engine *engine, hw_content_type type) {
@@ -50,7 +58,10 @@ hw_result hw_content_set_budget(hw_engine *engine, uint64_t bytes) {
         return hw__fail(&engine->updater.reporter, HW_ERROR_ARGUMENT, "%s: bytes is zero",
                         __func__);
     }
-    engine->content->budget_bytes = bytes;
+    if (bytes != engine->content->budget_bytes) {
+        engine->content->budget_bytes = bytes;
+        hw_engine_wake(engine);
+    }
     return HW_OK;
 }
 

@@ -26,7 +26,7 @@ typedef enum hw_content_state {
     HW_CONTENT_PENDING,  /* queued, loading or uploading */
     HW_CONTENT_READY,    /* all of it is on the GPU */
     HW_CONTENT_FAILED,   /* not tried again until it is invalidated or its version changes */
-    HW_CONTENT_DEFERRED, /* it does not fit the budget, or its type is disabled */
+    HW_CONTENT_DEFERRED, /* it does not fit the budget or the memory, or its type is disabled */
 } hw_content_state;
 
 /** The pointers are the updater's until the frame ends, and never across a task's yield. */

@@ -4,6 +4,10 @@ foreach(name frames input pacing threads)
   headway_add_suite(${name} test_rig)
 endforeach()
 
+headway_add_suite(exits test_tiles)
+headway_add_suite(disturbances test_rig)
+headway_wrap(test_engine_disturbances hw__usable_cores hw__clock_wait_until)
+
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 headway_add_suite(profile_files headway PkgConfig::JANSSON)
 headway_add_suite(profile_overlay headway)
@@ -20,6 +24,8 @@ headway_add_suite(embedding headway Threads::Threads ON_DISPLAY)
 headway_wrap(test_engine_embedding malloc calloc realloc)
 
 headway_add_fixture(stress_host headway Threads::Threads)
+headway_add_suite(failures test_stress_host)
+headway_wrap(test_engine_failures pthread_create)
 headway_add_suite(stress test_stress_host)
 target_sources(test_engine_stress PRIVATE stress_delays.c)
 headway_wrap(test_engine_stress

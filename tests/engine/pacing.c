@@ -112,7 +112,40 @@ START_TEST(on_demand_wakes_for_content_that_has_settled) {
 }
 END_TEST
 
+static hw_content_state seen;
+
+static void want_one(hw_frame *frame, void *type) {
+    updates++;
+    seen = hw_want(frame, *(hw_content_type *)type, HW_KEY(1), 0).state;
+}
+
+/* No loader has a hand in deferring, so no result arrives to end the sleep. */
+START_TEST(on_demand_shows_that_content_was_deferred_and_then_sleeps) {
+    hw_content_type type;
+    hw_engine *engine = rig_create(
+        _i,
+        (hw_engine_desc){.update = want_one, .user = &type, .pacing.mode = HW_PACING_ON_DEMAND});
+    type = hw_content_type_add(engine, &(hw_content_type_desc){.load = load_triangle});
+    hw_content_type_set_enabled(engine, type, false);
+    updates_in_a_while(engine);
+    ck_assert_int_eq(seen, HW_CONTENT_DEFERRED);
+    ck_assert_int_eq(updates_in_a_while(engine), 0);
+
+    hw_engine_sync(engine);
+    hw_content_type_set_enabled(engine, type, true);
+    while (seen != HW_CONTENT_READY) {
+        hw_engine_step(engine);
+    }
+    hw_engine_sync(engine);
+    hw_content_set_budget(engine, 1);
+    updates_in_a_while(engine);
+    ck_assert_int_eq(seen, HW_CONTENT_DEFERRED);
+    rig_destroy(engine);
+}
+END_TEST
+
 SUITE(TEST_EACH(each_mode_keeps_its_rate_and_animates_for_the_moment_of_presenting, 4 * BOTH_MODES),
       TEST_EACH(the_pacing_can_change_while_running, BOTH_MODES),
       TEST_EACH(on_demand_makes_one_frame_for_each_cause_and_none_without, BOTH_MODES),
-      TEST(on_demand_wakes_for_content_that_has_settled))
+      TEST(on_demand_wakes_for_content_that_has_settled),
+      TEST_EACH(on_demand_shows_that_content_was_deferred_and_then_sleeps, BOTH_MODES))

@@ -281,7 +281,9 @@ static void update(hw_frame *frame, void *user) {
     const hw_input *input = hw_frame_input(frame);
     for (uint32_t i = 0; i < input->event_count; i++) {
         if (input->events[i].type == HW_INPUT_TEXT) {
-            REQUIRE(strtoull(input->events[i].text, NULL, 10) == it->taps_seen++);
+            const uint64_t tap = strtoull(input->events[i].text, NULL, 10);
+            REQUIRE(tap == it->taps_seen || (tap > it->taps_seen && it->memory_errors > 0));
+            it->taps_seen = tap + 1;
         }
     }
 

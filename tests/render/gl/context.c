@@ -308,6 +308,40 @@ START_TEST(what_the_driver_refuses_is_reported_and_the_rest_is_drawn) {
 }
 END_TEST
 
+static hw_content_type refused_type;
+static hw_content_state refused_state;
+
+static hw_result load_refused(hw_load *load, const hw_load_request *request, void *user) {
+    static const uint32_t PIXELS[REFUSED_WIDTH];
+    (void)request, (void)user;
+    hw_load_texture(load, &(hw_texture_desc){1, 1, .pixels = {PIXELS, sizeof *PIXELS}});
+    hw_load_texture(load, &(hw_texture_desc){REFUSED_WIDTH, 1, .pixels = HW_BYTES(PIXELS)});
+    return HW_OK;
+}
+
+static void scene_with_refused_content(hw_frame *frame) {
+    refused_state = hw_want(frame, refused_type, HW_KEY(1), 0).state;
+    begin_flat_pass(frame);
+}
+
+START_TEST(content_whose_upload_is_refused_fails_and_gives_back_the_rest) {
+    open_host(0);
+    studio_open(HOSTED);
+    refused_type =
+        hw_content_type_add(studio.engine, &(hw_content_type_desc){.load = load_refused});
+    for (int i = 0; i < 4; i++) {
+        shoot(scene_with_refused_content);
+    }
+    const hw_stats stats = hw_engine_stats(studio.engine);
+    ck_assert_int_eq(refused_state, HW_CONTENT_FAILED);
+    ck_assert(stats.content.failed == 1 && stats.textures == 0);
+    ck_assert_msg(strstr(studio.log, "the driver refused its upload"), "%s", studio.log);
+    studio.log[0] = '\0';
+    studio_close();
+    close_host();
+}
+END_TEST
+
 static void paint_and_spoil(const hw_view *view, const void *data, void *user) {
     (void)user;
     GLint viewport[4];
@@ -364,6 +398,7 @@ END_TEST
 SUITE(TEST_EACH(the_hosts_state_neither_matters_nor_changes, 2),
       TEST(warm_frames_make_no_objects_and_destroying_leaves_none),
       TEST(what_the_driver_refuses_is_reported_and_the_rest_is_drawn),
+      TEST(content_whose_upload_is_refused_fails_and_gives_back_the_rest),
       TEST(a_hook_draws_to_its_pass_and_may_leave_any_state),
       TEST(a_headless_engine_leaves_the_hosts_context_current_and_alive),
       TEST(hosting_without_a_current_context_is_an_error))
