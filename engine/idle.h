@@ -19,4 +19,4 @@ void hw__idle_in_hold(hw_engine *engine, hw_ns frame_ns);
 void hw__idle_for_loaders(hw_engine *engine);
 
 /** Ends the render thread's sleep, so that it looks for work. Any thread; never blocks. */
-void hw__idle_rouse(void *engine);
+void hw__idle_rouse(void *context);

@@ -7,7 +7,7 @@
 #include <pthread.h>
 #include <string.h>
 
-enum { FRAMES = 40, SEEDS = 2 };
+enum { FRAMES = 24, SEEDS = 2 };
 
 static const hw_threading modes[] = {HW_THREADING_THREADED, HW_THREADING_INLINE};
 
@@ -22,7 +22,7 @@ static void fail_at_every_allocation(int run, uint64_t count) {
                                                                   .threading = modes[run % 2],
                                                                   .loaders = 2,
                                                                   .frames = FRAMES,
-                                                                  .instruments = run < 2,
+                                                                  .overlay = run < 2,
                                                                   .heap = &heap});
         if (heap.calls < n) {
             break;

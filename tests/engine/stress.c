@@ -24,7 +24,8 @@ START_TEST(random_use_never_hangs_races_or_leaks) {
         stress_plan plan = {.threading = _i % 2 ? HW_THREADING_INLINE : HW_THREADING_THREADED,
                             .loaders = _i / 2 ? 4 : 1,
                             .outsider = lives % 3 == 1,
-                            .instruments = lives % 8 == 2,
+                            .files = lives % 8 == 2,
+                            .overlay = lives % 4 == 2,
                             .heap = &heap};
         plan.seed = random_below(&random, UINT32_MAX);
         plan.frames = random_below(&random, lives % 2 ? 4 : 600);

@@ -321,7 +321,7 @@ static void draw(hw_frame *frame, void *user) {
     const hw_mesh transient = hw_mesh_transient(frame, &small_mesh);
     hw_draw(frame, &(hw_draw_desc){.mesh = transient, .material = it->material});
     hw_draw_hook(frame, &(hw_hook_desc){.run = check_hook_data, .data = HW_BYTES(it->first_key)});
-    if (it->plan.instruments) {
+    if (it->plan.overlay) {
         hw_draw_stats(frame, 0, 0);
     }
     /* On demand, a frame that waits for content is left to that content to wake. */
@@ -396,11 +396,11 @@ static hw_engine_desc describe(host *it) {
                  .clock = {read_clock, skip_to, it}},
         .limits = {.upload_queue_bytes = one_in(&it->random, 2) ? 1 : 0,
                    .upload_ns = HW_US(200),
-                   .max_meshes = 4096,
-                   .max_textures = 4096,
+                   .max_meshes = 1024,
+                   .max_textures = 1024,
+                   .max_materials = 256,
                    .max_events = 64},
-        .profile = {.csv = plan->instruments ? tmpfile() : NULL,
-                    .trace = plan->instruments ? tmpfile() : NULL},
+        .profile = {.csv = plan->files ? tmpfile() : NULL, .trace = plan->files ? tmpfile() : NULL},
         .allocator = test_heap_allocator(plan->heap),
         .logger = {judge_message, it},
     };
@@ -434,7 +434,7 @@ stress_result stress_one_life(const stress_plan *plan) {
     if (it.engine) {
         live(&it);
     }
-    if (plan->instruments) {
+    if (plan->files) {
         REQUIRE(fclose(desc.profile.csv) == 0 && fclose(desc.profile.trace) == 0);
     }
     REQUIRE(plan->heap->blocks == 0);

@@ -27,16 +27,16 @@ extern const float canvas_glass[4], canvas_dim[4], canvas_faint[4], canvas_red[4
 /** The canvas that covers the current pass. */
 vw_canvas canvas_begin(hw_frame *frame);
 
-void canvas_text(const vw_canvas *canvas, vw_pen pen, const char *format, ...) HW_PRINTF(3, 4);
+void canvas_text(const vw_canvas *self, vw_pen pen, const char *format, ...) HW_PRINTF(3, 4);
 
-void canvas_fill(const vw_canvas *canvas, vw_area area, const float color[4]);
+void canvas_fill(const vw_canvas *self, vw_area area, const float color[4]);
 
 /** A gauge, filled from the left by `fraction`. */
-void canvas_bar(const vw_canvas *canvas, vw_area area, double fraction, const float color[4]);
+void canvas_bar(const vw_canvas *self, vw_area area, double fraction, const float color[4]);
 
 /** Fills the area under a graph of `count` heights from 0 to 1, up to CANVAS_MAX_GRAPH of them.
  * The colour fades to nothing at its foot. */
-void canvas_graph(const vw_canvas *canvas, vw_area area, const double *heights, size_t count,
+void canvas_graph(const vw_canvas *self, vw_area area, const double *heights, size_t count,
                   const float color[4]);
 
 enum { CANVAS_MAX_GRAPH = 160 };

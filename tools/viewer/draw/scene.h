@@ -60,11 +60,11 @@ bool scene_start(vw_scene *scene, hw_engine *engine, const vw_game *game, bool h
 
 /** Creates a material from two shader stages, with common.glsl, the noise and the shadow map.
  *  `variant` is the shaders' VARIANT. */
-hw_material scene_material(const vw_scene *scene, hw_shader_desc shader, bool variant,
+hw_material scene_material(const vw_scene *self, hw_shader_desc shader, bool variant,
                            hw_material_desc material);
 
 /** Queues a model in each pass that can see the sphere about `centre`. */
-void scene_draw(const vw_scene *scene, hw_frame *frame, vw_surface surface, hw_draw_desc draw,
+void scene_draw(const vw_scene *self, hw_frame *frame, vw_surface surface, hw_draw_desc draw,
                 sim_vec3 centre, double radius_m);
 
 /* Each drawer has a function that creates its resources, and one for hw_drawer_desc. */

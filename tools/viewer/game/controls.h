@@ -11,4 +11,4 @@ enum { CONTROLS_HELP_COUNT = 14 };
 
 extern const vw_control_help controls_help[CONTROLS_HELP_COUNT];
 
-void controls_apply(vw_game *game, hw_frame *frame);
+void controls_apply(vw_game *self, hw_frame *frame);

@@ -14,11 +14,11 @@ bool flight_start(vw_flight *flight, hw_engine *engine, vw_rig *rig);
 
 /** Flies to look at a point on the ground: after the flights before it if `queued`, and otherwise
  *  instead of them. */
-void flight_request(const vw_flight *flight, hw_frame *frame, sim_vec3 target, bool queued);
+void flight_request(const vw_flight *self, hw_frame *frame, sim_vec3 target, bool queued);
 
 /** Slows the current flight to a stop, and forgets those that wait. */
-void flight_cancel(const vw_flight *flight, hw_engine *engine);
+void flight_cancel(const vw_flight *self, hw_engine *engine);
 
 /** Lists the targets still to be reached, in order, and returns how many there are. */
-size_t flight_waypoints(const vw_flight *flight, hw_engine *engine,
+size_t flight_waypoints(const vw_flight *self, hw_engine *engine,
                         sim_vec3 waypoints[FLIGHT_MAX_EVENTS]);

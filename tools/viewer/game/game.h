@@ -52,7 +52,7 @@ typedef struct vw_game {
 bool game_start(vw_game *game, hw_engine *engine, const vw_land *land, const vw_game_desc *desc);
 
 /** Advances the train, the weather and the sun by one fixed step. */
-void game_step(vw_game *game, hw_frame *frame);
+void game_step(vw_game *self, hw_frame *frame);
 
 /** Acts on the frame's input. */
-void game_update(vw_game *game, hw_frame *frame);
+void game_update(vw_game *self, hw_frame *frame);

@@ -53,19 +53,19 @@ bool rig_start(vw_rig *rig, hw_engine *engine, const vw_land *land, const vw_ser
                vw_camera_kind kind);
 
 /** Asks for a transition, which is ignored while another is under way. */
-void rig_request(const vw_rig *rig, hw_engine *engine, vw_camera_kind kind);
+void rig_request(const vw_rig *self, hw_engine *engine, vw_camera_kind kind);
 
 /** Changes to the free camera at once, without changing the picture. */
-void rig_take_off(vw_rig *rig, hw_frame *frame);
+void rig_take_off(vw_rig *self, hw_frame *frame);
 
-void rig_turn(vw_rig *rig, double yaw_rad, double pitch_rad);
+void rig_turn(vw_rig *self, double yaw_rad, double pitch_rad);
 
-void rig_zoom(vw_rig *rig, double doublings);
+void rig_zoom(vw_rig *self, double doublings);
 
 /** Once a frame, after the input. */
-void rig_update(vw_rig *rig, hw_frame *frame);
+void rig_update(vw_rig *self, hw_frame *frame);
 
 /** The shot for this frame, clear of the ground. It changes nothing, so drawers may call it. */
-vw_shot rig_shot(const vw_rig *rig, hw_frame *frame);
+vw_shot rig_shot(const vw_rig *self, hw_frame *frame);
 
-hw_camera rig_camera(const vw_rig *rig, const vw_shot *shot);
+hw_camera rig_camera(const vw_rig *self, const vw_shot *view);

@@ -24,19 +24,19 @@ typedef struct vw_service {
 /** Puts a train on the track, at rest, and starts its driver. */
 bool service_start(vw_service *service, hw_engine *engine, const sim_track *track, double start_m);
 
-void service_step(vw_service *service, double step_s);
+void service_step(vw_service *self, double step_s);
 
 /** Moves the lever, taking over from the driver if need be. */
-void service_move_lever(vw_service *service, hw_engine *engine, double change);
+void service_move_lever(vw_service *self, hw_engine *engine, double change);
 
 /** Changes ends, if the user is driving and the train is at rest. */
-void service_reverse(vw_service *service);
+void service_reverse(vw_service *self);
 
 /** Hands the train back to the driver. */
-void service_resume(vw_service *service, hw_engine *engine);
+void service_resume(vw_service *self, hw_engine *engine);
 
 /** Where the middle of the train is in this frame, between two steps. */
-double service_distance_m(const vw_service *service, const hw_frame *frame);
+double service_distance_m(const vw_service *self, const hw_frame *frame);
 
 /** The distance of the leading end in this frame. */
-double service_head_m(const vw_service *service, const hw_frame *frame);
+double service_head_m(const vw_service *self, const hw_frame *frame);

@@ -58,37 +58,36 @@ static inline vw_daylight daylight_mix(vw_daylight from, vw_daylight to, double 
 vw_builder builder_begin(void);
 
 /** Returns `place` to the mesh's own origin and axes. */
-void builder_reset_place(vw_builder *builder);
+void builder_reset_place(vw_builder *self);
 
 /** Adds a vertex, and returns its index for builder_triangle. */
-uint32_t builder_vertex(vw_builder *builder, sim_vec3 position, sim_vec3 normal, vw_paint paint);
+uint32_t builder_vertex(vw_builder *self, sim_vec3 position, sim_vec3 normal, vw_paint paint);
 
 /** Corners go anticlockwise, as seen from outside, here and below. */
-void builder_triangle(vw_builder *builder, uint32_t a, uint32_t b, uint32_t c);
+void builder_triangle(vw_builder *self, uint32_t a, uint32_t b, uint32_t c);
 
 /** A flat, convex face of three or more corners. */
-void builder_face(vw_builder *builder, const sim_vec3 *corners, size_t count, vw_paint paint);
+void builder_face(vw_builder *self, const sim_vec3 *corners, size_t count, vw_paint paint);
 
-void builder_quad(vw_builder *builder, sim_vec3 a, sim_vec3 b, sim_vec3 c, sim_vec3 d,
-                  vw_paint paint);
+void builder_quad(vw_builder *self, sim_vec3 a, sim_vec3 b, sim_vec3 c, sim_vec3 d, vw_paint paint);
 
 /** A box between two opposite corners, in either order. */
-void builder_box(vw_builder *builder, sim_vec3 from, sim_vec3 to, vw_paint paint);
+void builder_box(vw_builder *self, sim_vec3 from, sim_vec3 to, vw_paint paint);
 
 /** A prism of `sides` sides, with its ends closed: a beam, a pole or a wheel. */
-void builder_rod(vw_builder *builder, sim_vec3 from, sim_vec3 to, double radius_m, uint32_t sides,
+void builder_rod(vw_builder *self, sim_vec3 from, sim_vec3 to, double radius_m, uint32_t sides,
                  vw_paint paint);
 
 /** Joins a profile in the xy plane of `near` to the same in `far`, which lies ahead. A profile that
  *  runs clockwise, looking ahead, faces outwards. */
-void builder_sweep(vw_builder *builder, const vw_basis *near, const vw_basis *far,
+void builder_sweep(vw_builder *self, const vw_basis *near, const vw_basis *far,
                    const vw_profile_point *profile, size_t count, vw_paint paint);
 
 /** A dark line: two indices, for a range of the mesh that is drawn with HW_LINES. */
-void builder_line(vw_builder *builder, sim_vec3 from, sim_vec3 to);
+void builder_line(vw_builder *self, sim_vec3 from, sim_vec3 to);
 
 /** Makes the mesh and frees the builder. Zero on failure. Thread: updater. */
-hw_mesh builder_create(vw_builder *builder, hw_engine *engine);
+hw_mesh builder_create(vw_builder *self, hw_engine *engine);
 
 /** Makes the mesh and frees the builder. On failure the load fails. Thread: loader. */
-hw_mesh builder_load(vw_builder *builder, hw_load *load);
+hw_mesh builder_load(vw_builder *self, hw_load *load);

@@ -4,7 +4,7 @@
 #include "tools/viewer/models/works.h"
 
 /** A two-storey house about the builder's place, with its ridge along z and deep foundations. */
-void station_build_house(vw_builder *builder, double half_width_m, double half_length_m,
+void station_build_house(vw_builder *mesh, double half_width_m, double half_length_m,
                          bool detailed);
 
 /** A platform with lamps, a canopy and a building. `side` is 1 for the right, and -1 the left. */

@@ -26,13 +26,13 @@ double works_openness(const sim_track *track, double distance_m);
 
 /** Lights what is built next as the track is lit at a distance. Returns the track's place there,
  *  upright and relative to the origin. */
-vw_basis works_move_to(vw_works *works, double distance_m);
+vw_basis works_move_to(vw_works *self, double distance_m);
 
 /** Sweeps a profile along the track, in steps that suit its curves. */
-void works_sweep(vw_works *works, double from_m, double to_m, const vw_profile_point *profile,
+void works_sweep(vw_works *self, double from_m, double to_m, const vw_profile_point *profile,
                  size_t count, vw_paint paint);
 
 /** Builds the ballast, with viaducts, tunnels and buffer stops where the stretch has them. */
-void works_build_bed(vw_works *works);
+void works_build_bed(vw_works *self);
 
-void works_build_rails(vw_works *works);
+void works_build_rails(vw_works *self);

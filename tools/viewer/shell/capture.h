@@ -13,9 +13,9 @@ typedef struct vw_capture {
 } vw_capture;
 
 /** Asks for the picture of the current frame; between runs, of the next. */
-void capture_request(vw_capture *capture, hw_engine *engine);
+void capture_request(vw_capture *self, hw_engine *engine);
 
 /** Writes the first frame held. Whether the bytes arrived is for the stream to tell. */
 bool capture_write_png(const vw_capture *capture, FILE *file);
 
-void capture_free(vw_capture *capture);
+void capture_free(vw_capture *self);

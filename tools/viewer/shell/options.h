@@ -41,6 +41,6 @@ extern const char *const threading_names[3];
 bool options_parse(vw_options *options, int argc, char **argv, sim_error *error);
 
 /** Call it whether or not parsing succeeded. */
-void options_free(vw_options *options);
+void options_free(vw_options *self);
 
 void options_print_help(FILE *file);

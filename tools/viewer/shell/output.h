@@ -19,4 +19,4 @@ bool output_replaces(const vw_output *output, const char *path);
 bool output_finish(vw_output *output, sim_error *error);
 
 /** Abandons the file, unless it is closed already. */
-void output_discard(vw_output *output);
+void output_discard(vw_output *self);

@@ -26,4 +26,4 @@ bool recorder_write(vw_recorder *recorder, vw_capture *capture);
 bool recorder_finish(vw_recorder *recorder, sim_error *error);
 
 /** Ends ffmpeg, if it was started, when there will be no frames. */
-void recorder_abandon(vw_recorder *recorder);
+void recorder_abandon(vw_recorder *self);

@@ -15,7 +15,7 @@ typedef struct vw_milestones {
 vw_milestones milestones_begin(void);
 
 /** For hw_profile_desc.on_frame. */
-void milestones_on_frame(const hw_frame_stats *stats, void *milestones);
+void milestones_on_frame(const hw_frame_stats *stats, void *user);
 
 /** Writes one JSON object. Thread: updater. */
 void report_write(FILE *file, hw_engine *engine, const vw_game *game,
