@@ -18,7 +18,11 @@
         (b) = hw__swapped;                                                                         \
     } while (0)
 
-/** Marks the function of a rare path, to keep it out of the hot one that calls it. */
+/** Marks the root of a hot path, to inline all that it calls but what is marked below. */
+#define HW__FLATTEN __attribute__((flatten))
+
+/** Mark the function of a less common or a rare path, to keep it out of the hot one. */
+#define HW__NOINLINE __attribute__((noinline))
 #define HW__COLD __attribute__((cold, noinline))
 
 static inline double hw__seconds(hw_ns time_ns) {

@@ -10,7 +10,10 @@ enum {
 };
 
 static uint32_t digit_of(uint32_t key, uint32_t digit) {
-    return key >> (digit * DIGIT_BITS) & (DIGIT_VALUES - 1);
+    if (digit == 0) {
+        return key & HW__SORT_FINE_BITS;
+    }
+    return key >> (32 - (DIGITS - digit) * DIGIT_BITS) & (DIGIT_VALUES - 1);
 }
 
 static void insertion_sort(hw__sort_item *items, uint32_t count) {

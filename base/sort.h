@@ -5,6 +5,9 @@
 #include <stdint.h>
 #include <string.h>
 
+/** If all keys agree in these bits, a sort takes two passes instead of three. */
+enum { HW__SORT_FINE_BITS = 0x3ff };
+
 typedef struct hw__sort_item {
     uint32_t key;
     uint32_t value;

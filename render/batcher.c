@@ -67,13 +67,40 @@ static void deal(hw__batcher *batcher, const hw__recorder *recorder) {
     }
 }
 
-static void gather_instances(const hw__sort_item *order, uint32_t count, const hw__instance *from,
-                             hw__instance *to) {
-    for (uint32_t i = 0; i < count; i++) {
-        const hw__instance *soon = &from[order[HW__MIN(i + PREFETCH_DISTANCE, count - 1)].value];
-        __builtin_prefetch(soon->rows);
-        __builtin_prefetch(soon->params);
-        to[i] = from[order[i].value];
+static void write_instance(hw__instance *instance, const hw__primitive *primitive,
+                           const hw__details *details) {
+    for (size_t row = 0; row < 3; row++) {
+        /* All four at once; the last is the next row's first, or a parameter, until replaced. */
+        memcpy(instance->rows[row], (const char *)details + sizeof details->rows[row] * row,
+               sizeof instance->rows[row]);
+        instance->rows[row][3] = primitive->position[row];
+    }
+    memcpy(instance->color, primitive->color, sizeof instance->color);
+    memcpy(instance->params, details->params, sizeof instance->params);
+}
+
+/* It reads at random, so it asks early for each primitive, and then for that one's details. */
+static void gather_instances(const hw__sort_item *order, const hw__recorder *recorder) {
+    static const hw__details defaults = {.rows = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
+    const hw__primitive *primitives = recorder->primitives.items;
+    const hw__details *details = recorder->details.items;
+    hw__instance *instances = recorder->list->instances.items;
+    const bool any_details = recorder->details.count > 0;
+    for (uint32_t i = 0, count = recorder->depths.count; i < count; i++) {
+        if (i + 2 * PREFETCH_DISTANCE < count) {
+            __builtin_prefetch(primitives[order[i + 2 * PREFETCH_DISTANCE].value].position);
+            __builtin_prefetch(primitives[order[i + 2 * PREFETCH_DISTANCE].value].color);
+            __builtin_prefetch(&instances[i + PREFETCH_DISTANCE], 1);
+            const uint32_t soon =
+                any_details ? primitives[order[i + PREFETCH_DISTANCE].value].details : 0;
+            if (soon != 0) {
+                __builtin_prefetch(details[soon - 1].rows);
+                __builtin_prefetch(&details[soon - 1].params[3]);
+            }
+        }
+        const hw__primitive *primitive = &primitives[order[i].value];
+        write_instance(&instances[i], primitive,
+                       primitive->details ? &details[primitive->details - 1] : &defaults);
     }
 }
 
@@ -115,8 +142,7 @@ static bool sort_and_batch(hw__batcher *batcher, hw__recorder *recorder) {
     rank_by_material(batcher, recorder);
     lay_out_buckets(batcher, recorder);
     deal(batcher, recorder);
-    gather_instances(batcher->scratch.items, recorder->depths.count, recorder->instances.items,
-                     list->instances.items);
+    gather_instances(batcher->scratch.items, recorder);
     return write_batches(batcher->scratch.items, recorder);
 }
 

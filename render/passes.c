@@ -40,7 +40,7 @@ void hw__recorder_end(hw__recorder *recorder) {
             recorder->cells.items[group->cell] = (hw__group_cell){0};
         }
     }
-    recorder->groups.count = recorder->depths.count = 0;
+    recorder->groups.count = recorder->depths.count = recorder->details.count = 0;
     recorder->list = NULL;
     recorder->pass = NULL;
     recorder->pass_was_begun = false;

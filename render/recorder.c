@@ -10,7 +10,8 @@ enum { FEWEST_CELLS = 64 };
 void hw__recorder_free(hw__recorder *recorder) {
     const hw_allocator *allocator = recorder->resources->allocator;
     HW__ARRAY_FREE(allocator, &recorder->depths);
-    HW__ARRAY_FREE(allocator, &recorder->instances);
+    HW__ARRAY_FREE(allocator, &recorder->primitives);
+    HW__ARRAY_FREE(allocator, &recorder->details);
     HW__ARRAY_FREE(allocator, &recorder->group_of);
     HW__ARRAY_FREE(allocator, &recorder->groups);
     HW__ARRAY_FREE(allocator, &recorder->cells);
@@ -30,7 +31,8 @@ HW__COLD static bool grow_primitives(hw__recorder *recorder) {
                       "hw_draw: the frame is full; raise limits.max_primitives");
     }
     if (!HW__ARRAY_RESERVE(allocator, &recorder->depths, needed) ||
-        !HW__ARRAY_RESERVE(allocator, &recorder->instances, recorder->depths.capacity) ||
+        !HW__ARRAY_RESERVE(allocator, &recorder->primitives, recorder->depths.capacity) ||
+        !HW__ARRAY_RESERVE(allocator, &recorder->details, recorder->depths.capacity) ||
         !HW__ARRAY_RESERVE(allocator, &recorder->group_of, recorder->depths.capacity)) {
         return refuse(recorder, HW_ERROR_MEMORY, "hw_draw: out of memory");
     }
@@ -109,8 +111,9 @@ static inline hw__group_cell *find_cell(const hw__recorder *recorder, hw__group_
         memcpy(&word, (const char *)state + at, sizeof word);
         hash = hw__hash_mix(hash, word);
     }
-    for (;; hash++) {
-        hw__group_cell *cell = &recorder->cells.items[hash & (recorder->cells.capacity - 1)];
+    /* The top bits of a product spread neighbouring slots more evenly than chance would. */
+    for (uint64_t at = (hash >> 32) * recorder->cells.capacity >> 32;; at++) {
+        hw__group_cell *cell = &recorder->cells.items[at & (recorder->cells.capacity - 1)];
         if (cell->mesh_and_material == key.mesh_and_material &&
             cell->pass_and_extras == key.pass_and_extras &&
             (!state ||
@@ -155,8 +158,8 @@ static bool make_room_for_cell(hw__recorder *recorder) {
 }
 
 /* The path of a draw that has extras, or is the first of its group. NULL if it is refused. */
-static const hw__group_cell *check_and_group(hw__recorder *recorder, const hw_draw_desc *draw,
-                                             hw__group_cell key) {
+HW__NOINLINE static const hw__group_cell *
+check_and_group(hw__recorder *recorder, const hw_draw_desc *draw, hw__group_cell key) {
     static const hw__stage stage_of_layer[] = {[HW_LAYER_OPAQUE] = HW__STAGE_OPAQUE,
                                                [HW_LAYER_BLENDED] = HW__STAGE_BLENDED,
                                                [HW_LAYER_OVERLAY] = HW__STAGE_OVERLAY};
@@ -182,7 +185,7 @@ static const hw__group_cell *check_and_group(hw__recorder *recorder, const hw_dr
         .state = state, .pass = recorder->pass_index, .stage = stage_of_layer[material->layer]};
     key.group = recorder->groups.count - 1;
     key.screen_space = material->screen_space;
-    key.layer = (uint8_t)material->layer;
+    key.layer = material->layer & 0x7f;
     return place_cell(recorder, key);
 }
 
@@ -200,7 +203,7 @@ static const hw__group_cell *group_of(hw__recorder *recorder, const hw_draw_desc
     const bool extras = has_extras(draw);
     const hw__group_cell key = {
         .mesh_and_material = draw->mesh.id << 32 | hw__id_index(material),
-        .pass_and_extras = recorder->pass_index << 1 | extras,
+        .pass_and_extras = (recorder->pass_index << 1 | extras) & 0xffffff,
     };
     if (!extras && recorder->cells.capacity > 0) {
         const hw__group_cell *cell = find_cell(recorder, key, NULL);
@@ -213,32 +216,59 @@ static const hw__group_cell *group_of(hw__recorder *recorder, const hw_draw_desc
 
 /* ---- Primitives ---- */
 
-/* Returns whether the transform is finite. */
-static bool write_instance(hw__instance *instance, const hw_draw_desc *draw,
-                           const double origin[3]) {
+static bool has_details(const hw_draw_desc *draw) {
+    uint64_t params[2];
+    memcpy(params, draw->params, sizeof params);
+    return ((uintptr_t)draw->transform | params[0] | params[1]) != 0;
+}
+
+/* Adds the transform's own translation to `position`. Returns the sum of its other numbers. */
+static float write_details(hw__details *details, const hw_draw_desc *draw, double position[3]) {
     static const float identity[16] = {1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1};
-    static const float white[4] = {1, 1, 1, 1};
     const float *matrix = HW__OR(draw->transform, identity);
     float sum = 0;
     for (size_t row = 0; row < 3; row++) {
-        const float values[4] = {matrix[row], matrix[4 + row], matrix[8 + row],
-                                 (float)(draw->position[row] - origin[row] + matrix[12 + row])};
-        memcpy(instance->rows[row], values, sizeof values);
-        sum += (values[0] + values[1]) + (values[2] + values[3]);
+        const float values[3] = {matrix[row], matrix[4 + row], matrix[8 + row]};
+        memcpy(details->rows[row], values, sizeof values);
+        position[row] += matrix[12 + row];
+        sum += values[0] + values[1] + values[2];
     }
-    memcpy(instance->color, HW__OR(draw->color, white), sizeof instance->color);
-    memcpy(instance->params, draw->params, sizeof instance->params);
-    return isfinite(sum);
+    memcpy(details->params, draw->params, sizeof details->params);
+    return sum;
 }
 
-static uint32_t depth_key(const hw__instance *instance, const float forward[3], hw_layer layer) {
-    const float depth = instance->rows[0][3] * forward[0] + instance->rows[1][3] * forward[1] +
-                        instance->rows[2][3] * forward[2];
+/* Writes the next primitive, unless its position or transform is not finite. */
+static const hw__primitive *write_primitive(hw__recorder *recorder, const hw_draw_desc *draw,
+                                            const double origin[3]) {
+    static const float white[4] = {1, 1, 1, 1};
+    hw__primitive *primitive = &recorder->primitives.items[recorder->depths.count];
+    double position[3] = {draw->position[0] - origin[0], draw->position[1] - origin[1],
+                          draw->position[2] - origin[2]};
+    const bool detailed = has_details(draw);
+    float sum =
+        detailed ? write_details(&recorder->details.items[recorder->details.count], draw, position)
+                 : 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        primitive->position[axis] = (float)position[axis];
+        sum += primitive->position[axis];
+    }
+    if (!isfinite(sum)) {
+        return NULL;
+    }
+    primitive->details = detailed ? ++recorder->details.count : 0;
+    memcpy(primitive->color, HW__OR(draw->color, white), sizeof primitive->color);
+    return primitive;
+}
+
+static uint32_t depth_key(const float position[3], const float forward[3], hw_layer layer) {
+    const float depth =
+        position[0] * forward[0] + position[1] * forward[1] + position[2] * forward[2];
     const uint32_t near_first = hw__sort_key_of_float(depth);
     if (layer == HW_LAYER_OPAQUE) {
-        return near_first;
+        /* This order only saves shading, so depths within one part in 8,192 may tie. */
+        return near_first | HW__SORT_FINE_BITS;
     }
-    return layer == HW_LAYER_BLENDED ? ~near_first : 0;
+    return layer == HW_LAYER_BLENDED ? ~near_first : HW__SORT_FINE_BITS;
 }
 
 static void add_primitive(hw__recorder *recorder, uint32_t group, uint32_t depth) {
@@ -254,11 +284,12 @@ static bool record(hw__recorder *recorder, const hw_draw_desc *draw) {
         return false;
     }
     const hw_camera *camera = cell->screen_space ? &screen : &recorder->pass->view.camera;
-    hw__instance *instance = &recorder->instances.items[recorder->depths.count];
-    if (!write_instance(instance, draw, camera->position)) {
+    const hw__primitive *primitive = write_primitive(recorder, draw, camera->position);
+    if (!primitive) {
         return refuse(recorder, HW_ERROR_ARGUMENT, "hw_draw: position or transform is not finite");
     }
-    add_primitive(recorder, cell->group, depth_key(instance, camera->forward, cell->layer));
+    add_primitive(recorder, cell->group,
+                  depth_key(primitive->position, camera->forward, cell->layer));
     return true;
 }
 
@@ -295,6 +326,7 @@ hw_result hw__recorder_hook(hw__recorder *recorder, const hw_hook_desc *desc) {
     hook->data.data = data;
     *group = (hw__group){
         .hook = hook, .pass = recorder->pass_index, .stage = stage_of_point[desc->point]};
+    recorder->primitives.items[recorder->depths.count] = (hw__primitive){0};
     add_primitive(recorder, recorder->groups.count - 1, 0);
     return HW_OK;
 }

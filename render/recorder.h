@@ -1,7 +1,7 @@
 /* Records a frame's passes and primitives on the updater; batcher.h then makes the draw list.
  *
  * Primitives that could share a draw call form a *group*. A draw is checked in full only when it
- * starts a group; after that it costs a hash lookup and writing its instance. */
+ * starts a group; after that it costs a hash lookup and writing it down. */
 #pragma once
 
 #include "base/sort.h"
@@ -29,11 +29,24 @@ typedef struct hw__group {
 /** A cell of the hash table of groups, with all that a draw needs of its group. Zero is free. */
 typedef struct hw__group_cell {
     uint64_t mesh_and_material;
-    uint32_t pass_and_extras;
     uint32_t group;
-    bool screen_space;
-    uint8_t layer; /* an hw_layer */
+    uint32_t pass_and_extras : 24;
+    uint32_t layer : 7; /* an hw_layer */
+    uint32_t screen_space : 1;
 } hw__group_cell;
+
+/** An instance as it waits to be sorted. Sorting is bound by memory, so what many primitives leave
+ *  at its default is kept apart. */
+typedef struct hw__primitive {
+    float position[3]; /* relative to the camera */
+    uint32_t details;  /* their index plus one, or zero */
+    float color[4];
+} hw__primitive;
+
+typedef struct hw__details {
+    float rows[3][3];
+    float params[4];
+} hw__details;
 
 typedef struct hw__recorder {
     /* Set once. */
@@ -51,9 +64,10 @@ typedef struct hw__recorder {
 
     /* One item a primitive, in the order queued; `depths` holds their count. */
     HW__ARRAY(hw__sort_item) depths;
-    HW__ARRAY(hw__instance) instances;
+    HW__ARRAY(hw__primitive) primitives;
     HW__ARRAY(uint32_t) group_of;
-    uint32_t room; /* primitives that all three hold, and that the limit allows */
+    HW__ARRAY(hw__details) details; /* of those that have any */
+    uint32_t room;                  /* primitives that all four hold, and that the limit allows */
 
     HW__ARRAY(hw__group) groups;
     HW__ARRAY(hw__group_cell) cells; /* its capacity is a power of two */

@@ -46,7 +46,7 @@ static void report_outcome(hw__dispatcher *dispatcher, hw__event *event, hw_outc
 
 /* Ends an event that is in a lane. */
 static void end_event(hw__dispatcher *dispatcher, hw__event *event, hw_outcome outcome) {
-    hw__event *next = hw__lanes_leave(&event->type->lanes, event);
+    hw__event *next = hw__lanes_leave(event);
     if (next) {
         note_startable(dispatcher, next);
     }
@@ -69,7 +69,7 @@ static void start_handler(hw__dispatcher *dispatcher, hw__event *event) {
     hw__runner_start(dispatcher->runner, task);
 }
 
-static void start_startable(hw__dispatcher *dispatcher) {
+HW__NOINLINE static void start_startable(hw__dispatcher *dispatcher) {
     while (dispatcher->startable) {
         hw__event *event = pop_event(&dispatcher->startable);
         if (event->state == HW__EVENT_WAITING) {
@@ -78,7 +78,7 @@ static void start_startable(hw__dispatcher *dispatcher) {
     }
 }
 
-static void clear_away(hw__dispatcher *dispatcher, hw__event *displaced) {
+HW__NOINLINE static void clear_away(hw__dispatcher *dispatcher, hw__event *displaced) {
     for (hw__event *event = displaced; event; event = event->next_displaced) {
         hw__task *handler = hw__task_table_find(&dispatcher->runner->table, event->handler);
         if (event->state == HW__EVENT_WAITING) {
@@ -98,9 +98,9 @@ static hw__event *receive(hw__node **fired) {
     return event;
 }
 
-void hw__dispatch(hw__dispatcher *dispatcher, hw__node *fired) {
+HW__FLATTEN void hw__dispatch(hw__dispatcher *dispatcher, hw__node *fired) {
     while (fired) {
-        start_startable(dispatcher);
+        hw__dispatch_catch_up(dispatcher); /* while the last event is still in the cache */
         hw__event *event = receive(&fired);
         const hw__admission admission = hw__lanes_admit(&event->type->lanes, event);
         if (admission.verdict == HW__VERDICT_DISCARD) {
@@ -108,7 +108,9 @@ void hw__dispatch(hw__dispatcher *dispatcher, hw__node *fired) {
             continue;
         }
         list_event(dispatcher, event);
-        clear_away(dispatcher, admission.displaced);
+        if (admission.displaced) {
+            clear_away(dispatcher, admission.displaced);
+        }
         if (admission.verdict == HW__VERDICT_START) {
             start_handler(dispatcher, event);
         }
@@ -117,7 +119,9 @@ void hw__dispatch(hw__dispatcher *dispatcher, hw__node *fired) {
 }
 
 void hw__dispatch_catch_up(hw__dispatcher *dispatcher) {
-    start_startable(dispatcher);
+    if (dispatcher->startable) {
+        start_startable(dispatcher);
+    }
     while (dispatcher->spent) {
         hw__event *event = dispatcher->spent;
         dispatcher->spent = event->next_spent;

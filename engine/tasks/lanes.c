@@ -25,6 +25,13 @@ static hw__event **find_lane(const hw__lanes *lanes, uint64_t key) {
     return link;
 }
 
+static void put_first(hw__event **link, hw__event *event) {
+    *link = event;
+    if (event) {
+        event->lane = link;
+    }
+}
+
 bool hw__lanes_is_busy(const hw__lanes *lanes, uint64_t key) {
     return *find_lane(lanes, key) != NULL;
 }
@@ -63,6 +70,7 @@ static hw__admission admit_to_busy_lane(hw__lanes *lanes, hw__event *first, hw__
         admission.displaced = hw__lanes_displace(lanes, key, false);
         break;
     }
+    event->lane = NULL;
     event->after = first;
     event->before = first->before;
     event->before->after = event;
@@ -78,23 +86,22 @@ hw__admission hw__lanes_admit(hw__lanes *lanes, hw__event *event) {
     }
     event->before = event->after = event;
     event->next_lane = NULL;
-    *lane = event;
+    put_first(lane, event);
     return (hw__admission){.verdict = HW__VERDICT_START};
 }
 
-hw__event *hw__lanes_leave(hw__lanes *lanes, hw__event *event) {
-    hw__event **lane = find_lane(lanes, event->fired.key);
+hw__event *hw__lanes_leave(hw__event *event) {
     hw__event *after = event->after;
     if (after == event) {
-        *lane = event->next_lane;
+        put_first(event->lane, event->next_lane);
         return NULL;
     }
     after->before = event->before;
     event->before->after = after;
-    if (*lane != event) {
+    if (!event->lane) {
         return NULL;
     }
-    after->next_lane = event->next_lane;
-    *lane = after;
+    put_first(event->lane, after);
+    put_first(&after->next_lane, event->next_lane);
     return after->state == HW__EVENT_WAITING ? after : NULL;
 }

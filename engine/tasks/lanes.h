@@ -31,7 +31,8 @@ typedef struct hw__event {
 
     /* The lanes'. */
     struct hw__event *before, *after;
-    struct hw__event *next_lane;      /* of a lane's first event: the next first in its bucket */
+    struct hw__event *next_lane; /* of a lane's first event: the next first in its bucket */
+    struct hw__event **lane;     /* of a lane's first event: the pointer to it; otherwise NULL */
     struct hw__event *next_displaced; /* see hw__lanes_displace */
     bool displaced;
 } hw__event;
@@ -63,4 +64,4 @@ typedef struct hw__admission {
 hw__admission hw__lanes_admit(hw__lanes *lanes, hw__event *event);
 
 /** Takes an event out of its lane, and returns the waiting one that now comes first, if any. */
-hw__event *hw__lanes_leave(hw__lanes *lanes, hw__event *event);
+hw__event *hw__lanes_leave(hw__event *event);

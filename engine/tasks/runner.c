@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "engine/engine.h"
+#include "engine/tasks/dispatch.h"
 
 #include <string.h>
 
@@ -52,7 +53,7 @@ static inline void end_task(hw__runner *runner, hw__task *task, hw_task_end end)
         task->cleanup(hw__coroutine_variables(coroutine), end, task->user);
     }
     if (task->event) {
-        runner->handler_ended(runner, task->event, end);
+        hw__dispatch_handler_ended(runner->dispatcher, task->event, end);
     }
     if (!(coroutine->flags & HW__IS_LISTED)) {
         hw__task_table_remove(&runner->table, task);
@@ -97,7 +98,7 @@ static void begin_stop(hw__runner *runner, hw__task *task) {
 }
 
 /* Acts on how a run ended, which may be to resume at once. False if the task has ended. */
-static bool follow_up(hw__runner *runner, hw__task *task, hw__run *run) {
+HW__NOINLINE static bool follow_up(hw__runner *runner, hw__task *task, hw__run *run) {
     while (!end_if_over(runner, task, &run->yield)) {
         if (task->phase == HW__PHASE_STOP_ASKED) {
             begin_stop(runner, task);
@@ -127,7 +128,12 @@ static inline bool run_once(hw__runner *runner, hw__task *task, bool out_of_turn
     const hw__scope scope = enter_scope(runner, task->coroutine);
     release_wants(engine, task->coroutine);
     resume(runner, &run);
-    const bool alive = follow_up(runner, task, &run);
+    bool alive = false;
+    if (run.yield.hw__wait == HW__TASK_EXITS && task->phase == HW__PHASE_WORKING) {
+        end_task(runner, task, HW_TASK_COMPLETED); /* as most handlers do in their first run */
+    } else {
+        alive = follow_up(runner, task, &run);
+    }
     hw__activity_leave(&engine->updater.activity, scope);
     return alive;
 }
@@ -176,34 +182,52 @@ static void take_unusual_turn(hw__runner *runner, hw__coroutine *coroutine) {
     }
 }
 
-static inline bool is_usual(const hw__schedule *schedule, const hw__coroutine *coroutine) {
-    const uint32_t unusual = HW__IS_RESTING | HW__AWAITS_CONTENT | HW__HAS_DEADLINE;
-    return (coroutine->flags & (HW__IS_LISTED | unusual | schedule->still)) == HW__IS_LISTED;
+/* Of these flags, a task whose turn is usual has only HW__IS_LISTED. */
+static uint32_t telling_flags(const hw__schedule *schedule) {
+    return HW__IS_LISTED | HW__IS_RESTING | HW__AWAITS_CONTENT | HW__HAS_DEADLINE | schedule->still;
 }
 
 /* The usual turn, of a listed task that simply yields again, touches only its coroutine. This takes
  * such turns for as long as they are of one code, and returns false after one that ended otherwise.
- */
-static bool take_usual_turns(hw_engine *engine, hw__schedule *schedule, hw__run *run) {
-    hw__activity *activity = &engine->updater.activity;
+ * Unless a task steers, nothing else changes the schedule, so all of it is read beforehand. */
+HW__NOINLINE static bool take_usual_turns(hw__runner *runner, hw__run *run) {
+    enum { PREFETCH_TURNS = 32 };
+    hw_engine *engine = runner->engine;
+    hw__schedule *schedule = &runner->schedule;
     hw__coroutine *coroutine = run->coroutine;
     const hw__task_code *code = coroutine->code;
-    hw__activity_set(activity, doing_of(coroutine), code->name);
-    for (;;) {
+    const uint32_t telling = telling_flags(schedule);
+    const int64_t last_order = hw__heap_least_key(&schedule->woken);
+    hw__coroutine *const *following = schedule->ready.items + schedule->taken;
+    const size_t most = schedule->ready.count - schedule->taken;
+
+    hw__activity_set(&engine->updater.activity, doing_of(coroutine), code->name);
+    runner->steered = false;
+    size_t taken = 0;
+    bool usual;
+    for (;; taken++) {
         release_wants(engine, coroutine);
         call(&engine->updater.frame, run);
-        if (run->yield.hw__wait != HW__TASK_YIELDS || run->disturbed) {
-            return false;
+        usual = run->yield.hw__wait == HW__TASK_YIELDS && !runner->steered;
+        if (!usual) {
+            break;
         }
-        hw__schedule_keep(schedule, coroutine);
-        coroutine = hw__schedule_next_listed(schedule);
-        if (!coroutine || coroutine->code != code || !is_usual(schedule, coroutine)) {
-            return true;
+        if (taken + PREFETCH_TURNS < most) {
+            __builtin_prefetch(following[taken + PREFETCH_TURNS]);
+        } else if (taken == most) {
+            break;
         }
-        hw__schedule_take_listed(schedule, coroutine);
-        hw__activity_beat(activity);
+        coroutine = following[taken];
+        if (coroutine->code != code || (coroutine->flags & telling) != HW__IS_LISTED ||
+            coroutine->order > last_order) {
+            break;
+        }
+        schedule->turn = coroutine->order;
         run->coroutine = coroutine;
+        hw__activity_beat(&engine->updater.activity);
     }
+    hw__schedule_keep_taken(schedule, (uint32_t)taken, usual);
+    return usual;
 }
 
 static void take_turns_from(hw__runner *runner, hw__coroutine *first) {
@@ -211,7 +235,7 @@ static void take_turns_from(hw__runner *runner, hw__coroutine *first) {
     hw__wants *const outer_wants = frame->wants;
     hw__run run = {.runner = runner, .coroutine = first};
     runner->innermost = &run;
-    const bool all_usual = take_usual_turns(runner->engine, &runner->schedule, &run);
+    const bool all_usual = take_usual_turns(runner, &run);
     runner->innermost = NULL;
     frame->wants = outer_wants;
     if (!all_usual) {
@@ -226,7 +250,7 @@ static void take_turns_from(hw__runner *runner, hw__coroutine *first) {
 static void take_turns(hw__runner *runner) {
     const bool traced = runner->engine->updater.activity.spans != NULL;
     for (hw__coroutine *next; (next = hw__schedule_take_next(&runner->schedule));) {
-        if (!traced && is_usual(&runner->schedule, next)) {
+        if (!traced && (next->flags & telling_flags(&runner->schedule)) == HW__IS_LISTED) {
             take_turns_from(runner, next);
         } else {
             take_unusual_turn(runner, next);
@@ -258,7 +282,7 @@ static bool reserve_one_more(hw__runner *runner) {
     return true;
 }
 
-HW__COLD static void report_refusal(const hw__runner *runner, const char *name) {
+HW__COLD static void report_no_start(const hw__runner *runner, const char *name) {
     hw__reporter *reporter = &runner->engine->updater.reporter;
     if (runner->alive == runner->max_tasks) {
         hw__fail_once(reporter, HW_ERROR_LIMIT,
@@ -281,7 +305,7 @@ hw__task *hw__runner_create(hw__runner *runner, const hw__task_code *code, const
     hw__task *task =
         has_room ? hw__task_table_add(&runner->table, &runner->engine->desc.allocator, code) : NULL;
     if (!task) {
-        report_refusal(runner, code->name);
+        report_no_start(runner, code->name);
         return NULL;
     }
     char *variables = hw__coroutine_variables(task->coroutine);
@@ -313,11 +337,10 @@ void hw__runner_start(hw__runner *runner, hw__task *task) {
 
 /* ---- Steering ---- */
 
-/* If a task is in the middle of a run, has that run look at it afresh when it ends. */
-static bool disturb_run(const hw__runner *runner, const hw__task *task) {
-    for (hw__run *run = runner->innermost; run; run = run->outer) {
+/* A task in the middle of a run is looked at afresh when that ends. */
+static bool is_running(const hw__runner *runner, const hw__task *task) {
+    for (const hw__run *run = runner->innermost; run; run = run->outer) {
         if (run->coroutine == task->coroutine) {
-            run->disturbed = true;
             return true;
         }
     }
@@ -330,7 +353,7 @@ void hw__runner_stop(hw__runner *runner, hw__task *task) {
     }
     task->paused = false;
     task->phase = HW__PHASE_STOP_ASKED;
-    if (!disturb_run(runner, task)) {
+    if (!is_running(runner, task)) {
         begin_stop(runner, task);
         run_out_of_turn(runner, task);
     }
@@ -338,7 +361,7 @@ void hw__runner_stop(hw__runner *runner, hw__task *task) {
 
 void hw__runner_kill(hw__runner *runner, hw__task *task) {
     task->phase = HW__PHASE_KILL_ASKED;
-    if (!disturb_run(runner, task)) {
+    if (!is_running(runner, task)) {
         const hw__scope scope = enter_scope(runner, task->coroutine);
         end_task(runner, task, HW_TASK_KILLED);
         hw__activity_leave(&runner->engine->updater.activity, scope);
@@ -357,7 +380,7 @@ void hw__runner_kill_all(hw__runner *runner) {
 void hw__runner_set_paused(hw__runner *runner, hw__task *task, bool paused) {
     if (paused != task->paused) {
         hw__schedule_set_paused(&runner->schedule, task, paused);
-        if (!disturb_run(runner, task)) {
+        if (!is_running(runner, task)) {
             hw__schedule_place(&runner->schedule, task);
         }
     }
@@ -365,7 +388,7 @@ void hw__runner_set_paused(hw__runner *runner, hw__task *task, bool paused) {
 
 void hw__runner_set_period(hw__runner *runner, hw__task *task, hw_ns period_ns) {
     if (period_ns != task->period_ns) {
-        const bool running = disturb_run(runner, task);
+        const bool running = is_running(runner, task);
         hw__schedule_set_period(&runner->schedule, task, period_ns, running);
         if (!running) {
             hw__schedule_place(&runner->schedule, task);

@@ -11,18 +11,17 @@ typedef struct hw__run {
     hw__coroutine *coroutine;
     struct hw__run *outer; /* the run that this one is inside, or NULL */
     bool out_of_turn;      /* the first run, or the first of the stop block */
-    bool disturbed;        /* the task was steered in the middle of it */
 } hw__run;
 
 typedef struct hw__runner {
     hw_engine *engine;
-    /* Called when a task with an `event` has ended and been cleaned up. */
-    void (*handler_ended)(struct hw__runner *runner, hw_event *event, hw_task_end end);
+    struct hw__dispatcher *dispatcher; /* is told when a task with an `event` has been cleaned up */
     uint32_t max_tasks, max_depth;
 
     hw__task_table table;
     hw__schedule schedule;
     hw__run *innermost;
+    bool steered; /* set by whoever is about to start, steer or freeze tasks */
     uint32_t alive;
     uint32_t reserved; /* how many the schedule has room for */
     uint32_t depth;    /* of starts inside starts */

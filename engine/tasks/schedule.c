@@ -3,6 +3,7 @@
 #include "base/common.h"
 
 #include <math.h>
+#include <string.h>
 
 #define CENTURY_NS HW_SECONDS(INT64_C(100) * 365 * 24 * 3600) /* as good as for ever */
 
@@ -101,9 +102,12 @@ void hw__schedule_begin_frame(hw__schedule *schedule, const hw__task_table *tabl
 }
 
 hw__coroutine *hw__schedule_take_next(hw__schedule *schedule) {
-    hw__coroutine *listed = hw__schedule_next_listed(schedule);
-    if (listed) {
-        hw__schedule_take_listed(schedule, listed);
+    /* On a tie the list goes first, so that a woken task's old place is gone by its turn. */
+    hw__coroutine *listed =
+        schedule->taken < schedule->ready.count ? schedule->ready.items[schedule->taken] : NULL;
+    if (listed && listed->order <= hw__heap_least_key(&schedule->woken)) {
+        schedule->taken++;
+        schedule->turn = listed->order;
         return listed;
     }
     if (schedule->woken.entries.count == 0) {
@@ -113,6 +117,14 @@ hw__coroutine *hw__schedule_take_next(hw__schedule *schedule) {
     coroutine->flags &= ~(uint32_t)HW__IS_RESTING;
     schedule->turn = coroutine->order;
     return coroutine;
+}
+
+void hw__schedule_keep_taken(hw__schedule *schedule, uint32_t more, bool last_too) {
+    const uint32_t count = more + last_too;
+    memcpy(schedule->next_ready.items + schedule->next_ready.count,
+           schedule->ready.items + schedule->taken - 1, count * sizeof(hw__coroutine *));
+    schedule->next_ready.count += count;
+    schedule->taken += more;
 }
 
 void hw__schedule_end_pass(hw__schedule *schedule) {

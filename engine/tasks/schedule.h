@@ -53,26 +53,6 @@ bool hw__schedule_reserve(hw__schedule *schedule, const hw_allocator *allocator,
 void hw__schedule_begin_frame(hw__schedule *schedule, const hw__task_table *table,
                               const hw_time *time);
 
-/** The next coroutine of the pass, if that comes from the list; otherwise NULL. */
-static inline hw__coroutine *hw__schedule_next_listed(const hw__schedule *schedule) {
-    if (schedule->taken == schedule->ready.count) {
-        return NULL;
-    }
-    /* On a tie the list goes first, so that a woken task's old place is gone by its turn. */
-    hw__coroutine *listed = schedule->ready.items[schedule->taken];
-    return listed->order <= hw__heap_least_key(&schedule->woken) ? listed : NULL;
-}
-
-/** Begins the turn of what hw__schedule_next_listed has returned. */
-static inline void hw__schedule_take_listed(hw__schedule *schedule, const hw__coroutine *listed) {
-    enum { PREFETCH_TURNS = 32 };
-    if (schedule->taken + PREFETCH_TURNS < schedule->ready.count) {
-        __builtin_prefetch(schedule->ready.items[schedule->taken + PREFETCH_TURNS]);
-    }
-    schedule->taken++;
-    schedule->turn = listed->order;
-}
-
 /** Begins the next turn of the pass, or returns NULL at its end. Unless the coroutine is resting,
  * the caller then keeps it or places it. */
 hw__coroutine *hw__schedule_take_next(hw__schedule *schedule);
@@ -81,6 +61,10 @@ hw__coroutine *hw__schedule_take_next(hw__schedule *schedule);
 static inline void hw__schedule_keep(hw__schedule *schedule, hw__coroutine *coroutine) {
     schedule->next_ready.items[schedule->next_ready.count++] = coroutine;
 }
+
+/** For a caller that has given turns straight from the list, to the one last taken and to `more`
+ *  after it: takes those, and keeps them all, or all but the last. */
+void hw__schedule_keep_taken(hw__schedule *schedule, uint32_t more, bool last_too);
 
 /** Ends a pass that reached its end, or never began. */
 void hw__schedule_end_pass(hw__schedule *schedule);

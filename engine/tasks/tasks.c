@@ -5,10 +5,6 @@
 
 enum { DEFAULT_MAX_TASKS = 1 << 22, DEFAULT_MAX_TASK_DEPTH = 64, DEFAULT_MAX_EVENT_TYPES = 256 };
 
-static void handler_ended(hw__runner *runner, hw_event *event, hw_task_end end) {
-    hw__dispatch_handler_ended(&HW__CONTAINER(runner, hw__tasks, runner)->dispatcher, event, end);
-}
-
 hw__tasks *hw__tasks_create(hw_engine *engine) {
     const hw_allocator *allocator = &engine->desc.allocator;
     const hw_limits *limits = &engine->desc.limits;
@@ -18,7 +14,7 @@ hw__tasks *hw__tasks_create(hw_engine *engine) {
     }
     tasks->runner = (hw__runner){
         .engine = engine,
-        .handler_ended = handler_ended,
+        .dispatcher = &tasks->dispatcher,
         .max_tasks = HW__OR(limits->max_tasks, DEFAULT_MAX_TASKS),
         .max_depth = HW__OR(limits->max_task_depth, DEFAULT_MAX_TASK_DEPTH),
     };
@@ -78,6 +74,7 @@ hw_result hw__tasks_enter(hw_engine *engine, const char *where) {
         return hw__fail(&engine->updater.reporter, HW_ERROR_STATE, "%s: the engine is closing",
                         where);
     }
+    engine->tasks->runner.steered = true;
     if (engine->tasks->runner.schedule.resting) {
         hw_engine_wake(engine);
     }

@@ -15,7 +15,8 @@ typedef struct object {
 typedef struct scene {
     object *objects;
     uint32_t count;
-    uint32_t batches; /* pairs of a material and a mesh that occur */
+    const float *transform; /* of every object, or NULL */
+    uint32_t batches;       /* pairs of a material and a mesh that occur */
     hw_mesh meshes[MESHES];
     hw_material materials[MATERIALS];
     uint32_t drawn_primitives, drawn_batches; /* in the last frame */
@@ -54,7 +55,7 @@ static void check_and_free(scene *drawn) {
 static void draw_scene(hw_frame *frame, void *user) {
     const scene *world = user;
     hw_pass_begin(frame, &(hw_pass_desc){.camera = camera});
-    hw_draw_desc draw = {0};
+    hw_draw_desc draw = {.transform = world->transform};
     for (const object *each = world->objects; each < world->objects + world->count; each++) {
         draw.mesh = world->meshes[each->mesh];
         draw.material = world->materials[each->material];
@@ -70,8 +71,9 @@ static void note_drawn(const hw_frame_stats *stats, void *user) {
     world->drawn_batches = stats->draw_calls;
 }
 
-static void draw_with_headway(trial *run, uint32_t count) {
+static void draw_with_headway(trial *run, uint32_t count, const float *transform) {
     scene world = make_scene(count);
+    world.transform = transform;
     hw_engine *engine = create_engine(&(hw_engine_desc){
         .draw = draw_scene,
         .user = &world,
@@ -93,11 +95,17 @@ static void draw_with_headway(trial *run, uint32_t count) {
 }
 
 static void ours(trial *run) {
-    draw_with_headway(run, OBJECTS);
+    draw_with_headway(run, OBJECTS, NULL);
+}
+
+static void ours_transformed(trial *run) {
+    float turned[16];
+    hw_pose_matrix(&(hw_pose){.yaw_rad = 1}, turned);
+    draw_with_headway(run, OBJECTS, turned);
 }
 
 static void ours_at_a_tenth(trial *run) {
-    draw_with_headway(run, OBJECTS / 10);
+    draw_with_headway(run, OBJECTS / 10, NULL);
 }
 
 /* ---- An array and qsort, making the same instance data in the same order ---- */
@@ -187,7 +195,8 @@ const scenario primitives_scenario = {
     .unit = "ns",
     .rounds = 7,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "array and qsort", .run = with_qsort}},
+                 {"baseline", "array and qsort", .run = with_qsort},
+                 {"transformed", "Headway, with transforms", .run = ours_transformed}},
     .target_ratio = 4,
 };
 
