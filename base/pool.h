@@ -18,6 +18,7 @@ typedef struct hw__pool_slot {
 typedef struct hw__pool {
     uint32_t capacity;
     uint64_t *live_ids; /* owning thread; zero for a slot that is not live */
+    uint32_t live;      /* owning thread; how many are */
     hw__pool_slot *slots;
     /* A change count above the first free index. Releasing to it publishes the slot to the next
      * thread that reserves it. */
@@ -35,10 +36,12 @@ static inline bool hw__pool_is_live(const hw__pool *pool, uint64_t id) {
 }
 
 static inline void hw__pool_make_live(hw__pool *pool, uint64_t id) {
+    pool->live += pool->live_ids[hw__id_index(id)] == 0;
     pool->live_ids[hw__id_index(id)] = id;
 }
 
 static inline void hw__pool_retire(hw__pool *pool, uint64_t id) {
+    pool->live -= pool->live_ids[hw__id_index(id)] != 0;
     pool->live_ids[hw__id_index(id)] = 0;
 }
 

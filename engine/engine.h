@@ -74,6 +74,7 @@ typedef struct hw__renderer {
     hw__starvation starvation;
 
     hw__pipeline pipeline;
+    bool in_run;    /* of hw_engine_run, and not of the host's own steps */
     bool in_call;   /* the host's code is running inside one of ours */
     bool in_update; /* and that is the inline updater */
     bool closed;

@@ -21,6 +21,12 @@ void hw_engine_wake(hw_engine *engine) {
     }
 }
 
+void hw__idle_need_frame_end(hw_engine *engine) {
+    if (!engine->updater.recorder.list) {
+        hw_engine_wake(engine);
+    }
+}
+
 /* A window's queue of events cannot be woken from a signal handler, so that sleep runs its course.
  */
 void hw_engine_quit(hw_engine *engine) {
@@ -81,7 +87,7 @@ bool hw__idle_until_needed(hw_engine *engine) {
     return frame_is_needed(engine);
 }
 
-/* ---- Low latency ---- */
+/* ---- Starting a frame late ---- */
 
 bool hw__idle_until_start(hw_engine *engine) {
     const hw_ns now_ns = hw__now(engine);
@@ -91,8 +97,19 @@ bool hw__idle_until_start(hw_engine *engine) {
     }
     hw__present_uploads(
         engine, HW__MIN(now_ns + engine->desc.limits.upload_ns, start_ns - START_MARGIN_NS));
-    hw__present_wait_until(engine, start_ns);
+    hw__present_wait_until(engine, start_ns, true);
     return true;
+}
+
+/* No later than midway, since a compositor may want the present well before the refresh. */
+void hw__idle_until_late_update(hw_engine *engine) {
+    const hw_ns start_ns = hw__pacer_midway_ns(&engine->renderer.pacer, hw__now(engine));
+    const hw_ns unspent_ns = engine->desc.limits.upload_ns - engine->renderer.tally.upload_ns;
+    if (unspent_ns > 0 && start_ns - unspent_ns > hw__now(engine)) {
+        hw__present_wait_until(engine, start_ns - unspent_ns, false);
+        hw__present_uploads_in_frame(engine, hw__now(engine) + unspent_ns);
+    }
+    hw__present_wait_until(engine, start_ns, false);
 }
 
 /* ---- For the loaders, on the system's clock, since that is what they work by ---- */

@@ -210,7 +210,6 @@ static void close_engine(hw_engine *engine) {
         hw__content_close(engine->content);
         hw__activity_leave(&renderer->activity, scope);
     }
-    hw__read_backs_close(&engine->read_backs); /* those that the last callbacks asked for */
     hw__profile_close(engine->profile);
     hw__cease_updater(engine);
     renderer->in_call = false;

@@ -89,6 +89,10 @@ static double earliest(const hw__pacer *pacer, hw_ns now_ns) {
     return HW__MAX(pacer->source == HW__PACE_DISPLAY ? ceil(elapsed) : elapsed, 1);
 }
 
+hw_ns hw__pacer_midway_ns(const hw__pacer *pacer, hw_ns now_ns) {
+    return has_beat(pacer) ? hw__beat_at(beat_of(pacer), earliest(pacer, now_ns) - 0.5) : now_ns;
+}
+
 hw_ns hw__pacer_start_ns(const hw__pacer *pacer, hw_ns now_ns) {
     if (!starts_late(pacer)) {
         return now_ns;

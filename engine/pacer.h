@@ -56,6 +56,9 @@ bool hw__pacer_overlaps(const hw__pacer *pacer);
 /** Whether an update, a draw and `extra_ns` more fit in one period, one after the other. */
 bool hw__pacer_has_room(const hw__pacer *pacer, hw_ns extra_ns);
 
+/** Half a period before the next present; perhaps in the past. */
+hw_ns hw__pacer_midway_ns(const hw__pacer *pacer, hw_ns now_ns);
+
 /** When to take the input for a frame that does not overlap; perhaps in the past. */
 hw_ns hw__pacer_start_ns(const hw__pacer *pacer, hw_ns now_ns);
 

@@ -20,20 +20,20 @@ void hw__present_configure_pacer(hw_engine *engine) {
     hw__pacer_configure(&renderer->pacer, pacing, renderer->backend->refresh_hz);
 }
 
-void hw__present_wait_until(hw_engine *engine, hw_ns deadline_ns) {
+void hw__present_wait_until(hw_engine *engine, hw_ns deadline_ns, bool exact) {
     hw__renderer *renderer = &engine->renderer;
     const hw_ns now_ns = hw__now(engine);
     if (deadline_ns <= now_ns) {
         return;
     }
-    const bool may_spin = engine->info.cores > 1 && can_show(renderer);
+    const bool may_spin = exact && engine->info.cores > 1 && can_show(renderer);
     const hw__scope scope = hw__activity_enter(&renderer->activity, HW__DOING_NOTHING, "limiter");
     hw__clock_wait_until(&engine->desc.time.clock, deadline_ns, may_spin ? LIMITER_SPIN_NS : 0);
     hw__activity_leave(&renderer->activity, scope);
     renderer->tally.render_idle_ns += hw__now(engine) - now_ns;
 }
 
-static void upload_until(hw_engine *engine, hw_ns deadline_ns) {
+void hw__present_uploads_in_frame(hw_engine *engine, hw_ns deadline_ns) {
     hw__renderer *renderer = &engine->renderer;
     const hw__scope scope = hw__activity_enter(&renderer->activity, HW__DOING_ENGINE, "upload");
     const hw_ns start_ns = hw__now(engine);
@@ -50,9 +50,15 @@ void hw__present_uploads(hw_engine *engine, hw_ns deadline_ns) {
     hw__backend *backend = engine->renderer.backend;
     if (hw__uploads_have_work(&engine->content->loaders.uploads)) {
         backend->ops->enter(backend);
-        upload_until(engine, deadline_ns);
+        hw__present_uploads_in_frame(engine, deadline_ns);
         backend->ops->leave(backend);
     }
+}
+
+/* There, uploads lengthen the frame, so a short frame gets the share that one at 60 Hz would. */
+static hw_ns budget_with_no_idle_time(const hw_engine *engine) {
+    const double share = (double)engine->renderer.previous.interval_ns / (double)HW_HZ(60);
+    return (hw_ns)((double)engine->desc.limits.upload_ns * HW__MIN(share, 1));
 }
 
 /* Uploading after the draw, rather than before it, means that the time left is known, not guessed.
@@ -61,8 +67,10 @@ static void upload_in_spare_time(hw_engine *engine) {
     if (hw__uploads_have_work(&engine->content->loaders.uploads)) {
         const hw_ns now_ns = hw__now(engine);
         const hw_ns due_ns = hw__pacer_deadline_ns(&engine->renderer.pacer, now_ns);
-        upload_until(engine,
-                     HW__MIN(now_ns + engine->desc.limits.upload_ns, due_ns - PRESENT_MARGIN_NS));
+        const hw_ns budget_ns =
+            due_ns == HW_FOREVER ? budget_with_no_idle_time(engine) : engine->desc.limits.upload_ns;
+        hw__present_uploads_in_frame(engine,
+                                     HW__MIN(now_ns + budget_ns, due_ns - PRESENT_MARGIN_NS));
     }
 }
 
@@ -111,7 +119,7 @@ static void present_on_time(hw_engine *engine, hw_frame_stats *stats, hw_ns draw
     const hw_ns release_ns = hw__pacer_release_ns(&renderer->pacer, ready_ns);
     hw_ns called_ns = ready_ns;
     if (release_ns > ready_ns) {
-        hw__present_wait_until(engine, release_ns);
+        hw__present_wait_until(engine, release_ns, true);
         called_ns = hw__now(engine);
     }
     swap_buffers(engine);

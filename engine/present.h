@@ -20,11 +20,14 @@ void hw__present_again(hw_engine *engine);
 /** Uploads and deletes until `deadline_ns`, if there is anything to do. */
 void hw__present_uploads(hw_engine *engine, hw_ns deadline_ns);
 
+/** The same from `before_waiting`, where the context is already entered. */
+void hw__present_uploads_in_frame(hw_engine *engine, hw_ns deadline_ns);
+
 /** Waits for every read-back that the GPU is working on. */
 void hw__present_finish_reads(hw_engine *engine);
 
-/** Waits on the engine's clock, and counts it as idle time. */
-void hw__present_wait_until(hw_engine *engine, hw_ns deadline_ns);
+/** Waits on the engine's clock, and counts it as idle time. An exact wait may end in a spin. */
+void hw__present_wait_until(hw_engine *engine, hw_ns deadline_ns, bool exact);
 
 /** Gives the pacer the pacing that the window's state allows. */
 void hw__present_configure_pacer(hw_engine *engine);

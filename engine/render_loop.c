@@ -75,20 +75,24 @@ static bool accept_frame(hw_engine *engine, const hw__packet *packet) {
     return quit_asked || packet->last || renderer->frames_left == 0;
 }
 
+/* What a host does between two deterministic steps must reach the same frame as it would inline. */
 static bool overlaps(const hw_engine *engine, const hw__packet *packet) {
     return engine->info.threading == HW_THREADING_THREADED && !packet->stats.held &&
+           (engine->renderer.in_run || !engine->desc.time.deterministic) &&
            packet->pacing.mode != HW_PACING_ON_DEMAND &&
            hw__pacer_overlaps(&engine->renderer.pacer);
 }
 
-/* While content loads and there is time, the next update follows the draw instead of running beside
- * it. That leaves the loaders a core, and lets the update see what was uploaded a frame sooner. */
+/* While content loads and there is time, the next update starts late instead of beside the draw.
+ * That leaves the loaders a core, and the update sees newer input and all that has been uploaded.
+ */
 static bool update_follows_draw(const hw_engine *engine) {
     return atomic_load_explicit(&engine->content->loaders.in_flight, memory_order_relaxed) > 0 &&
            hw__pacer_has_room(&engine->renderer.pacer, engine->desc.limits.upload_ns);
 }
 
-static void begin_next_frame(hw_engine *engine) {
+static void begin_next_frame_late(hw_engine *engine) {
+    hw__idle_until_late_update(engine);
     begin_frame(engine, 1);
 }
 
@@ -117,9 +121,9 @@ static outcome turn(hw_engine *engine) {
     const bool works_ahead = !last && overlaps(engine, packet);
     const bool follows = works_ahead && update_follows_draw(engine);
     if (works_ahead && !follows) {
-        begin_next_frame(engine);
+        begin_frame(engine, 1);
     }
-    hw__present_frame(engine, packet, !has_uploaded, follows ? begin_next_frame : NULL);
+    hw__present_frame(engine, packet, !has_uploaded, follows ? begin_next_frame_late : NULL);
 
     if (!last && packet->stats.held) {
         hw__idle_in_hold(engine, hw__now(engine) - packet->sampled_ns);
@@ -175,8 +179,11 @@ static hw_result run(hw_engine *engine, uint64_t frames, const char *function) {
     const hw_result result = hw__check_between_steps(engine, function);
     if (result == HW_OK && frames > 0) {
         engine->renderer.frames_left = frames;
+        engine->renderer.wake_at_ns = INT64_MIN;
+        engine->renderer.in_run = true;
         while (step(engine)) {
         }
+        engine->renderer.in_run = false;
     }
     return result;
 }

@@ -48,10 +48,9 @@ hw_result hw__check_renderer(hw_engine *engine, const char *function) {
 }
 
 hw_result hw__check_between_steps(hw_engine *engine, const char *function) {
-    const hw__updater *updater = &engine->updater;
     const bool in_callback = hw__is_updater(engine)
                                  ? !is_renderer(engine) || engine->renderer.in_call ||
-                                       updater->frame.wants != &updater->update_wants
+                                       hw__activity_is_in_host_code(&engine->updater.activity)
                                  : is_renderer(engine) && engine->renderer.in_call;
     return in_callback ? refuse(engine, HW_ERROR_STATE, function, "called from inside a callback")
                        : hw__check_renderer(engine, function);

@@ -144,15 +144,22 @@ static void finish_picture(hw_engine *engine, hw__packet *packet, bool counts) {
     }
 }
 
+/* How long an on-demand engine may sleep. Virtual time passes only in frames, so a deterministic
+ * one keeps them coming for as long as a task or a read-back waits for a later one. */
+static hw_ns idle_ns(hw_engine *engine) {
+    const hw_ns tasks_ns = hw__tasks_idle_ns(engine->tasks);
+    const bool waits = tasks_ns != HW_FOREVER || engine->read_backs.returned;
+    return engine->desc.time.deterministic && waits ? 0 : tasks_ns;
+}
+
 static void pack_requests(hw_engine *engine, hw__packet *packet, bool needs_another) {
     hw__updater *updater = &engine->updater;
     HW__SWAP(hw__window_requests, packet->window, updater->window);
     updater->window.list.count = 0;
     hw__arena_reset(&updater->window.text);
     packet->pacing = updater->pacing;
-    packet->idle_ns = needs_another || updater->pacing.mode != HW_PACING_ON_DEMAND
-                          ? 0
-                          : hw__tasks_idle_ns(engine->tasks);
+    packet->idle_ns =
+        needs_another || updater->pacing.mode != HW_PACING_ON_DEMAND ? 0 : idle_ns(engine);
 }
 
 static void pack_stats(hw_engine *engine, hw__packet *packet, bool counts, hw_ns started_ns) {
@@ -198,7 +205,7 @@ static void prepare_frame(hw_engine *engine, hw__packet *packet) {
     const bool content_needs_frame = hw__content_end_frame(engine->content);
     const bool counts = end_hold(engine, packet);
     finish_picture(engine, packet, counts);
-    pack_requests(engine, packet, !counts || content_needs_frame);
+    pack_requests(engine, packet, !counts || !time_moves || content_needs_frame);
     pack_stats(engine, packet, counts, started_ns);
 
     updater->frame.time.frame += counts;

@@ -2,6 +2,7 @@
 #include "engine/engine.h"
 
 #include "engine/config.h"
+#include "engine/idle.h"
 
 /* The render thread acts on these at once, and does not wait for the updater to see them. */
 static void note_input(hw_engine *engine, const hw_input_event *event) {
@@ -67,6 +68,7 @@ hw_result hw_window_send(hw_engine *engine, const hw_window_request *request) {
     }
     *queued = *request;
     queued->text = text;
+    hw__idle_need_frame_end(engine);
     return HW_OK;
 }
 

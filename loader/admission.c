@@ -62,7 +62,10 @@ bool hw__content_begin_frame(hw__content *content, bool together) {
         }
         stats->peak_bytes = HW__MAX(stats->peak_bytes, stats->resident_bytes);
     }
-    content->frame++;
-    content->wanted_in_frame = 0;
+    content->gathering = together && content->awaited > 0;
+    if (!content->gathering) {
+        content->frame++;
+        content->wanted_in_frame = 0;
+    }
     return content->awaited == 0;
 }

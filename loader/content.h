@@ -35,7 +35,10 @@ typedef struct hw__content {
     hw__table table;
     uint32_t max_entries;
     uint64_t budget_bytes;
-    uint64_t frame;           /* counts from 1, held frames too */
+    uint64_t frame; /* counts from 1, held frames too */
+    /* Results that are admitted together are still coming. `frame` then stands still, so that the
+     * wants which asked for them stand, and nothing depends on how many frames that takes. */
+    bool gathering;
     uint32_t wanted_in_frame; /* different keys */
     HW__ARRAY(uint32_t) open; /* entries that are not settled, or have changed; room for all */
     HW__ARRAY(hw__pin) pins;  /* index 0 is never used */
@@ -73,8 +76,8 @@ void hw__content_destroy(hw__content *content);
 bool hw__content_begin_frame(hw__content *content, bool together);
 
 /** Cancels what is no longer wanted, evicts, and sends the loaders the newest list. Returns
- *  whether another frame is needed though no result may come: to send that list, or to show the
- *  host what has just been deferred. */
+ *  whether another frame is needed though no result may come: to send that list, to show the
+ *  host what has just been deferred, or to finish removing a type. */
 bool hw__content_end_frame(hw__content *content);
 
 /* ---- wants.c: content.h's functions, without the check of the thread ---- */

@@ -42,5 +42,11 @@ void hw__content_discard(hw__content *content, hw_load *load);
 /** Takes back a load that has been unloaded or withdrawn. */
 void hw__content_recycle(hw__content *content, hw_load *load);
 
+/** Whether cached content should make way, since meshes or textures are running out of slots. */
+static inline bool hw__content_is_crowded(const hw__content *content) {
+    return content->stats.resident > 0 && !content->gathering &&
+           hw__resources_are_crowded(content->resources, content->awaited);
+}
+
 /** Evicts until the budget and the limits hold, and requests deferred content that now fits. */
 void hw__content_share_budget(hw__content *content);

@@ -60,7 +60,7 @@ void hw__content_share_budget(hw__content *content) {
     }
 
     /* Freeing an eighth more than is needed keeps this from running again in the next frame. */
-    uint32_t surplus = hw__resources_are_crowded(content->resources) ? (unwanted + 7) / 8 : 0;
+    uint32_t surplus = hw__content_is_crowded(content) ? (unwanted + 7) / 8 + content->awaited : 0;
     if (table_is_full) {
         surplus += table->count - content->max_entries + content->max_entries / 8;
     }

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-typedef struct staging_block {
-    hw__node node;
-    _Alignas(max_align_t) unsigned char bytes[];
-} staging_block;
-
 static const hw_allocator *allocator_of(const hw__loader *loader) {
     return loader->team->resources->allocator;
 }
@@ -79,9 +74,9 @@ static uint64_t stage(hw_load *load, hw__transfer *transfer, const void *desc, c
     hw__loader *loader = load->loader;
     const hw_allocator *allocator = allocator_of(loader);
     hw__upload *upload = &load->upload;
-    staging_block *block =
+    hw__staging_block *block =
         HW__ARRAY_RESERVE(allocator, &upload->transfers, upload->transfers.count + 1)
-            ? hw__allocate(allocator, sizeof *block + transfer->size)
+            ? hw__staging_take(&loader->staging, allocator, transfer->size)
             : NULL;
     if (!block) {
         hw__fail_memory(&loader->reporter, where);

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#define KEEP_SPARES_NS HW_SECONDS(2) /* with nothing to do */
+
 static void announce(hw__loaders *loaders) {
     hw__semaphore_post_up_to(&loaders->news, 1);
     loaders->rouse(loaders->context);
@@ -35,7 +37,7 @@ static void return_result(hw__upload *upload, void *context) {
 static void tidy_up(hw__loader *loader) {
     hw__loaders *loaders = loader->team;
     for (hw__node *chain = hw__queue_take_all(&loaders->to_free); chain;) {
-        hw__free(loaders->resources->allocator, hw__chain_pop(&chain));
+        hw__staging_give(&loader->staging, loaders->resources->allocator, hw__chain_pop(&chain));
     }
     for (hw__node *chain = hw__queue_take_all(&loaders->to_undo); chain;) {
         hw__node *node = hw__chain_pop(&chain);
@@ -82,7 +84,10 @@ static void loader_main(void *argument) {
     hw__os_lower_priority();
 
     for (bool last = false; !last;) {
-        hw__semaphore_wait(&loaders->work, HW_FOREVER);
+        if (!hw__semaphore_wait(&loaders->work, KEEP_SPARES_NS)) {
+            hw__staging_clear(&loader->staging, loaders->resources->allocator);
+            hw__semaphore_wait(&loaders->work, HW_FOREVER);
+        }
         last = atomic_load(&loaders->stopping);
         mark_busy(loader, true);
         do {
@@ -90,6 +95,7 @@ static void loader_main(void *argument) {
         } while (load_one(loader));
         mark_busy(loader, false);
     }
+    hw__staging_clear(&loader->staging, loaders->resources->allocator);
 }
 
 /* ---- The team ---- */

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "loader/requests.h"
+#include "loader/staging.h"
 #include "threads/activity.h"
 #include "threads/thread.h"
 
@@ -19,6 +20,7 @@ typedef struct hw__loader {
     hw__thread_id id;
     hw__reporter reporter;
     hw__activity activity;
+    hw__staging staging;
 
     /* For the render thread to read. */
     hw__os_thread os_thread;

@@ -104,12 +104,11 @@ bool hw__content_end_frame(hw__content *content) {
     const uint64_t deferred_before = content->stats.deferred;
     const bool asks_for_room = review_open_entries(content);
     if (asks_for_room || content->stats.resident_bytes > content->budget_bytes ||
-        content->table.count > content->max_entries ||
-        (content->stats.resident > 0 && hw__resources_are_crowded(content->resources))) {
+        content->table.count > content->max_entries || hw__content_is_crowded(content)) {
         hw__content_share_budget(content);
     }
     const bool sent = content->awaited == 0 || send_requests(content);
     measure_progress(content);
     hw__content_types_reap(content);
-    return !sent || content->stats.deferred != deferred_before;
+    return !sent || content->stats.deferred != deferred_before || content->types_leaving > 0;
 }

@@ -21,6 +21,9 @@ static read_back *read_of(hw__node *node) {
 hw_result hw__read_backs_ask(hw__read_backs *reads, const hw_read_back_desc *desc) {
     hw__resources *resources = reads->resources;
     const uint64_t texture = desc->texture.id;
+    if (reads->closed) {
+        return hw__fail(resources->reporter, HW_ERROR_STATE, "hw_read_back: the engine is closing");
+    }
     if (texture && hw__resource_check(resources, HW__TEXTURE, texture, "hw_read_back") != HW_OK) {
         return HW_ERROR_STALE;
     }
@@ -90,6 +93,7 @@ void hw__read_backs_deliver(hw__read_backs *reads, uint64_t before_frame) {
 }
 
 void hw__read_backs_close(hw__read_backs *reads) {
+    reads->closed = true;
     hw__node *unread = NULL;
     while (reads->asked) {
         hw__chain_push(&unread, hw__chain_pop(&reads->asked));

@@ -12,6 +12,7 @@ typedef struct hw__read_backs {
     hw__node *asked;    /* newest first, until a frame takes them */
     hw__node *returned; /* oldest first, until they are delivered */
     hw__node *spare;
+    bool closed;
 
     hw__queue finished;
 
@@ -38,8 +39,8 @@ void hw__read_backs_start(hw__read_backs *reads, hw__backend *backend, hw__node 
 /** Render thread: finishes the reads that are ready, or all of them. */
 void hw__read_backs_poll(hw__read_backs *reads, hw__backend *backend, bool wait);
 
-/** Once nothing is being read: delivers what is left, with no pixels for what no frame has taken.
- */
+/** Once nothing is being read: refuses further requests, and delivers what is left, with no
+ *  pixels for what no frame has taken. */
 void hw__read_backs_close(hw__read_backs *reads);
 
 void hw__read_backs_free(hw__read_backs *reads);

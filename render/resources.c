@@ -120,12 +120,13 @@ hw_result hw__resource_destroy(hw__resources *resources, hw__resource_kind kind,
     return HW_OK;
 }
 
-static bool is_crowded(const hw__pool *pool) {
-    return hw__pool_used(pool) > pool->capacity - pool->capacity / 4;
+static bool is_crowded(const hw__pool *pool, uint32_t coming) {
+    return pool->live > 0 && pool->live + coming > pool->capacity - pool->capacity / 4;
 }
 
-bool hw__resources_are_crowded(const hw__resources *resources) {
-    return is_crowded(&resources->pools[HW__MESH]) || is_crowded(&resources->pools[HW__TEXTURE]);
+bool hw__resources_are_crowded(const hw__resources *resources, uint32_t coming) {
+    return is_crowded(&resources->pools[HW__MESH], coming) ||
+           is_crowded(&resources->pools[HW__TEXTURE], coming);
 }
 
 void hw__resources_end_frame(hw__resources *resources, hw__commands *commands) {

@@ -84,8 +84,9 @@ void hw__resource_doom(hw__resources *resources, hw__resource_kind kind, uint64_
 hw_result hw__resource_destroy(hw__resources *resources, hw__resource_kind kind, uint64_t id,
                                const char *where);
 
-/** Whether meshes or textures are running out of slots. */
-bool hw__resources_are_crowded(const hw__resources *resources);
+/** Whether meshes or textures would be running out of slots with `coming` more of each. It counts
+ *  live ones only, so that the answer does not depend on how far other threads have come. */
+bool hw__resources_are_crowded(const hw__resources *resources, uint32_t coming);
 
 /** Ends the frame's transient meshes, and exchanges its commands for the spent ones given. */
 void hw__resources_end_frame(hw__resources *resources, hw__commands *commands);

@@ -6,10 +6,10 @@
 #include "threads/ring.h"
 
 typedef enum hw__doing {
-    HW__DOING_NOTHING, /* asleep by design, or back in the host's own loop: never stuck */
-    HW__DOING_WAIT,    /* for the thread whose `thread_name` is the scope's name */
-    HW__DOING_ENGINE,  /* the engine's own work, which the scope's name describes */
-    HW__DOING_CALLBACK,
+    HW__DOING_NOTHING,  /* asleep by design, or back in the host's own loop: never stuck */
+    HW__DOING_WAIT,     /* for the thread whose `thread_name` is the scope's name */
+    HW__DOING_ENGINE,   /* the engine's own work, which the scope's name describes */
+    HW__DOING_CALLBACK, /* this and the rest are the host's code */
     HW__DOING_DRAWER,
     HW__DOING_TASK,
     HW__DOING_EVENT,
@@ -42,6 +42,10 @@ typedef struct hw__scope {
     const char *outer_name;
     hw_ns start_ns;
 } hw__scope;
+
+static inline bool hw__activity_is_in_host_code(const hw__activity *activity) {
+    return atomic_load_explicit(&activity->doing, memory_order_relaxed) >= HW__DOING_CALLBACK;
+}
 
 /** Tells the watchdog that the thread is making progress. */
 static inline void hw__activity_beat(hw__activity *activity) {

@@ -1,6 +1,8 @@
 /* content.h on the updater: each function checks its thread, and leaves the work to loader/. */
 #include "engine/api/boundary.h"
 
+#include "engine/idle.h"
+
 hw_content_type hw_content_type_add(hw_engine *engine, const hw_content_type_desc *desc) {
     HW__UPDATER_ONLY(engine, (hw_content_type){0});
     return hw__content_type_add(engine->content, desc);
@@ -21,6 +23,7 @@ hw_result hw_content_type_set_enabled(hw_engine *engine, hw_content_type type, b
 
 hw_result hw_content_type_remove(hw_engine *engine, hw_content_type type) {
     HW__UPDATER_ONLY(engine, hw__refusal(engine));
+    hw__idle_need_frame_end(engine);
     return hw__content_type_remove(engine->content, type);
 }
 

@@ -1,6 +1,7 @@
 /* draw.h: each function checks its thread, and leaves the work to render/. */
 #include "engine/api/boundary.h"
 
+#include "engine/idle.h"
 #include "render/text.h"
 
 hw_drawer hw_drawer_add(hw_engine *engine, const hw_drawer_desc *desc) {
@@ -64,5 +65,6 @@ hw_result hw_draw_hook(hw_frame *frame, const hw_hook_desc *desc) {
 
 hw_result hw_read_back(hw_engine *engine, const hw_read_back_desc *desc) {
     HW__UPDATER_ONLY(engine, hw__refusal(engine));
+    hw__idle_need_frame_end(engine);
     return hw__read_backs_ask(&engine->read_backs, desc);
 }

@@ -174,5 +174,8 @@ hw_result hw_task_thaw_all(hw_engine *engine) {
                         __func__);
     }
     hw__schedule_set_freezes(schedule, schedule->freezes - 1);
+    if (schedule->freezes == 0 && schedule->still_at_start & HW__ON_REAL_TIME) {
+        hw_engine_wake(engine); /* this frame began frozen, and content may have come meanwhile */
+    }
     return HW_OK;
 }

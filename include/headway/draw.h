@@ -194,8 +194,8 @@ typedef struct hw_read_back_desc {
 } hw_read_back_desc;
 
 /** Asks for pixels as they stand when this frame has been drawn, without stalling the GPU. Between
- *  runs, it means the next frame; in deterministic mode, the frame once it counts. The null back
- * end reads zeros.
+ *  runs, it means the next frame; in deterministic mode, the frame once it counts. The null
+ *  back end reads zeros.
  *
- *  Thread: updater. HW_ERROR_ARGUMENT, HW_ERROR_STALE. */
+ *  Thread: updater. HW_ERROR_ARGUMENT, HW_ERROR_STALE; HW_ERROR_STATE while the engine closes. */
 HW_API hw_result hw_read_back(hw_engine *engine, const hw_read_back_desc *desc);

@@ -103,7 +103,8 @@ HW_API hw_result hw_engine_run(hw_engine *engine);
 HW_API hw_result hw_engine_run_frames(hw_engine *engine, uint64_t count);
 
 /** One turn of hw_engine_run, for a host with a loop of its own: draws one frame, and leaves the
- *  updater preparing the next. With nothing to do on demand, it sleeps for at most 100 ms instead.
+ *  updater preparing the next, except in deterministic mode. With nothing to do on demand, it
+ *  sleeps for at most 100 ms instead.
  *  In the host's context it draws into the framebuffer that is bound, never paces or presents, and
  *  leaves the GL state as it found it.
  *

@@ -3,6 +3,7 @@
  * elsewhere. */
 #include "render/backend.h"
 
+#include "base/common.h"
 #include "threads/clock.h"
 
 #include <math.h>
@@ -14,7 +15,8 @@ typedef struct null_backend {
     const hw_simulated_display *display;
     const hw_clock *clock;
     HW__ARRAY(bool) defined[HW__RESOURCE_KINDS];
-    bool lost_record; /* a define failed, so an undefined slot proves nothing */
+    bool lost_record;   /* a define failed, so an undefined slot proves nothing */
+    hw_ns overshoot_ns; /* of the last upload */
     size_t read_bytes[HW__READ_SLOTS];
 } null_backend;
 
@@ -103,11 +105,16 @@ static hw_result define_material(hw__backend *backend, uint32_t slot,
 }
 
 static void write_bytes(hw__backend *backend, uint32_t slot, hw_bytes bytes) {
-    const null_backend *null = null_of(backend);
+    null_backend *null = null_of(backend);
     const double rate = null->display->upload_bytes_per_s;
     (void)slot;
     if (rate > 0) {
-        hw__clock_burn(null->clock, HW_SECONDS((double)bytes.size / rate));
+        /* Burning overshoots by microseconds, which over many slices would lower the rate. */
+        const hw_ns cost_ns = HW_SECONDS((double)bytes.size / rate) - null->overshoot_ns;
+        const hw_ns start_ns = hw__clock_now(null->clock);
+        hw__clock_burn(null->clock, cost_ns);
+        null->overshoot_ns =
+            HW__CLAMP(hw__clock_now(null->clock) - start_ns - cost_ns, 0, HW_US(20));
     }
 }
 

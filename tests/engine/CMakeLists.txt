@@ -5,6 +5,7 @@ foreach(name frames input pacing threads)
 endforeach()
 
 headway_add_suite(exits test_tiles)
+headway_add_suite(wake_ups test_tiles)
 headway_add_suite(disturbances test_rig)
 headway_wrap(test_engine_disturbances hw__usable_cores hw__clock_wait_until)
 

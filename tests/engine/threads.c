@@ -119,6 +119,26 @@ START_TEST(a_callback_cannot_run_or_close_its_engine_in_either_mode) {
 }
 END_TEST
 
+static HW_TASK_PLAIN(end_at_once) {
+    HW_BEGIN;
+    HW_END;
+}
+
+static void destroy_from_cleanup(void *variables, hw_task_end end, void *engine) {
+    (void)variables, (void)end;
+    hw_engine_destroy(engine);
+    expect_message("inside a callback");
+}
+
+START_TEST(nor_can_a_callback_that_runs_between_frames) {
+    hw_engine *engine = rig_create(_i, (hw_engine_desc){0});
+    hw_task_start(engine,
+                  &(hw_task_desc){end_at_once, .cleanup = destroy_from_cleanup, .user = engine});
+    rig_frame(engine);
+    rig_destroy(engine);
+}
+END_TEST
+
 START_TEST(a_closed_engine_refuses_work_and_keeps_its_figures) {
     hw_engine *engine = rig_create(_i, (hw_engine_desc){0});
     hw_engine_run_frames(engine, 3);
@@ -132,7 +152,8 @@ START_TEST(a_closed_engine_refuses_work_and_keeps_its_figures) {
 }
 END_TEST
 
-SUITE(TEST(the_descriptor_then_the_environment_then_the_cores_choose_the_threading),
+SUITE(TEST_EACH(nor_can_a_callback_that_runs_between_frames, BOTH_MODES),
+      TEST(the_descriptor_then_the_environment_then_the_cores_choose_the_threading),
       TEST(a_bad_descriptor_is_refused_with_the_field_to_change),
       TEST_EACH(only_the_inline_updater_runs_on_the_callers_thread, BOTH_MODES),
       TEST_EACH(between_steps_the_caller_is_the_updater_only_after_a_sync, BOTH_MODES),

@@ -160,7 +160,48 @@ START_TEST(a_deterministic_read_back_arrives_two_frames_later_or_when_the_run_en
 }
 END_TEST
 
-SUITE(TEST_EACH(a_hold_keeps_time_still_shows_progress_and_saves_input_for_update, BOTH_MODES),
+static int waiting_frames;
+
+/* A loading screen in place of the scene. The load ends only after it has been shown thrice. */
+static void want_unless_holding(hw_frame *frame, void *user) {
+    if (!hw_frame_time(frame)->holding) {
+        want_starting_content(frame, user);
+    } else if (++waiting_frames == 3) {
+        gate_open(&tiles[7].may_finish);
+    }
+}
+
+START_TEST(a_deterministic_frames_wants_stand_while_a_loading_screen_replaces_them) {
+    hw_content content = {0};
+    const hw_content_type_desc type = tiles_type();
+    world.engine =
+        rig_create(_i, (hw_engine_desc){.draw = want_unless_holding,
+                                        .user = &content,
+                                        .time = {.deterministic = true, .skip_start_hold = true}});
+    starting_type = hw_content_type_add(world.engine, &type);
+    tiles[7].blocks = true;
+    rig_frame(world.engine);
+    ck_assert_int_eq(content.state, HW_CONTENT_READY);
+    ck_assert(tiles[7].loads == 1 && hw_engine_stats(world.engine).content.cancelled == 0);
+    tiles_destroy();
+}
+END_TEST
+
+START_TEST(a_host_that_steps_a_deterministic_engine_acts_between_the_same_frames) {
+    tiles_create(_i, (hw_engine_desc){.update = count_update, .time.deterministic = true});
+    for (int steps = 1; steps <= 5; steps++) {
+        hw_engine_step(world.engine);
+        hw_engine_sync(world.engine);
+        ck_assert_int_eq(seen.updates, steps);
+    }
+    tiles_destroy();
+}
+END_TEST
+
+SUITE(TEST_EACH(a_deterministic_frames_wants_stand_while_a_loading_screen_replaces_them,
+                BOTH_MODES),
+      TEST_EACH(a_host_that_steps_a_deterministic_engine_acts_between_the_same_frames, BOTH_MODES),
+      TEST_EACH(a_hold_keeps_time_still_shows_progress_and_saves_input_for_update, BOTH_MODES),
       TEST_EACH(the_simulation_starts_only_when_the_starting_content_is_there, BOTH_MODES),
       TEST(a_deterministic_run_is_the_same_in_every_mode_and_with_any_number_of_loaders),
       TEST_EACH(a_deterministic_read_back_arrives_two_frames_later_or_when_the_run_ends,

@@ -197,7 +197,27 @@ START_TEST(every_read_back_is_delivered_once_in_order_even_at_the_end) {
 }
 END_TEST
 
-SUITE(TEST_EACH(nothing_is_freed_while_a_frame_names_it_and_nothing_piles_up, BOTH_MODES),
+static int outstanding;
+
+static void ask_again(const hw_image *image, void *engine) {
+    outstanding -= image != NULL;
+    outstanding += hw_read_back(engine, &(hw_read_back_desc){ask_again, .user = engine}) == HW_OK;
+}
+
+START_TEST(a_chain_of_read_backs_is_refused_when_the_engine_closes) {
+    hw_engine *engine = rig_create(_i, (hw_engine_desc){0});
+    ask_again(NULL, engine);
+    hw_engine_run_frames(engine, 10);
+    ck_assert_int_eq(outstanding, 1);
+    hw_engine_close(engine);
+    ck_assert_int_eq(outstanding, 0);
+    expect_message("closing");
+    rig_destroy(engine);
+}
+END_TEST
+
+SUITE(TEST_EACH(a_chain_of_read_backs_is_refused_when_the_engine_closes, BOTH_MODES),
+      TEST_EACH(nothing_is_freed_while_a_frame_names_it_and_nothing_piles_up, BOTH_MODES),
       TEST(a_transient_mesh_is_stale_in_the_next_frame),
       TEST(a_bad_mesh_is_refused_with_the_field_to_change),
       TEST(a_bad_texture_or_patch_is_refused_with_the_field_to_change),
