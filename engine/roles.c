@@ -29,7 +29,7 @@ HW__COLD void hw__refuse_updater(hw_engine *engine, const char *function) {
            code == HW_ERROR_STATE
                ? "the engine is closed"
                : "called from a thread that is not the updater; call it from a frame's callback, "
-                 "or after hw_engine_sync");
+                 "or after hw_engine_sync. A load has hw_load_mesh and hw_load_texture");
 }
 
 bool hw__may_read_stats(hw_engine *engine, const char *function) {

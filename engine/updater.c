@@ -127,7 +127,12 @@ static bool end_hold(hw_engine *engine, hw__packet *packet) {
     return counts;
 }
 
-static void finish_picture(hw_engine *engine, hw__packet *packet, bool counts) {
+/* A held frame is read back only if one of its own drawers asks. */
+static bool is_asked_for(const hw_engine *engine, const hw__node *earlier_reads) {
+    return !engine->desc.time.deterministic && engine->read_backs.asked != earlier_reads;
+}
+
+static void finish_picture(hw_engine *engine, hw__packet *packet, bool takes_read_backs) {
     hw__updater *updater = &engine->updater;
     if (!packet->blank && updater->recorder.depths.count > 0) {
         const hw__scope scope = hw__activity_enter(&updater->activity, HW__DOING_ENGINE, "sort");
@@ -136,7 +141,7 @@ static void finish_picture(hw_engine *engine, hw__packet *packet, bool counts) {
     }
     hw__recorder_end(&updater->recorder);
     hw__resources_end_frame(&engine->resources, &packet->commands);
-    if (counts || !engine->desc.time.deterministic) {
+    if (takes_read_backs) {
         packet->read_backs =
             hw__read_backs_attach(&engine->read_backs, &packet->list, updater->frame.time.frame);
     } else {
@@ -199,12 +204,13 @@ static void prepare_frame(hw_engine *engine, hw__packet *packet) {
     deliver_read_backs(engine);
 
     const bool time_moves = begin_hold(updater, all_arrived);
+    const hw__node *earlier_reads = engine->read_backs.asked;
     (time_moves ? simulate : stand_still)(engine, packet);
     run_drawers(engine, packet);
 
     const bool content_needs_frame = hw__content_end_frame(engine->content);
     const bool counts = end_hold(engine, packet);
-    finish_picture(engine, packet, counts);
+    finish_picture(engine, packet, counts || is_asked_for(engine, earlier_reads));
     pack_requests(engine, packet, !counts || !time_moves || content_needs_frame);
     pack_stats(engine, packet, counts, started_ns);
 

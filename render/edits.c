@@ -262,8 +262,9 @@ hw_material hw__material_create(hw__resources *resources, const hw_material_desc
     return (hw_material){id};
 }
 
-hw_result hw__material_update(hw__resources *resources, hw_material material, hw_bytes uniforms) {
-    const char *where = "hw_material_update";
+hw_result hw__material_set_uniforms(hw__resources *resources, hw_material material,
+                                    hw_bytes uniforms) {
+    const char *where = "hw_material_set_uniforms";
     hw_result result = hw__resource_check(resources, HW__MATERIAL, material.id, where);
     if (result == HW_OK) {
         result = stage_uniforms(resources, &uniforms, where);

@@ -18,4 +18,5 @@ hw_shader hw__shader_create(hw__resources *resources, const hw_shader_desc *desc
 
 hw_material hw__material_create(hw__resources *resources, const hw_material_desc *desc,
                                 hw__owner owner);
-hw_result hw__material_update(hw__resources *resources, hw_material material, hw_bytes uniforms);
+hw_result hw__material_set_uniforms(hw__resources *resources, hw_material material,
+                                    hw_bytes uniforms);

@@ -62,6 +62,9 @@ static const char *pass_fault(const hw_pass_desc *desc, const hw_view *view) {
         view->camera.far_m <= view->camera.near_m) {
         return "hw_pass_begin: camera is not finite, or its far_m is not beyond its near_m";
     }
+    if (desc->camera.fov_y_rad < 0 || desc->camera.fov_y_rad >= (float)M_PI) {
+        return "hw_pass_begin: camera.fov_y_rad is not from 0 to pi; it is in radians";
+    }
     if (desc->viewport.width < 0 || desc->viewport.height < 0 ||
         (uint32_t)desc->clear > HW_CLEAR_NONE) {
         return "hw_pass_begin: viewport has a negative size, or clear is not an hw_clear";

@@ -66,7 +66,7 @@ static void draw_lines(hw__glyphs *glyphs, hw__recorder *recorder, const hw_text
         const float before = desc->align == HW_ALIGN_LEFT
                                  ? 0
                                  : measure_line(glyphs, &measured, size_px) /
-                                       (desc->align == HW_ALIGN_CENTRE ? 2.0f : 1.0f);
+                                       (desc->align == HW_ALIGN_CENTER ? 2.0f : 1.0f);
         float x = floorf(desc->x - before + 0.5f);
         while (!ends_line(text)) {
             const hw__glyph *glyph = next_glyph(glyphs, &text, size_px);

@@ -60,9 +60,9 @@ hw_material hw_material_create(hw_engine *engine, const hw_material_desc *desc) 
     return hw__material_create(&engine->resources, desc, HW__OWNED_BY_HOST);
 }
 
-hw_result hw_material_update(hw_engine *engine, hw_material material, hw_bytes uniforms) {
+hw_result hw_material_set_uniforms(hw_engine *engine, hw_material material, hw_bytes uniforms) {
     HW__UPDATER_ONLY(engine, hw__refusal(engine));
-    return hw__material_update(&engine->resources, material, uniforms);
+    return hw__material_set_uniforms(&engine->resources, material, uniforms);
 }
 
 hw_result hw_material_destroy(hw_engine *engine, hw_material material) {

@@ -132,7 +132,7 @@ typedef struct hw_want_desc {
     hw_key key;
     float priority;
     /* A version other than the last one wanted starts a new load and stops any older one, while
-     * the old content stays READY. Default: whichever version there is */
+     * the old content stays READY. Count from 1. Default: whichever version there is */
     uint64_t version;
     hw_bytes params; /* for `load`; copied when the key or version is new, or after invalidating */
 } hw_want_desc;

@@ -4,7 +4,8 @@
  * - A descriptor is filled with designated initialisers, and zero asks for the default. It is
  *   copied, with the text and bytes that it points to, unless its field says otherwise.
  * - A handle is passed by value, and its `id` is zero for none. One that outlives its object is
- *   stale: using it is a reported error, never undefined behaviour.
+ *   stale: using it is a reported error, never undefined behaviour. It means something only to the
+ *   engine that made it; to another, it may name some other object.
  * - A function that fails returns an `hw_result`, or a zero handle, and logs a message, which
  *   hw_engine_last_error also returns. Any function may fail with HW_ERROR_THREAD when called from
  *   a thread other than the one it names, and with HW_ERROR_MEMORY.

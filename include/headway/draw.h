@@ -109,7 +109,8 @@ typedef struct hw_draw_desc {
 } hw_draw_desc;
 
 /** Queues one primitive in the current pass. Those that differ only in position, transform, colour
- *  and params become one instanced call.
+ *  and params become one instanced call. Since a count of zero means all, skip the call where you
+ *  have culled everything.
  *
  *  Thread: updater. `draw` is copied. One with a stale handle, a range outside its mesh or a
  *  transform that is not finite is skipped, as are those beyond `limits.max_primitives`; each cause
@@ -118,7 +119,7 @@ HW_API void hw_draw(hw_frame *frame, const hw_draw_desc *draw);
 
 /* ---- Text and panels, in the overlay layer, in pixels from the viewport's top left ---- */
 
-typedef enum hw_align { HW_ALIGN_LEFT, HW_ALIGN_CENTRE, HW_ALIGN_RIGHT } hw_align;
+typedef enum hw_align { HW_ALIGN_LEFT, HW_ALIGN_CENTER, HW_ALIGN_RIGHT } hw_align;
 
 typedef struct hw_text_desc {
     const char *text;   /* UTF-8, where '\n' starts a line. Broken bytes show as U+FFFD */
@@ -194,8 +195,8 @@ typedef struct hw_read_back_desc {
 } hw_read_back_desc;
 
 /** Asks for pixels as they stand when this frame has been drawn, without stalling the GPU. Between
- *  runs, it means the next frame; in deterministic mode, the frame once it counts. The null
- *  back end reads zeros.
+ *  runs, it means the next frame that counts; in deterministic mode, this frame once it counts. The
+ *  window's alpha reads as 255, and the null back end reads zeros.
  *
  *  Thread: updater. HW_ERROR_ARGUMENT, HW_ERROR_STALE; HW_ERROR_STATE while the engine closes. */
 HW_API hw_result hw_read_back(hw_engine *engine, const hw_read_back_desc *desc);

@@ -97,7 +97,8 @@ HW_API void hw_engine_destroy(hw_engine *engine);
  *  Thread: render. HW_ERROR_STATE from inside a callback. */
 HW_API hw_result hw_engine_run(hw_engine *engine);
 
-/** hw_engine_run, but it also ends when `count` more frames have counted.
+/** hw_engine_run, but it also ends when `count` more frames have counted. On demand, only the first
+ *  of them comes unasked.
  *
  *  Thread and errors: as hw_engine_run. */
 HW_API hw_result hw_engine_run_frames(hw_engine *engine, uint64_t count);

@@ -239,7 +239,8 @@ HW_API hw_material hw_material_create(hw_engine *engine, const hw_material_desc 
  *
  *  Thread: updater. The bytes are copied. HW_ERROR_STALE; HW_ERROR_ARGUMENT beyond
  *  HW_MAX_UNIFORM_BYTES. */
-HW_API hw_result hw_material_update(hw_engine *engine, hw_material material, hw_bytes uniforms);
+HW_API hw_result hw_material_set_uniforms(hw_engine *engine, hw_material material,
+                                          hw_bytes uniforms);
 
 /** Destroys a material. Destroying none does nothing.
  *

@@ -143,6 +143,26 @@ static hw_result connect_blocks(build *job) {
     return result;
 }
 
+/* Outside the blocks there are only the samplers; nothing could set any other uniform. */
+static hw_result refuse_loose_uniforms(const build *job) {
+    const GladGLContext *gl = &job->device->gl;
+    GLint count = 0;
+    gl->GetProgramiv(job->program.name, GL_ACTIVE_UNIFORMS, &count);
+    for (GLuint i = 0; i < (GLuint)count; i++) {
+        char name[64] = "";
+        GLint block = -1;
+        gl->GetActiveUniformName(job->program.name, i, sizeof name, NULL, name);
+        gl->GetActiveUniformsiv(job->program.name, 1, &i, GL_UNIFORM_BLOCK_INDEX, &block);
+        if (block < 0 && strncmp(name, "hw_texture", 10) != 0 && strncmp(name, "gl_", 3) != 0) {
+            return hw__fail(job->reporter, HW_ERROR_GPU,
+                            "shader \"%s\": nothing fills the uniform `%s`; put it in the block "
+                            "hw_material_uniforms, or call a sampler hw_texture0 to hw_texture3",
+                            job->name, name);
+        }
+    }
+    return HW_OK;
+}
+
 static void connect_samplers(build *job) {
     const GladGLContext *gl = &job->device->gl;
     hw__gl_use_program(job->device, job->program.name);
@@ -167,7 +187,8 @@ hw_result hw__gl_define_shader(hw__backend *backend, uint32_t slot, const hw_sha
     build job = {device, desc, HW__OR(desc->name, "unnamed"), reporter,
                  .program.name = device->gl.CreateProgram()};
     if (attach_stage(&job, true) != HW_OK || attach_stage(&job, false) != HW_OK ||
-        link_stages(&job) != HW_OK || connect_blocks(&job) != HW_OK) {
+        link_stages(&job) != HW_OK || connect_blocks(&job) != HW_OK ||
+        refuse_loose_uniforms(&job) != HW_OK) {
         device->gl.DeleteProgram(job.program.name);
         return HW_ERROR_GPU;
     }

@@ -16,7 +16,7 @@ headway_add_suite(profile_summary headway)
 headway_add_suite(profile_watchdog headway)
 
 find_package(Threads REQUIRED)
-headway_add_fixture(task_rig headway Threads::Threads)
+headway_add_fixture(task_rig test_rig Threads::Threads)
 foreach(name task task_content task_on_demand task_time event event_model event_threads)
   headway_add_suite(${name} test_task_rig)
 endforeach()

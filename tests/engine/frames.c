@@ -185,7 +185,7 @@ static void use_everything(hw_frame *frame, void *type) {
     }
     hw_draw(frame, &(hw_draw_desc){.mesh = hw_mesh_transient(frame, &triangle)});
     hw_draw_text(frame, &(hw_text_desc){.text = "warm"});
-    hw_material_update(engine, hw_engine_builtins(engine)->lit, HW_BYTES(triangle));
+    hw_material_set_uniforms(engine, hw_engine_builtins(engine)->lit, HW_BYTES(triangle));
     hw_window_send(engine, &(hw_window_request){HW_WINDOW_SET_TITLE, .text = "warm"});
     hw_read_back(engine, &(hw_read_back_desc){ignore_image, .rect = {0, 0, 8, 8}});
 }

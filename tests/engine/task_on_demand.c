@@ -1,34 +1,20 @@
 /* Which tasks and events wake an engine that makes frames on demand, and when. */
 #include "tests/engine/task_rig.h"
 
-#include <stdatomic.h>
-
 /* Every frame comes at least this long after the one before, and a sleep ends at most this late. */
 #define REFRESH_NS HW_HZ(60)
-
-static _Atomic hw_ns now_ns;
-
-static hw_ns read_clock(void *user) {
-    (void)user;
-    return now_ns;
-}
-
-static void skip_to(hw_ns time_ns, void *user) {
-    (void)user;
-    now_ns = time_ns;
-}
 
 static void open_on_demand(void) {
     rig_open_with((hw_engine_desc){.threading = HW_THREADING_INLINE,
                                    .pacing.mode = HW_PACING_ON_DEMAND,
-                                   .time.clock = {read_clock, skip_to, NULL}},
+                                   .time.clock = rig_clock()},
                   0);
 }
 
 /* Returns the number of frames that it took. */
 static int pass_time(hw_ns duration_ns) {
     const int first_frame = frame_number();
-    for (const hw_ns end_ns = now_ns + duration_ns; now_ns < end_ns;) {
+    for (const hw_ns end_ns = rig.now_ns + duration_ns; rig.now_ns < end_ns;) {
         ck_assert(hw_engine_step(engine));
     }
     hw_engine_sync(engine);
@@ -40,7 +26,7 @@ static hw_ns rang_ns;
 static HW_TASK_PLAIN(ring_later) {
     HW_BEGIN;
     HW_SLEEP(HW_SECONDS(10));
-    rang_ns = now_ns;
+    rang_ns = rig.now_ns;
     HW_END;
 }
 
@@ -64,7 +50,7 @@ START_TEST(a_sleep_begun_after_long_idleness_takes_its_whole_time_and_few_frames
     const hw_task_id id =
         hw_task_start(engine, &(hw_task_desc){.task = ring_later, .clock = (hw_task_clock)_i});
     hw_task_start(engine, &(hw_task_desc){.task = follow, .variables = HW_BYTES(id)});
-    expect_alarm_after(now_ns, HW_SECONDS(_i == HW_TASK_SIM_TIME ? 5 : 10));
+    expect_alarm_after(rig.now_ns, HW_SECONDS(_i == HW_TASK_SIM_TIME ? 5 : 10));
     EXPECT_JOURNAL("followed");
     rig_close();
 }
@@ -76,7 +62,7 @@ START_TEST(idleness_during_a_pause_or_a_freeze_does_not_shorten_a_sleep) {
     ck_assert_int_eq(_i ? hw_task_freeze_all(engine) : hw_task_set_paused(engine, id, true), HW_OK);
     ck_assert_int_le(pass_time(HW_SECONDS(60)), 2);
     ck_assert_int_eq(_i ? hw_task_thaw_all(engine) : hw_task_set_paused(engine, id, false), HW_OK);
-    expect_alarm_after(now_ns, HW_SECONDS(10));
+    expect_alarm_after(rig.now_ns, HW_SECONDS(10));
     rig_close();
 }
 END_TEST
@@ -101,7 +87,7 @@ START_TEST(an_event_wakes_the_engine_and_so_does_its_turn_in_the_lane) {
     pass_time(HW_SECONDS(60));
     hw_event_fire(engine, &event);
     hw_event_fire(engine, &event);
-    expect_alarm_after(now_ns, HW_SECONDS(20));
+    expect_alarm_after(rig.now_ns, HW_SECONDS(20));
     rig_close();
 }
 END_TEST

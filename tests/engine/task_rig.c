@@ -1,14 +1,11 @@
 #include "tests/engine/task_rig.h"
 
-#include "tests/support/heap.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 hw_engine *engine;
 
-static test_heap heap;
 static int last_frame;
 static char journal[4096];
 static void (*own_update)(hw_frame *frame, void *user);
@@ -24,7 +21,7 @@ void rig_open_with(hw_engine_desc desc, hw_ns frame_ns) {
     own_update = desc.update;
     desc.update = update;
     desc.backend = HW_BACKEND_NULL;
-    desc.allocator = test_heap_allocator(&heap);
+    desc.allocator = test_heap_allocator(&rig.heap);
     desc.logger = test_logger();
     if (frame_ns > 0) {
         desc.time = (hw_time_desc){.deterministic = true, .deterministic_frame_ns = frame_ns};
@@ -40,9 +37,7 @@ void rig_open(hw_ns frame_ns) {
 }
 
 void rig_close(void) {
-    hw_engine_destroy(engine);
-    ck_assert_uint_eq(atomic_load(&heap.blocks), 0);
-    expect_no_message();
+    rig_destroy(engine);
 }
 
 void run_frames(uint64_t count) {
@@ -71,7 +66,7 @@ const char *take_journal(void) {
 }
 
 uint64_t allocations_so_far(void) {
-    return atomic_load(&heap.calls);
+    return atomic_load(&rig.heap.calls);
 }
 
 void note_end(void *variables, hw_task_end end, void *user) {

@@ -1,10 +1,7 @@
 /* What the suites of tasks and events share: one engine with virtual time, and a journal. */
 #pragma once
 
-#include <headway/headway.h>
-
-#include "tests/support/log.h"
-#include "tests/support/suite.h"
+#include "tests/support/rig.h"
 
 extern hw_engine *engine;
 

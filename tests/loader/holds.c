@@ -68,13 +68,17 @@ static void expect_starting_content(hw_frame *frame, void *user) {
     seen.updates++;
 }
 
-START_TEST(the_simulation_starts_only_when_the_starting_content_is_there) {
-    hw_content content = {0};
+static void create_with_starting_content(int mode) {
+    static hw_content content;
     const hw_content_type_desc type = tiles_type();
-    world.engine = rig_create(_i, (hw_engine_desc){.update = expect_starting_content,
-                                                   .draw = want_starting_content,
-                                                   .user = &content});
+    world.engine = rig_create(mode, (hw_engine_desc){.update = expect_starting_content,
+                                                     .draw = want_starting_content,
+                                                     .user = &content});
     starting_type = hw_content_type_add(world.engine, &type);
+}
+
+START_TEST(the_simulation_starts_only_when_the_starting_content_is_there) {
+    create_with_starting_content(_i);
     rig_frame(world.engine);
     ck_assert_int_eq(seen.updates, 1);
     tiles_destroy();
@@ -160,6 +164,21 @@ START_TEST(a_deterministic_read_back_arrives_two_frames_later_or_when_the_run_en
 }
 END_TEST
 
+static void expect_updated(const hw_image *image, void *user) {
+    (void)image, (void)user;
+    ck_assert_int_eq(seen.updates, 1);
+    seen.events++;
+}
+
+START_TEST(a_read_back_asked_before_a_run_skips_the_loading_screen) {
+    create_with_starting_content(_i);
+    hw_read_back(world.engine, &(hw_read_back_desc){.done = expect_updated});
+    rig_frame(world.engine);
+    ck_assert_int_eq(seen.events, 1);
+    tiles_destroy();
+}
+END_TEST
+
 static int waiting_frames;
 
 /* A loading screen in place of the scene. The load ends only after it has been shown thrice. */
@@ -198,7 +217,8 @@ START_TEST(a_host_that_steps_a_deterministic_engine_acts_between_the_same_frames
 }
 END_TEST
 
-SUITE(TEST_EACH(a_deterministic_frames_wants_stand_while_a_loading_screen_replaces_them,
+SUITE(TEST_EACH(a_read_back_asked_before_a_run_skips_the_loading_screen, BOTH_MODES),
+      TEST_EACH(a_deterministic_frames_wants_stand_while_a_loading_screen_replaces_them,
                 BOTH_MODES),
       TEST_EACH(a_host_that_steps_a_deterministic_engine_acts_between_the_same_frames, BOTH_MODES),
       TEST_EACH(a_hold_keeps_time_still_shows_progress_and_saves_input_for_update, BOTH_MODES),

@@ -281,6 +281,7 @@ START_TEST(a_bad_pass_is_refused_with_what_would_have_gone_into_it) {
         {.camera.position = {NAN}},
         {.camera.forward = {NAN}},
         {.camera = {.near_m = 5, .far_m = 1}},
+        {.camera.fov_y_rad = 60},
         {.viewport = {0, 0, -1, 5}},
         {.depth_target = texture},
         {.target = texture, .target_layer = 2},
@@ -301,4 +302,4 @@ SUITE(TEST(layers_are_sorted_each_its_own_way_and_ties_keep_their_order),
       TEST(a_millimetre_survives_ten_thousand_kilometres_out),
       TEST_EACH(a_bad_draw_is_skipped_counted_and_logged_once, 12),
       TEST_EACH(passing_a_limit_of_the_frame_names_it_and_keeps_the_rest, 2),
-      TEST_EACH(a_bad_pass_is_refused_with_what_would_have_gone_into_it, 8))
+      TEST_EACH(a_bad_pass_is_refused_with_what_would_have_gone_into_it, 9))

@@ -4,7 +4,10 @@
 #include "tests/support/suite.h"
 #include "tools/viewer/draw/scene.h"
 
-enum { FRAMES_PER_S = 20 };
+enum { COMPARED_STEP = 60 * 200 };
+
+static int frames_per_s = 20;
+static sim_train compared_train;
 
 static hw_engine *engine;
 static vw_land land;
@@ -13,6 +16,9 @@ static vw_scene scene;
 
 static void step(hw_frame *frame, void *user) {
     game_step(user, frame);
+    if (hw_frame_time(frame)->steps == COMPARED_STEP) {
+        compared_train = game.service.train;
+    }
 }
 
 static void update(hw_frame *frame, void *user) {
@@ -20,7 +26,7 @@ static void update(hw_frame *frame, void *user) {
 }
 
 static void run_s(double seconds) {
-    ck_assert_int_eq(hw_engine_run_frames(engine, (uint64_t)(seconds * FRAMES_PER_S)), HW_OK);
+    ck_assert_int_eq(hw_engine_run_frames(engine, (uint64_t)(seconds * frames_per_s)), HW_OK);
 }
 
 static void begin(const sim_world *world, vw_game_desc desc) {
@@ -32,7 +38,7 @@ static void begin(const sim_world *world, vw_game_desc desc) {
                                            .threading = HW_THREADING_INLINE,
                                            .loaders = LAND_LOADERS,
                                            .time = {.deterministic = true,
-                                                    .deterministic_frame_ns = HW_HZ(FRAMES_PER_S)},
+                                                    .deterministic_frame_ns = HW_HZ(frames_per_s)},
                                            .pacing.mode = HW_PACING_UNLIMITED,
                                            .logger = test_logger()},
                          NULL);
@@ -96,6 +102,24 @@ START_TEST(the_driver_calls_at_stations_waits_and_returns) {
     ASSERT_NEAR(game.readout.speed_kmh, -3.6 * game.service.train.speed_mps, 1);
     end();
 }
+
+/* By then it has called at the station and at the end, and is on its way back. */
+START_TEST(the_train_is_in_the_same_state_at_every_frame_rate) {
+    static const int rates[] = {60, 7, 15, 144, 240};
+    sim_train expected = {0};
+    for (size_t i = 0; i < COUNT_OF(rates); i++) {
+        frames_per_s = rates[i];
+        compared_train = (sim_train){0};
+        begin_on_the_flat();
+        run_s(201);
+        end();
+        expected = i == 0 ? compared_train : expected;
+        ck_assert_double_lt(compared_train.speed_mps, -1);
+        ck_assert_double_eq(compared_train.speed_mps, expected.speed_mps);
+        ck_assert_double_eq(compared_train.distance_m, expected.distance_m);
+    }
+}
+END_TEST
 
 START_TEST(the_keyboard_takes_over_and_hands_back) {
     begin_on_the_flat();
@@ -186,7 +210,7 @@ START_TEST(no_camera_is_ever_inside_a_hill) {
         if (i % 30 == 0) {
             tap(keys[i / 30]);
         }
-        run_s(1.0 / FRAMES_PER_S);
+        run_s(1.0 / frames_per_s);
         const sim_vec3 eye = scene.stage.shot.eye;
         ck_assert_double_gt(eye.y, ground_at(ground, eye.x, eye.z) + 1);
     }
@@ -196,7 +220,8 @@ START_TEST(no_camera_is_ever_inside_a_hill) {
     end();
 }
 
-SUITE(TEST(the_driver_calls_at_stations_waits_and_returns),
+SUITE(TEST(the_train_is_in_the_same_state_at_every_frame_rate),
+      TEST(the_driver_calls_at_stations_waits_and_returns),
       TEST(the_keyboard_takes_over_and_hands_back),
       TEST(a_camera_change_ignores_others_until_it_ends),
       TEST(shift_clicks_queue_and_are_flown_in_order),

@@ -270,7 +270,7 @@ static void draw(hw_frame *frame, void *user) {
                                          .clear_color = {0.4f, 0.6f, 0.9f, 1}});
     const float x = (float)hw_frame_input(frame)->width / 2;
     const float y = (float)hw_frame_input(frame)->height / 2;
-    hw_text_desc text = {.x = x, .y = y - 64, .size_px = 32, .align = HW_ALIGN_CENTRE};
+    hw_text_desc text = {.x = x, .y = y - 64, .size_px = 32, .align = HW_ALIGN_CENTER};
     if (!g->playing) {
         text.text = "Press Enter to play\n\nW, A, S and D walk, and Space jumps.\n"
                     "The mouse looks and digs. Escape comes back here.";

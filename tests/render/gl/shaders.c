@@ -55,6 +55,8 @@ START_TEST(a_failed_shader_is_explained_once_and_its_draws_are_skipped) {
         {{"sea", NULL, VERTEX,
           "uniform mine { vec4 tint; }; out vec4 color; void main() { color = tint; }"},
          {"`mine`", "hw_material_uniforms"}},
+        {{"sea", NULL, VERTEX, "uniform vec4 tint; out vec4 color; void main() { color = tint; }"},
+         {"`tint`", "hw_material_uniforms"}},
     };
     studio_open_headless();
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
@@ -89,7 +91,7 @@ START_TEST(a_uniform_block_reads_zeros_beyond_what_it_was_given) {
     shoot(fill);
     ck_assert_uint_eq(count_pixels(YELLOW), 64 * 64);
 
-    hw_material_update(studio.engine, material, HW_BYTES(ones[0]));
+    hw_material_set_uniforms(studio.engine, material, HW_BYTES(ones[0]));
     pass.uniforms = (hw_bytes){0};
     shoot(fill);
     ASSERT_PIXEL(8, 32, BLACK);

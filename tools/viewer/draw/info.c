@@ -15,11 +15,11 @@ static void draw_loading(const vw_scene *self, const vw_canvas *canvas) {
     const hw_progress progress = hw_frame_progress(canvas->frame);
     const double x = canvas->width / 2;
     const double y = canvas->height / 2;
-    canvas_text(canvas, (vw_pen){x, y - 84, 16, canvas_dim, HW_ALIGN_CENTRE, 0}, "H E A D W A Y");
-    canvas_text(canvas, (vw_pen){x, y - 56, 38, NULL, HW_ALIGN_CENTRE, canvas->width - 2 * margin},
+    canvas_text(canvas, (vw_pen){x, y - 84, 16, canvas_dim, HW_ALIGN_CENTER, 0}, "H E A D W A Y");
+    canvas_text(canvas, (vw_pen){x, y - 56, 38, NULL, HW_ALIGN_CENTER, canvas->width - 2 * margin},
                 "%s", world->name);
     canvas_bar(canvas, (vw_area){x - 180, y + 8, 360, 4}, progress.fraction, canvas_red);
-    canvas_text(canvas, (vw_pen){x, y + 24, 16, canvas_dim, HW_ALIGN_CENTRE, 0},
+    canvas_text(canvas, (vw_pen){x, y + 24, 16, canvas_dim, HW_ALIGN_CENTER, 0},
                 "Loading: %u ready, %u to come", progress.settled, progress.pending);
 }
 
@@ -156,7 +156,7 @@ static void draw_pin(const vw_scene *self, const vw_canvas *canvas, sim_vec3 pos
         const double y = pixel[1] / canvas->unit_px;
         canvas_fill(canvas, (vw_area){x - 0.5, y - 26, 1, 26}, color);
         canvas_fill(canvas, (vw_area){x - 3, y - 30, 6, 6}, color);
-        canvas_text(canvas, (vw_pen){x, y - 51, 16, NULL, HW_ALIGN_CENTRE, 260}, "%s", text);
+        canvas_text(canvas, (vw_pen){x, y - 51, 16, NULL, HW_ALIGN_CENTER, 260}, "%s", text);
     }
 }
 

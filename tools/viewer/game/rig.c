@@ -135,6 +135,10 @@ vw_shot rig_shot(const vw_rig *self, hw_frame *frame) {
         const bool unplaced = self->kind == CAMERA_FREE && hw_frame_time(frame)->frame == 0;
         const double start_m = self->land->track ? 35 : 300;
         view.eye.y = fmax(view.eye.y, ground.height_m + (unplaced ? start_m : clearance_m));
+        if (unplaced && self->land->track) {
+            const sim_vec3 train = beside_train(self, frame, 0);
+            view.eye.y += fmin(lift_needed_m(self, frame, view.eye, train), 2 * start_m);
+        }
     }
     return view;
 }

@@ -2,14 +2,16 @@
 
 #include <headway/time.h>
 
-static const hw_ns dwell_ns = HW_SECONDS(20);
+static const double dwell_s = 20;
+static const double notice_s = 1; /* the driver is ready this long before the train may leave */
 static const double first_platform_m = 250;
 
 static void change_ends(vw_service *self) {
     self->heading = self->heading == SIM_FORWARD ? SIM_BACKWARD : SIM_FORWARD;
 }
 
-/* The driver decides where to go; each fixed step works the controls to get there. */
+/* The driver decides where to go; each fixed step works the controls to get there. The steps also
+ * time the departure, so that it does not depend on when the frames fall. */
 static HW_TASK_PLAIN(driver) {
     vw_service *self = hw_task_user(task);
     HW_BEGIN;
@@ -18,13 +20,14 @@ static HW_TASK_PLAIN(driver) {
         self->mode = SERVICE_RUNNING;
         HW_AWAIT(sim_has_arrived(self->train, self->stop.distance_m));
         self->mode = SERVICE_WAITING;
-        HW_SLEEP(dwell_ns);
+        HW_SLEEP(HW_SECONDS(self->dwell_left_s - notice_s));
         if (self->stop.terminus) {
             change_ends(self);
         }
     }
     HW_ON_STOP {
         self->mode = SERVICE_MANUAL;
+        self->dwell_left_s = 0;
         self->lever = self->controls.throttle - self->controls.brake;
     }
     HW_END;
@@ -53,11 +56,19 @@ bool service_start(vw_service *self, hw_engine *engine, const sim_track *track, 
 void service_step(vw_service *self, double step_s) {
     if (self->mode == SERVICE_MANUAL) {
         self->controls = (sim_controls){fmax(self->lever, 0), fmax(-self->lever, 0), self->heading};
+    } else if (self->dwell_left_s > 0) {
+        self->dwell_left_s -= step_s;
+        self->controls = (sim_controls){.brake = 1, .direction = self->controls.direction};
     } else {
         self->controls = sim_drive_to(&self->spec, self->track, self->train, self->stop.distance_m);
     }
+    const bool under_way =
+        self->mode == SERVICE_RUNNING && !sim_has_arrived(self->train, self->stop.distance_m);
     self->previous_m = self->train.distance_m;
     sim_train_step(&self->train, &self->spec, self->track, self->controls, step_s);
+    if (under_way && sim_has_arrived(self->train, self->stop.distance_m)) {
+        self->dwell_left_s = dwell_s;
+    }
 }
 
 void service_move_lever(vw_service *self, hw_engine *engine, double change) {

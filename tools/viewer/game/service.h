@@ -17,12 +17,13 @@ typedef struct vw_service {
 
     vw_service_mode mode;
     sim_stop stop; /* that the driver runs to, or waits at */
-    double lever;  /* the user's, from -1 (full brake) to 1 (full power) */
+    double dwell_left_s;
+    double lever; /* the user's, from -1 (full brake) to 1 (full power) */
     hw_task_id driver;
 } vw_service;
 
 /** Puts a train on the track, at rest, and starts its driver. */
-bool service_start(vw_service *service, hw_engine *engine, const sim_track *track, double start_m);
+bool service_start(vw_service *self, hw_engine *engine, const sim_track *track, double start_m);
 
 void service_step(vw_service *self, double step_s);
 

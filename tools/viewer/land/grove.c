@@ -3,6 +3,7 @@
 #include "sim/memory.h"
 #include "tools/viewer/land/cover.h"
 #include "tools/viewer/land/noise.h"
+#include "tools/viewer/land/viewpoint.h"
 
 enum { SURVEY_CELLS = 32, MAX_PLOTS = 1024, HOUSE_PLOTS = 6 /* along a side */ };
 enum { SEED_X = 100, SEED_Z, SEED_CHANCE, SEED_KIND, SEED_SIZE, SEED_TINT, SEED_YAW, SEED_RANK };
@@ -73,7 +74,9 @@ static void plant_tree(planting *self, const vw_plot *plot) {
     const vw_site *at = &plot->site;
     const double below_m = self->area.land->tree_line_m - at->position.y;
     const double forest = cover_forest(&self->area, at);
-    const bool may_stand_alone = below_m > 0 && at->water < 0.1 && at->track_distance_m > 30;
+    /* A viewpoint allows for forests, but not for lone trees. */
+    const bool may_stand_alone =
+        below_m > 0 && at->water < 0.1 && at->track_distance_m > VIEWPOINT_FARTHEST_M + 10;
     if (chance(plot, SEED_CHANCE) >= fmax(0.9 * forest, may_stand_alone ? 0.012 : 0)) {
         drop_boulder(self, plot);
         return;

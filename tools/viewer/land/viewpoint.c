@@ -43,7 +43,8 @@ static double merit(const scout *self, sim_vec3 eye) {
 }
 
 hw_result viewpoint_load(hw_load *load, const hw_load_request *request, void *user) {
-    static const double sides_m[] = {-70, -40, -24, -14, 14, 24, 40, 70};
+    static const double sides_m[] = {-VIEWPOINT_FARTHEST_M, -40, -24, -14, 14, 24, 40,
+                                     VIEWPOINT_FARTHEST_M};
     static const double heights_m[] = {3, 10, 24};
     const vw_land *land = user;
     const double distance_m = (double)request->key.x * VIEWPOINT_SPACING_M;
