@@ -212,7 +212,31 @@ START_TEST(a_warm_frame_allocates_nothing) {
 }
 END_TEST
 
-SUITE(TEST(the_next_frame_is_prepared_while_this_one_is_drawn),
+static void draw_nothing(hw_frame *frame, void *user) {
+    (void)frame, (void)user;
+}
+
+static hw_result load_nothing(hw_load *load, const hw_load_request *request, void *user) {
+    (void)load, (void)request, (void)user;
+    return HW_OK;
+}
+
+START_TEST(one_drawer_or_content_type_too_many_names_its_limit) {
+    hw_engine *engine = rig_create(
+        RIG_INLINE, (hw_engine_desc){.limits = {.max_content_types = 1, .max_drawers = 1}});
+    const hw_drawer_desc drawer = {.draw = draw_nothing};
+    const hw_content_type_desc type = {.load = load_nothing};
+    ck_assert(hw_drawer_add(engine, &drawer).id && hw_content_type_add(engine, &type).id);
+    ck_assert(!hw_drawer_add(engine, &drawer).id);
+    expect_message("limits.max_drawers");
+    ck_assert(!hw_content_type_add(engine, &type).id);
+    expect_message("limits.max_content_types");
+    rig_destroy(engine);
+}
+END_TEST
+
+SUITE(TEST(one_drawer_or_content_type_too_many_names_its_limit),
+      TEST(the_next_frame_is_prepared_while_this_one_is_drawn),
       TEST_EACH(steps_come_before_update_and_drawers_follow_in_their_order, BOTH_MODES),
       TEST_EACH(a_drawer_may_remove_itself_and_add_others, BOTH_MODES),
       TEST_EACH(the_frame_that_quits_is_the_last_and_the_engine_can_run_again, 2 * BOTH_MODES),

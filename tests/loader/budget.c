@@ -4,6 +4,9 @@
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #define WANTED(size, urgency, age)                                                                 \
     { .bytes = (size), .wanted = true, .priority = (urgency), .seniority = (age) }
 #define CACHED(size, frames)                                                                       \
@@ -78,7 +81,30 @@ START_TEST(the_table_finds_exactly_what_it_holds_as_keys_come_and_go) {
 }
 END_TEST
 
-SUITE(TEST(unwanted_content_goes_first_and_the_least_recently_wanted_before_the_rest),
+static int compare_keys(const void *left, const void *right) {
+    return memcmp(left, right, sizeof(hw_key));
+}
+
+START_TEST(similar_paths_get_different_keys_and_equal_ones_the_same) {
+    static hw_key keys[100000];
+    char path[32];
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        snprintf(path, sizeof path, "tiles/%zu/%zu.png", i / 300, i % 300);
+        keys[i] = hw_key_from_text(path);
+    }
+    const hw_key again = hw_key_from_text("tiles/0/7.png");
+    ck_assert_int_eq(compare_keys(&again, &keys[7]), 0);
+    qsort(keys, COUNT_OF(keys), sizeof *keys, compare_keys);
+    size_t repeats = 0;
+    for (size_t i = 1; i < COUNT_OF(keys); i++) {
+        repeats += compare_keys(&keys[i - 1], &keys[i]) == 0;
+    }
+    ck_assert_uint_eq(repeats, 0);
+}
+END_TEST
+
+SUITE(TEST(similar_paths_get_different_keys_and_equal_ones_the_same),
+      TEST(unwanted_content_goes_first_and_the_least_recently_wanted_before_the_rest),
       TEST(wanted_content_gives_way_only_to_something_more_urgent),
       TEST(what_can_never_fit_evicts_nothing),
       TEST(a_shortage_of_slots_refuses_the_oldest_even_with_bytes_to_spare),

@@ -1,5 +1,6 @@
 /* Sharing GL with the host: its context, its hooks, and the objects that the engine makes. */
 #include "tests/render/gl/studio.h"
+#include "threads/semaphore.h"
 
 #define EGL_NO_X11
 #define GL_GLEXT_PROTOTYPES
@@ -342,6 +343,48 @@ START_TEST(content_whose_upload_is_refused_fails_and_gives_back_the_rest) {
 }
 END_TEST
 
+static hw__semaphore may_update;
+static int updates;
+
+static void update_slowly(hw_frame *frame, void *user) {
+    (void)user;
+    if (++updates == 2) {
+        hw__semaphore_wait(&may_update, HW_FOREVER);
+    }
+    hw_pass_begin(frame, &(hw_pass_desc){.clear_color = {updates == 1, updates > 1, 0, 1}});
+}
+
+static uint32_t step_over_blue(hw_engine *engine) {
+    GLint framebuffer;
+    uint8_t rgba[4];
+    glClear(GL_COLOR_BUFFER_BIT);
+    ck_assert(hw_engine_step(engine));
+    glGetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &framebuffer);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, (GLuint)framebuffer);
+    glReadBuffer(GL_COLOR_ATTACHMENT0);
+    glReadPixels(1, 1, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, rgba);
+    return (uint32_t)(rgba[0] << 16 | rgba[1] << 8 | rgba[2]);
+}
+
+START_TEST(while_an_update_is_stuck_the_host_gets_the_last_picture_again) {
+    open_host(0);
+    hw_engine_desc desc = HOSTED;
+    desc.update = update_slowly;
+    desc.threading = HW_THREADING_THREADED;
+    desc.time.skip_start_hold = true;
+    desc.window.width = desc.window.height = STUDIO_SIZE;
+    hw_engine *engine = hw_engine_create(&desc, NULL);
+    for (int i = 0; i < 3; i++) {
+        ck_assert_uint_eq(step_over_blue(engine), RED);
+    }
+    hw__semaphore_post(&may_update);
+    hw_engine_sync(engine);
+    ck_assert_uint_eq(step_over_blue(engine), GREEN);
+    hw_engine_destroy(engine);
+    close_host();
+}
+END_TEST
+
 static void paint_and_spoil(const hw_view *view, const void *data, void *user) {
     (void)user;
     GLint viewport[4];
@@ -395,7 +438,8 @@ START_TEST(hosting_without_a_current_context_is_an_error) {
 }
 END_TEST
 
-SUITE(TEST_EACH(the_hosts_state_neither_matters_nor_changes, 2),
+SUITE(TEST(while_an_update_is_stuck_the_host_gets_the_last_picture_again),
+      TEST_EACH(the_hosts_state_neither_matters_nor_changes, 2),
       TEST(warm_frames_make_no_objects_and_destroying_leaves_none),
       TEST(what_the_driver_refuses_is_reported_and_the_rest_is_drawn),
       TEST(content_whose_upload_is_refused_fails_and_gives_back_the_rest),

@@ -202,6 +202,36 @@ START_TEST(a_range_counts_indices_or_else_vertices) {
 }
 END_TEST
 
+static hw_mesh changing;
+
+static hw_mesh_desc corner_triangles(uint32_t count) {
+    static const hw_vertex CORNERS[] = {
+        {{0, 0}, .color = {255, 0, 0, 255}},   {{30, 0}, .color = {255, 0, 0, 255}},
+        {{0, 30}, .color = {255, 0, 0, 255}},  {{64, 64}, .color = {0, 255, 0, 255}},
+        {{34, 64}, .color = {0, 255, 0, 255}}, {{64, 34}, .color = {0, 255, 0, 255}}};
+    return (hw_mesh_desc){.vertices = CORNERS, .vertex_count = 3 * count};
+}
+
+static void draw_and_then_update(hw_frame *frame) {
+    const hw_mesh_desc next = corner_triangles((uint32_t)(2 - hw_frame_time(frame)->frame));
+    begin_flat_pass(frame);
+    hw_draw(frame, &(hw_draw_desc){.mesh = changing, .material = studio.builtins->unlit});
+    ck_assert_int_eq(hw_mesh_update(studio.engine, changing, &next), HW_OK);
+}
+
+START_TEST(a_mesh_that_grows_or_shrinks_does_so_for_the_whole_frame) {
+    const hw_mesh_desc first = corner_triangles(1);
+    studio_open_headless();
+    changing = hw_mesh_create(studio.engine, &first);
+    for (int triangles = 2; triangles >= 0; triangles--) {
+        shoot(draw_and_then_update);
+        ASSERT_PIXEL(4, 60, triangles > 0 ? RED : BLACK);
+        ASSERT_PIXEL(60, 4, triangles > 1 ? GREEN : BLACK);
+    }
+    studio_close();
+}
+END_TEST
+
 static void slanted_edge(hw_frame *frame) {
     float turn[16];
     hw_pose_matrix(&(hw_pose){.roll_rad = 0.3f, .scale = {40, 40, 1}}, turn);
@@ -286,7 +316,8 @@ START_TEST(a_headless_window_takes_a_new_size) {
 }
 END_TEST
 
-SUITE(TEST(a_picture_is_upright_opaque_and_can_be_read_in_part),
+SUITE(TEST(a_mesh_that_grows_or_shrinks_does_so_for_the_whole_frame),
+      TEST(a_picture_is_upright_opaque_and_can_be_read_in_part),
       TEST(layers_compose_whatever_the_order_of_queueing),
       TEST(a_material_sets_blending_culling_and_depth),
       TEST(instanced_primitives_keep_their_own_place_and_colour),

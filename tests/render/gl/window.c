@@ -159,6 +159,47 @@ START_TEST(the_title_and_the_clipboard_take_any_text) {
 }
 END_TEST
 
+static int frames;
+
+static void count_frame(hw_frame *frame) {
+    (void)frame;
+    frames++;
+}
+
+static hw_result load_nothing(hw_load *load, const hw_load_request *request, void *user) {
+    (void)load, (void)request, (void)user;
+    return HW_OK;
+}
+
+static hw_content_type nothing;
+
+static void want_nothing(hw_frame *frame) {
+    frames += hw_want(frame, nothing, HW_KEY(1), 0).state == HW_CONTENT_READY;
+}
+
+START_TEST(on_demand_a_window_sleeps_until_a_key_or_a_loader_wakes_it) {
+    open_window((hw_window_desc){0});
+    hw_engine_sync(studio.engine);
+    hw_time_set_pacing(studio.engine, (hw_pacing){.mode = HW_PACING_ON_DEMAND});
+    studio.scene = count_frame;
+    do {
+        frames = 0;
+        hw_engine_step(studio.engine);
+    } while (frames > 0);
+
+    run("xdotool key a");
+    ck_assert_int_eq(await(HW_INPUT_BUTTON).button, HW_KEY_A);
+    hw_engine_sync(studio.engine);
+    nothing = hw_content_type_add(studio.engine, &(hw_content_type_desc){.load = load_nothing});
+    studio.scene = want_nothing;
+    hw_engine_wake(studio.engine);
+    for (frames = 0; frames == 0;) {
+        hw_engine_step(studio.engine);
+    }
+    studio_close();
+}
+END_TEST
+
 START_TEST(closing_ends_the_run_unless_the_host_confirms_it) {
     open_window((hw_window_desc){.confirm_close = _i});
     run("'" CLOSE_WINDOW "' " FIND_WINDOW);
@@ -254,7 +295,8 @@ START_TEST(no_display_is_an_error_that_names_the_remedy) {
 }
 END_TEST
 
-SUITE(TEST(keys_arrive_in_order_with_their_text),
+SUITE(TEST(on_demand_a_window_sleeps_until_a_key_or_a_loader_wakes_it),
+      TEST(keys_arrive_in_order_with_their_text),
       TEST(the_mouse_points_clicks_scrolls_and_is_captured),
       TEST(the_picture_follows_the_size_onto_the_screen),
       TEST(the_title_and_the_clipboard_take_any_text),
