@@ -67,7 +67,7 @@ bool sim_check_coverage(sim_world *world, sim_ground *ground, const geo_ground *
                         "or leave out --terrain to ride on flat ground",
                         source, plural, tiles.text);
     }
-    if (missed > 0) {
+    if ((double)missed * track->step_m >= 50) { /* less would print as 0.0 km */
         SIM_NOTE(&world->notices,
                  "%.1f km of the line's %.1f km (%.0f%%) lie outside the terrain, "
                  "on invented ground; SRTM tile%s %s would cover that",

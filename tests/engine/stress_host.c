@@ -1,5 +1,6 @@
 #include "tests/engine/stress_host.h"
 
+#include "engine/present.h"
 #include "tests/support/random.h"
 
 #include <pthread.h>
@@ -346,6 +347,12 @@ static void push_some_input(host *it) {
     }
 }
 
+/* As when a window is uncovered. All that the front frame names must still be there. */
+static void redraw(host *it) {
+    it->engine->renderer.backend->damaged = true;
+    hw__present_again(it->engine);
+}
+
 static void drive(host *it) {
     uint64_t *random = &it->render_random;
     for (uint32_t left = it->plan.frames; left > 0;) {
@@ -360,6 +367,8 @@ static void drive(host *it) {
             hw_engine_step(it->engine);
             if (one_in(random, 4)) {
                 push_some_input(it);
+            } else if (one_in(random, 4)) {
+                redraw(it);
             }
         }
         if (one_in(random, 2)) {
