@@ -15,6 +15,7 @@ typedef struct pass_run {
     const hw__pass *pass;
     uint32_t index;
     const hw__gl_material *material; /* the one that is set, or NULL */
+    uint64_t unflushed_work;
 } pass_run;
 
 static bool is_window_pass(const hw__pass *pass) {
@@ -142,7 +143,18 @@ static uint32_t bind_vertices(const pass_run *run, const hw__batch *batch, hw__g
     return cut_range(0, batch->state.instance_count, copies->shape.vertex_count);
 }
 
-static void draw_mesh(const pass_run *run, const hw__batch *batch, hw__gl_mesh *mesh) {
+/* A software renderer does a call's vertices at once, on this thread, but leaves the pixels to its
+ * other threads until a flush. Flushing on the way lets the two overlap. */
+static void feed_software_threads(pass_run *run, uint64_t elements, uint64_t instances) {
+    enum { WORK_A_FLUSH = 20000, WORK_AN_INSTANCE = 48 }; /* in vertices, by trial on llvmpipe */
+    if (run->unflushed_work >= WORK_A_FLUSH) {
+        run->device->gl.Flush();
+        run->unflushed_work = 0;
+    }
+    run->unflushed_work += (elements + WORK_AN_INSTANCE) * instances;
+}
+
+static void draw_mesh(pass_run *run, const hw__batch *batch, hw__gl_mesh *mesh) {
     const GladGLContext *gl = &run->device->gl;
     const hw__mesh_shape *shape = &mesh->shape;
     const GLenum mode = TOPOLOGIES[run->material->state.topology];
@@ -152,6 +164,9 @@ static void draw_mesh(const pass_run *run, const hw__batch *batch, hw__gl_mesh *
     const GLsizei instances = (GLsizei)bind_vertices(run, batch, mesh);
     if (count == 0 || instances == 0) {
         return;
+    }
+    if (run->device->backend.software) {
+        feed_software_threads(run, (uint64_t)count, (uint64_t)instances);
     }
     if (shape->index_count == 0) {
         gl->DrawArraysInstanced(mode, (GLint)first, count, instances);
