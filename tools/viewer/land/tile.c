@@ -89,7 +89,7 @@ static vw_daylight coarse_daylight(const draft *self, uint32_t row, uint32_t col
 /* A mountain's shadow has a soft edge, so small tiles need trace it at few of their vertices. */
 static void add_daylight(draft *self) {
     const double cell_m = self->size_m / self->cells;
-    const uint32_t widest = (uint32_t)fmin(32 / cell_m, self->cells / 2.0);
+    const uint32_t widest = (uint32_t)fmin(32 * self->cells / self->size_m, self->cells / 2.0);
     const uint32_t step = widest > 1 ? widest : 1;
     const uint32_t size = self->cells + 1;
     for (uint32_t row = 0; row < size; row += step) {
