@@ -36,3 +36,8 @@ if(OSG_FOUND AND CMAKE_CXX_COMPILER AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
   target_compile_definitions(headway-bench PRIVATE BENCH_HAS_OSG)
   target_link_libraries(headway-bench PRIVATE PkgConfig::OSG)
 endif()
+
+# The bare loop of `tasks` is a few instructions, and takes half as long again if they happen to
+# straddle a cache line.
+set_source_files_properties(scenarios/tasks.c PROPERTIES
+  COMPILE_OPTIONS "-falign-functions=64;-falign-loops=32")
