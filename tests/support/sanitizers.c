@@ -12,8 +12,10 @@ int dlclose(void *handle) {
     return 0;
 }
 
+/* LeakSanitizer guesses the extent of a loaded driver's thread-local storage from its address, and
+ * crashes when the heap happens to put it 16 bytes into a page. */
 const char *__lsan_default_options(void) {
-    return "print_suppressions=0";
+    return "print_suppressions=0:intercept_tls_get_addr=0";
 }
 
 /* SDL2 looks for a session bus, and D-Bus keeps what that took. */
