@@ -1,5 +1,5 @@
 /* The text that a world can write: its track as CSV, and the names of its stations. */
-#include "sim/network.h"
+#include "sim/fit/network.h"
 #include "sim/world_data.h"
 
 #include <errno.h>

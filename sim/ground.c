@@ -1,7 +1,7 @@
 #include "sim/ground.h"
 
-#include "sim/earthworks.h"
-#include "sim/valley.h"
+#include "sim/fit/earthworks.h"
+#include "sim/fit/valley.h"
 #include "sim/world_data.h"
 
 #include <string.h>

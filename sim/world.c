@@ -1,8 +1,8 @@
 #include "sim/world.h"
 
+#include "sim/fit/railway.h"
+#include "sim/fit/valley.h"
 #include "sim/geo/names.h"
-#include "sim/railway.h"
-#include "sim/valley.h"
 #include "sim/world_data.h"
 
 bool sim_load_survey(geo_survey *survey, const char *path, sim_error *error) {

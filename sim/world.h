@@ -4,9 +4,9 @@
  * listing stations and reading the ground (sim/ground.h) touch files. */
 #pragma once
 
-#include "sim/error.h"
-#include "sim/track.h"
-#include "sim/vec.h"
+#include "sim/common/error.h"
+#include "sim/common/vec.h"
+#include "sim/rail/track.h"
 
 #include <stddef.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
 /* What a world is made of, for the code that builds and reads one. */
 #pragma once
 
+#include "sim/common/notices.h"
 #include "sim/geo/mosaic.h"
 #include "sim/geo/survey.h"
 #include "sim/ground.h"
-#include "sim/notices.h"
-#include "sim/track_data.h"
+#include "sim/rail/track_data.h"
 
 struct sim_world {
     sim_world_info info;

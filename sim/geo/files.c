@@ -1,6 +1,6 @@
 #include "sim/geo/files.h"
 
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 
 #include <cpl_conv.h>
 #include <cpl_http.h>

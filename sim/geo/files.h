@@ -1,7 +1,7 @@
 /* How GDAL is used here: local files only, nothing written, and errors kept for the caller. */
 #pragma once
 
-#include "sim/error.h"
+#include "sim/common/error.h"
 
 #include <gdal.h>
 #include <ogr_srs_api.h>

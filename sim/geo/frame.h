@@ -1,7 +1,7 @@
 /* The map projection between the globe and a world's frame. */
 #pragma once
 
-#include "sim/vec.h"
+#include "sim/common/vec.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,7 @@
 #include "sim/geo/names.h"
 
-#include "sim/error.h"
-#include "sim/memory.h"
+#include "sim/common/error.h"
+#include "sim/common/memory.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>

@@ -1,9 +1,9 @@
 #include "sim/geo/survey.h"
 
+#include "sim/common/memory.h"
 #include "sim/geo/files.h"
 #include "sim/geo/names.h"
-#include "sim/memory.h"
-#include "sim/track_data.h"
+#include "sim/rail/track_data.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>

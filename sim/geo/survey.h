@@ -1,7 +1,7 @@
 /* The lines and stations of a track file, as they were drawn. */
 #pragma once
 
-#include "sim/error.h"
+#include "sim/common/error.h"
 #include "sim/geo/frame.h"
 
 #include <stdint.h>

@@ -1,8 +1,8 @@
 /* The list of elevation rasters and where each lies. It holds no open file and never changes. */
 #pragma once
 
+#include "sim/common/notices.h"
 #include "sim/geo/frame.h"
-#include "sim/notices.h"
 
 typedef struct geo_raster {
     char *path;

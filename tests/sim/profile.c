@@ -1,5 +1,5 @@
 /* Fitting the rail to the ground, and choosing tunnels and viaducts. */
-#include "sim/l1_fit.h"
+#include "sim/fit/l1_fit.h"
 
 #include "tests/sim/fixtures.h"
 #include "tests/support/suite.h"

@@ -1,5 +1,5 @@
 /* The frame, the plan of the line, and queries on a finished track. */
-#include "sim/plan.h"
+#include "sim/fit/plan.h"
 
 #include "tests/sim/fixtures.h"
 #include "tests/support/suite.h"

@@ -1,7 +1,7 @@
 /* The train's motion against closed forms, and the driver. */
-#include "sim/driving.h"
+#include "sim/rail/driving.h"
 
-#include "sim/track_data.h"
+#include "sim/rail/track_data.h"
 #include "tests/sim/fixtures.h"
 #include "tests/support/suite.h"
 

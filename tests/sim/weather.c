@@ -1,5 +1,5 @@
 /* The weather and the sun. */
-#include "sim/weather.h"
+#include "sim/common/weather.h"
 
 #include "tests/sim/fixtures.h"
 #include "tests/support/suite.h"

@@ -1,7 +1,7 @@
 /* A place with axes of its own, and the conversions from sim's vectors to the runtime's arrays. */
 #pragma once
 
-#include "sim/vec.h"
+#include "sim/common/vec.h"
 
 #define LENGTH_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define VEC(x, y, z) ((sim_vec3){x, y, z})

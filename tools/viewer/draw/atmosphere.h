@@ -1,7 +1,7 @@
 /* The light and the air for a time of day and a weather, as the shaders take them. */
 #pragma once
 
-#include "sim/weather.h"
+#include "sim/common/weather.h"
 #include "tools/viewer/models/builder.h"
 
 /** The start of the block in shaders/common.glsl, which describes the fields. */

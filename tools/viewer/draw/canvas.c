@@ -1,6 +1,6 @@
 #include "tools/viewer/draw/canvas.h"
 
-#include "sim/vec.h"
+#include "sim/common/vec.h"
 
 #include <headway/engine.h>
 #include <stdarg.h>

@@ -3,7 +3,7 @@
 
 #include "embedded/precipitation_frag_glsl.h"
 #include "embedded/precipitation_vert_glsl.h"
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 #include "tools/viewer/land/noise.h"
 
 enum { CORNERS = 3 };

@@ -4,7 +4,7 @@
 #include "embedded/model_frag_glsl.h"
 #include "embedded/model_vert_glsl.h"
 #include "embedded/shadow_frag_glsl.h"
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 #include "tools/viewer/land/noise.h"
 
 enum { NOISE_SIZE = 256 };

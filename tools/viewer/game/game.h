@@ -1,7 +1,7 @@
 /* All that changes as the viewer runs. The updater owns it, and the drawers only read it. */
 #pragma once
 
-#include "sim/weather.h"
+#include "sim/common/weather.h"
 #include "tools/viewer/game/flight.h"
 
 #define GAME_MIN_SPEED 0.01

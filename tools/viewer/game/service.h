@@ -1,7 +1,7 @@
 /* The train, and who drives it: a task, or the user. */
 #pragma once
 
-#include "sim/driving.h"
+#include "sim/rail/driving.h"
 
 #include <headway/task.h>
 

@@ -1,6 +1,6 @@
 #include "tools/viewer/land/grove.h"
 
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 #include "tools/viewer/land/cover.h"
 #include "tools/viewer/land/noise.h"
 #include "tools/viewer/land/viewpoint.h"

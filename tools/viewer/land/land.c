@@ -1,6 +1,6 @@
 #include "tools/viewer/land/land.h"
 
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 #include "tools/viewer/land/grove.h"
 #include "tools/viewer/land/section.h"
 #include "tools/viewer/land/surveyor.h"

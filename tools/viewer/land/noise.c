@@ -1,6 +1,6 @@
 #include "tools/viewer/land/noise.h"
 
-#include "sim/vec.h"
+#include "sim/common/vec.h"
 
 enum { PATCH_OCTAVES = 4, CRAG_OCTAVES = 5, GULLY_OCTAVES = 6 };
 static const double widest_crag_m = 310;

@@ -1,7 +1,7 @@
 #include "tools/viewer/land/surveyor.h"
 
-#include "sim/memory.h"
-#include "sim/weather.h"
+#include "sim/common/memory.h"
+#include "sim/common/weather.h"
 #include "tools/viewer/land/noise.h"
 
 #include <string.h>

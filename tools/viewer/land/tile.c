@@ -1,6 +1,6 @@
 #include "tools/viewer/land/tile.h"
 
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 #include "tools/viewer/land/cover.h"
 
 enum {

@@ -1,6 +1,6 @@
 #include "tools/viewer/models/builder.h"
 
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 
 enum { MAX_ROD_SIDES = 16 };
 

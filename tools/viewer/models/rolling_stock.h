@@ -1,7 +1,7 @@
 /* Models the train. Each model faces -z, about the middle of its car at the level of the rails. */
 #pragma once
 
-#include "sim/train.h"
+#include "sim/rail/train.h"
 
 #include <headway/resource.h>
 

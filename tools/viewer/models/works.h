@@ -1,7 +1,7 @@
 /* Models what carries a stretch of the line: ballast, rails, viaducts and tunnels. */
 #pragma once
 
-#include "sim/track.h"
+#include "sim/rail/track.h"
 #include "tools/viewer/models/builder.h"
 
 #define WORKS_HALF_GAUGE_M 0.75

@@ -1,6 +1,6 @@
 #include "tools/viewer/shell/capture.h"
 
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 
 #include <stb_image_write.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "tools/viewer/shell/options.h"
 
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 
 #include <getopt.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* A file that the viewer writes: checked before the run, and put in place only when complete. */
 #pragma once
 
-#include "sim/error.h"
+#include "sim/common/error.h"
 #include "tools/common/safe_file.h"
 
 typedef struct vw_output {

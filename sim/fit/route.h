@@ -1,9 +1,9 @@
 /* Chooses the one line to ride out of a survey. */
 #pragma once
 
+#include "sim/common/notices.h"
+#include "sim/fit/plan.h"
 #include "sim/geo/survey.h"
-#include "sim/notices.h"
-#include "sim/plan.h"
 
 /** Finds the route between two named stations, or the longest one if either name is NULL. The
  *  path's vertices are points of the globe, for the caller to free. */

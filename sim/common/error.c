@@ -1,4 +1,4 @@
-#include "sim/error.h"
+#include "sim/common/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>

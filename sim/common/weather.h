@@ -1,7 +1,7 @@
 /* The weather, which changes gradually on simulation time, and the place of the sun. */
 #pragma once
 
-#include "sim/vec.h"
+#include "sim/common/vec.h"
 
 #include <stdbool.h>
 

@@ -1,6 +1,6 @@
-#include "sim/search.h"
+#include "sim/fit/search.h"
 
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 
 #define NO_ARC UINT32_MAX
 #define SIDING_COST 20.0

@@ -1,4 +1,4 @@
-#include "sim/weather.h"
+#include "sim/common/weather.h"
 
 #define SKY_CHANGE_S 10.0
 #define SNOW_COVER_CHANGE_S 60.0

@@ -1,8 +1,8 @@
 /* Things that the user should know about input that could still be used. */
 #pragma once
 
-#include "sim/error.h"
-#include "sim/memory.h"
+#include "sim/common/error.h"
+#include "sim/common/memory.h"
 
 typedef struct sim_notices {
     char **lines;

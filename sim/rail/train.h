@@ -1,7 +1,7 @@
 /* A train's make-up and its motion along a track, as plain data advanced in fixed steps. */
 #pragma once
 
-#include "sim/track.h"
+#include "sim/rail/track.h"
 
 #include <stdint.h>
 

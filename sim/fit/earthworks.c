@@ -1,7 +1,7 @@
-#include "sim/earthworks.h"
+#include "sim/fit/earthworks.h"
 
-#include "sim/memory.h"
-#include "sim/track_data.h"
+#include "sim/common/memory.h"
+#include "sim/rail/track_data.h"
 
 /* Rise over run. */
 #define CUTTING_SLOPE 1.0

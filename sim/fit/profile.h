@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/geo/mosaic.h"
-#include "sim/track_data.h"
+#include "sim/rail/track_data.h"
 
 /** Sets `y` as near to `ground_m` as `max_grade` (rise over run) allows. It reads the track's tags
  *  and stations, and `under`, the ground at each sample. Off the terrain, the line stays level. */

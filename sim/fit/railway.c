@@ -1,11 +1,11 @@
-#include "sim/railway.h"
+#include "sim/fit/railway.h"
 
-#include "sim/coverage.h"
-#include "sim/earthworks.h"
-#include "sim/network.h"
-#include "sim/profile.h"
-#include "sim/route.h"
-#include "sim/structures.h"
+#include "sim/fit/coverage.h"
+#include "sim/fit/earthworks.h"
+#include "sim/fit/network.h"
+#include "sim/fit/profile.h"
+#include "sim/fit/route.h"
+#include "sim/fit/structures.h"
 
 #include <string.h>
 

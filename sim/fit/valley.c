@@ -1,10 +1,10 @@
 /* The valley runs from west to east, so places in it are given by x and by `side`, the distance
  * south of its winding axis. Only the ground is designed: the tunnel and the viaduct come from the
  * same fitting as on a real line. */
-#include "sim/valley.h"
+#include "sim/fit/valley.h"
 
-#include "sim/memory.h"
-#include "sim/noise.h"
+#include "sim/common/memory.h"
+#include "sim/common/noise.h"
 
 #define LAKE_LEVEL_M 940.0
 #define LAKE_X (-5600.0)

@@ -1,7 +1,7 @@
 /* Searches a network for runs that a train can make without reversing. */
 #pragma once
 
-#include "sim/network.h"
+#include "sim/fit/network.h"
 
 /** Arcs in the order travelled. The caller frees them. No arcs means that no run was found. */
 typedef struct sim_run {

@@ -1,10 +1,10 @@
 /* The profile minimises the absolute distance to the ground, so a ridge or a gorge does not drag
  * it as least squares would. Costs on slope and on change of slope leave long, even grades. */
-#include "sim/profile.h"
+#include "sim/fit/profile.h"
 
-#include "sim/l1_fit.h"
-#include "sim/memory.h"
-#include "sim/series.h"
+#include "sim/common/memory.h"
+#include "sim/common/series.h"
+#include "sim/fit/l1_fit.h"
 
 #define NODE_STEP_M 25.0
 #define VERTICAL_CURVE_M 25.0

@@ -1,4 +1,4 @@
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Turns a line drawn with straight segments into a smooth one on the map. */
 #pragma once
 
-#include "sim/track_data.h"
+#include "sim/rail/track_data.h"
 
 typedef struct sim_vertex {
     sim_vec3 position;

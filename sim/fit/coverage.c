@@ -1,4 +1,4 @@
-#include "sim/coverage.h"
+#include "sim/fit/coverage.h"
 
 #include <string.h>
 

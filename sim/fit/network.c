@@ -1,6 +1,6 @@
-#include "sim/network.h"
+#include "sim/fit/network.h"
 
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 
 #define SAME_NODE_M 0.02
 #define LONGEST_GAP_M 2000.0 /* as a receiver leaves in a tunnel */

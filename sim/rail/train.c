@@ -1,4 +1,4 @@
-#include "sim/train.h"
+#include "sim/rail/train.h"
 
 enum { COACH_COUNT = 5 };
 

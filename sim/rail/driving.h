@@ -6,7 +6,7 @@
  *     wait with the brake on, and turn round if stop.terminus */
 #pragma once
 
-#include "sim/train.h"
+#include "sim/rail/train.h"
 
 typedef struct sim_stop {
     double distance_m; /* where the train's middle stops */

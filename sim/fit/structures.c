@@ -1,6 +1,6 @@
-#include "sim/structures.h"
+#include "sim/fit/structures.h"
 
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 
 /* A structure is built where the gap somewhere passes `needed_m`, and runs on to where the gap has
  * shrunk to `ends_m`. Two thresholds keep noise in the ground from chopping it up. */

@@ -4,7 +4,7 @@
  * end are taken as that end. Every call is pure, allocates nothing and suits any thread. */
 #pragma once
 
-#include "sim/vec.h"
+#include "sim/common/vec.h"
 
 #include <stdbool.h>
 #include <stddef.h>

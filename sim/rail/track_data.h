@@ -1,7 +1,7 @@
 /* What a track is made of, for the code that builds one. */
 #pragma once
 
-#include "sim/track.h"
+#include "sim/rail/track.h"
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "sim/driving.h"
+#include "sim/rail/driving.h"
 
 #define SERVICE_BRAKING_MPS2 0.5
 #define MAX_ACCELERATION_MPS2 0.8

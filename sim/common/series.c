@@ -1,6 +1,6 @@
-#include "sim/series.h"
+#include "sim/common/series.h"
 
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 
 #include <math.h>
 #include <string.h>

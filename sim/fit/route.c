@@ -1,6 +1,6 @@
-#include "sim/route.h"
+#include "sim/fit/route.h"
 
-#include "sim/search.h"
+#include "sim/fit/search.h"
 
 #include <strings.h>
 

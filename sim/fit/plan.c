@@ -1,7 +1,7 @@
-#include "sim/plan.h"
+#include "sim/fit/plan.h"
 
-#include "sim/memory.h"
-#include "sim/series.h"
+#include "sim/common/memory.h"
+#include "sim/common/series.h"
 
 #define SAMPLE_STEP_M 5.0
 #define SPIKE_COSINE (-0.85) /* a turn of about 150 degrees */

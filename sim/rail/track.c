@@ -1,7 +1,7 @@
-#include "sim/track_data.h"
+#include "sim/rail/track_data.h"
 
-#include "sim/memory.h"
-#include "sim/series.h"
+#include "sim/common/memory.h"
+#include "sim/common/series.h"
 
 enum { LEAF_SEGMENTS = 16, MIN_LIMIT_KMH = 15, MAX_LIMIT_KMH = 120, LIMIT_STEP_KMH = 5 };
 

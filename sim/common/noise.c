@@ -1,6 +1,6 @@
-#include "sim/noise.h"
+#include "sim/common/noise.h"
 
-#include "sim/vec.h"
+#include "sim/common/vec.h"
 
 /* A corner of the lattice cell around a point. */
 typedef struct corner {

@@ -1,8 +1,8 @@
 /* A primal-dual interior-point method for the linear programme. Each term touches at most three
  * neighbouring values, so a Newton step is one pentadiagonal solve. */
-#include "sim/l1_fit.h"
+#include "sim/fit/l1_fit.h"
 
-#include "sim/memory.h"
+#include "sim/common/memory.h"
 
 #include <math.h>
 #include <string.h>
