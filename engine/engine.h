@@ -12,9 +12,9 @@
 #include "engine/tasks/tasks.h"
 #include "engine/timeline.h"
 #include "loader/content.h"
-#include "render/batcher.h"
-#include "render/glyphs.h"
-#include "render/read_back.h"
+#include "render/record/batcher.h"
+#include "render/resources/read_back.h"
+#include "render/text/glyphs.h"
 #include "threads/clock.h"
 
 /** Keeps what one thread writes off the cache lines of another. */

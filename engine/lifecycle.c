@@ -4,7 +4,7 @@
 #include "engine/config.h"
 #include "engine/idle.h"
 #include "engine/present.h"
-#include "render/builtins.h"
+#include "render/resources/builtins.h"
 #include "threads/cores.h"
 
 #define TEXT_OF(number) #number

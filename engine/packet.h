@@ -5,7 +5,7 @@
 #include <headway/window.h>
 
 #include "engine/input.h"
-#include "render/commands.h"
+#include "render/resources/commands.h"
 #include "threads/queue.h"
 
 /** Requests to the window in order, with their text. All zero is empty. */

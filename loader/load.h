@@ -9,7 +9,7 @@
 
 #include <headway/content.h>
 
-#include "render/uploads.h"
+#include "render/resources/uploads.h"
 
 typedef struct hw__content_type {
     /* Set by the updater while the type has no loads. */

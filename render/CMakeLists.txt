@@ -6,10 +6,15 @@ find_file(HEADWAY_FONT DejaVuSans.ttf REQUIRED
 
 target_include_directories(headway SYSTEM PRIVATE ${HEADWAY_CGLM_INCLUDE} ${HEADWAY_STB_INCLUDE})
 target_sources(headway PRIVATE
-  batcher.c builtins.c camera.c commands.c edits.c font.c glyphs.c mipmap.c passes.c read_back.c
-  recorder.c resources.c shape.c text.c transfer.c uploads.c null/null_backend.c)
+  device/spec.c
+  resources/builtins.c resources/commands.c resources/edits.c resources/mipmap.c
+  resources/read_back.c resources/resources.c resources/transfer.c resources/uploads.c
+  record/batcher.c record/camera.c record/passes.c record/recorder.c
+  text/font.c text/glyphs.c text/text.c
+  null/null_backend.c)
 headway_embed(headway ${HEADWAY_FONT}
-  shaders/lit.frag.glsl shaders/surface.vert.glsl shaders/unlit.frag.glsl
-  shaders/text.frag.glsl shaders/text.vert.glsl)
+  resources/lit.frag.glsl resources/surface.vert.glsl resources/unlit.frag.glsl
+  text/text.frag.glsl text/text.vert.glsl)
 
+add_subdirectory(window)
 add_subdirectory(gl)

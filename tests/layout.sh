@@ -39,7 +39,7 @@ may_use tools/bench headway tools/common
 may_use tools/examples headway
 
 for folder in include base threads render loader engine sim tools/viewer; do
-    refuse $folder 'glad/|GL/|GLFW/|EGL/|render/gl/' "only render/gl/ touches OpenGL" render/gl/
+    refuse $folder 'glad/|GL/|GLFW/|EGL/|render/gl/' "only render/gl/ touches OpenGL" 'render/\(gl\|window\)/'
     refuse $folder 'gdal|ogr_|cpl_' "only sim/geo/ touches GDAL" sim/geo/
 done
 for folder in include base render loader engine; do

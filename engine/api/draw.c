@@ -2,7 +2,7 @@
 #include "engine/api/boundary.h"
 
 #include "engine/idle.h"
-#include "render/text.h"
+#include "render/text/text.h"
 
 hw_drawer hw_drawer_add(hw_engine *engine, const hw_drawer_desc *desc) {
     HW__UPDATER_ONLY(engine, (hw_drawer){0});

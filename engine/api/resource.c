@@ -1,7 +1,7 @@
 /* resource.h: each function checks its thread, and leaves the work to render/. */
 #include "engine/api/boundary.h"
 
-#include "render/edits.h"
+#include "render/resources/edits.h"
 
 hw_mesh hw_mesh_create(hw_engine *engine, const hw_mesh_desc *desc) {
     HW__UPDATER_ONLY(engine, (hw_mesh){0});

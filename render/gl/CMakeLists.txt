@@ -1,4 +1,3 @@
-find_package(glfw3 3.3 REQUIRED)
 find_package(OpenGL REQUIRED COMPONENTS EGL)
 find_program(HEADWAY_GLAD glad REQUIRED DOC "The generator of glad 2 (Debian: python3-glad)")
 
@@ -18,8 +17,8 @@ target_compile_definitions(headway PRIVATE
   gladLoadGLContext=hw__glad_load gladLoadGLContextUserPtr=hw__glad_load_with_user)
 
 headway_embed(headway prelude.glsl prelude.vert.glsl)
-target_link_libraries(headway PRIVATE glfw OpenGL::EGL ${CMAKE_DL_LIBS})
+target_link_libraries(headway PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
 target_sources(headway PRIVATE ${glad}/src/gl.c
-  backend.c bindings.c context_state.c draw.c meshes.c programs.c read_back.c shader_text.c
+  backend.c bindings.c draw.c meshes.c programs.c read_back.c shader_text.c
   targets.c textures.c uniforms.c
-  gamepads.c glx.c headless.c hosted.c keys.c window.c window_input.c)
+  context/glx.c context/headless.c context/hosted.c context/state.c)

@@ -2,8 +2,8 @@
  * hw__backend is the operation of that name in render/backend.h. */
 #pragma once
 
-#include "render/gl/context_state.h"
-#include "render/gl/surface.h"
+#include "render/gl/context/context.h"
+#include "render/gl/context/state.h"
 
 enum { HW__GL_MOST_FRAMES = 8 };
 

@@ -1,7 +1,7 @@
 /* A back end with no GPU. It simulates a display's timing, and it keeps a record of which slots
  * exist, so that a frame which names a deleted resource is an error here rather than a glitch
  * elsewhere. */
-#include "render/backend.h"
+#include "render/device/backend.h"
 
 #include "base/common.h"
 #include "threads/clock.h"

@@ -2,7 +2,7 @@
  * which it does not have, and rig_destroy fails on that. */
 #include "tests/support/rig.h"
 
-#include "render/mipmap.h"
+#include "render/resources/mipmap.h"
 
 #include <string.h>
 

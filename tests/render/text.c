@@ -1,6 +1,6 @@
 #include "tests/support/rig.h"
 
-#include "render/font.h"
+#include "render/text/font.h"
 
 static hw_frame_stats last;
 

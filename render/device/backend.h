@@ -1,0 +1,84 @@
+/* What the renderer needs of a window and a GPU. Everything here runs on the render thread, except
+ * `wake`. Resources are named by slot, from 1; a back end grows its own tables to hold them. */
+#pragma once
+
+#include <headway/engine.h>
+#include <headway/input.h>
+
+#include "render/device/draw_list.h"
+#include "render/device/spec.h"
+
+enum { HW__READ_SLOTS = 3 };
+
+typedef struct hw__backend hw__backend;
+
+typedef struct hw__backend_desc {
+    const hw_engine_desc *engine; /* checked, with its defaults filled in; outlives the back end */
+    hw__reporter *reporter;       /* the render thread's; outlives the back end */
+    /* Takes the window's input. A new back end pushes its size and scale before it returns. */
+    void (*push_input)(void *context, const hw_input_event *event);
+    void *context;
+} hw__backend_desc;
+
+typedef struct hw__backend_ops {
+    void (*destroy)(hw__backend *backend); /* with whatever resources are left */
+
+    /* ---- The window ---- */
+
+    /* Pushes the input that has arrived, waiting up to `timeout_ns` for some if `wake` is set. */
+    void (*poll)(hw__backend *backend, hw_ns timeout_ns);
+    /* Ends a `poll` that waits, or else the next. Any thread. NULL if `poll` never waits. */
+    void (*wake)(hw__backend *backend);
+    void (*request)(hw__backend *backend, const hw_window_request *request);
+    hw_gl_function (*find_gl_function)(hw__backend *backend, const char *name);
+
+    /* ---- The GPU: every call below comes between `enter` and `leave` ---- */
+
+    /* Makes the context current; if it is the host's, saves the host's state. */
+    void (*enter)(hw__backend *backend);
+    void (*leave)(hw__backend *backend);
+
+    /* Each `define` makes a slot's object, or makes it anew; storage is then undefined until it is
+     * written. On failure it reports to `reporter`, and draws that name the slot are skipped.
+     * Defining a material warms its shader with its state. */
+    hw_result (*define_mesh)(hw__backend *backend, uint32_t slot, const hw__mesh_shape *shape,
+                             hw__reporter *reporter);
+    hw_result (*define_texture)(hw__backend *backend, uint32_t slot, const hw__texture_shape *shape,
+                                hw__reporter *reporter);
+    hw_result (*define_shader)(hw__backend *backend, uint32_t slot, const hw_shader_desc *desc,
+                               hw__reporter *reporter);
+    hw_result (*define_material)(hw__backend *backend, uint32_t slot,
+                                 const hw__material_state *state, hw__reporter *reporter);
+    /* These four do nothing to a slot that is not defined. */
+    void (*write_mesh)(hw__backend *backend, uint32_t slot, size_t offset, hw_bytes bytes);
+    void (*write_texture)(hw__backend *backend, uint32_t slot, const hw__texture_region *region,
+                          hw_bytes pixels);
+    void (*write_uniforms)(hw__backend *backend, uint32_t slot, hw_bytes uniforms);
+    void (*release)(hw__backend *backend, hw__resource_kind kind, uint32_t slot);
+
+    /* Draws and sets the GPU going. A window of the engine's that no pass covers is black. */
+    void (*draw)(hw__backend *backend, const hw__draw_list *list);
+
+    /* Starts to copy `rect` of a texture, or of the window (slot 0) as it was just drawn. `rect`
+     * is not empty, lies within the source, and counts from the top of its `source_height` rows. */
+    void (*begin_read)(hw__backend *backend, uint32_t read_slot, uint32_t texture, hw_rect rect,
+                       int32_t source_height);
+    /* Finishes that copy into packed RGBA8 rows from the top. False if it would have to wait. */
+    bool (*end_read)(hw__backend *backend, uint32_t read_slot, bool wait, uint8_t *rgba);
+
+    /* Shows what was drawn, then waits until fewer than `max_gpu_frames` are unfinished. */
+    void (*present)(hw__backend *backend, bool vsync, uint32_t max_gpu_frames);
+} hw__backend_ops;
+
+/** The first member of each back end's own struct. */
+struct hw__backend {
+    const hw__backend_ops *ops;
+    char renderer[128];
+    bool software;
+    double refresh_hz; /* as the platform reports it, zero if it does not; `poll` keeps it fresh */
+    bool damaged;      /* the window has lost its picture; `poll` sets it, the renderer clears it */
+};
+
+/** Each returns NULL, with the cause reported, if it fails. */
+hw__backend *hw__gl_backend_create(const hw__backend_desc *desc);
+hw__backend *hw__null_backend_create(const hw__backend_desc *desc);

@@ -1,0 +1,191 @@
+/* The recorder's frames and passes. */
+#include "render/record/recorder.h"
+
+#include "render/device/rect.h"
+
+#include <cglm/vec3.h>
+#include <math.h>
+
+static const hw_light daylight = {
+    .direction = {0.45f, 0.8f, 0.4f},
+    .color = {0.75f, 0.73f, 0.68f},
+    .ambient = {0.3f, 0.32f, 0.37f},
+};
+
+bool hw__draw_list_init(hw__draw_list *list, const hw_allocator *allocator, uint32_t max_passes) {
+    return HW__ARRAY_RESERVE(allocator, &list->passes, max_passes);
+}
+
+void hw__draw_list_free(hw__draw_list *list, const hw_allocator *allocator) {
+    HW__ARRAY_FREE(allocator, &list->passes);
+    HW__ARRAY_FREE(allocator, &list->batches);
+    HW__ARRAY_FREE(allocator, &list->instances);
+    hw__arena_free(&list->arena, allocator);
+}
+
+void hw__recorder_begin(hw__recorder *recorder, hw__draw_list *list, int32_t width,
+                        int32_t height) {
+    list->width = width;
+    list->height = height;
+    list->passes.count = list->batches.count = list->instances.count = 0;
+    hw__arena_reset(&list->arena);
+    recorder->list = list;
+    recorder->serial++;
+}
+
+void hw__recorder_end(hw__recorder *recorder) {
+    for (uint32_t i = 0; i < recorder->groups.count; i++) {
+        const hw__group *group = &recorder->groups.items[i];
+        if (!group->hook) {
+            recorder->cells.items[group->cell] = (hw__group_cell){0};
+        }
+    }
+    recorder->groups.count = recorder->depths.count = recorder->details.count = 0;
+    recorder->list = NULL;
+    recorder->pass = NULL;
+    recorder->pass_was_begun = false;
+}
+
+static bool all_finite(const float *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (!isfinite(numbers[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static const char *pass_fault(const hw_pass_desc *desc, const hw_view *view) {
+    const double *position = desc->camera.position;
+    if (!isfinite(position[0] + position[1] + position[2]) ||
+        !all_finite(desc->camera.forward, 3) || !all_finite(view->view_projection, 16) ||
+        view->camera.far_m <= view->camera.near_m) {
+        return "hw_pass_begin: camera is not finite, or its far_m is not beyond its near_m";
+    }
+    if (desc->camera.fov_y_rad < 0 || desc->camera.fov_y_rad >= (float)M_PI) {
+        return "hw_pass_begin: camera.fov_y_rad is not from 0 to pi; it is in radians";
+    }
+    if (desc->viewport.width < 0 || desc->viewport.height < 0 ||
+        (uint32_t)desc->clear > HW_CLEAR_NONE) {
+        return "hw_pass_begin: viewport has a negative size, or clear is not an hw_clear";
+    }
+    if (desc->uniforms.size > HW_MAX_UNIFORM_BYTES ||
+        (desc->uniforms.size > 0 && !desc->uniforms.data)) {
+        return "hw_pass_begin: uniforms has no data, or more than HW_MAX_UNIFORM_BYTES";
+    }
+    return NULL;
+}
+
+/* Checks one of a pass's two targets, and gives the pass its size. */
+static hw_result attach(hw__resources *resources, hw__pass *pass, hw_texture texture, bool depth) {
+    if (texture.id == 0) {
+        return HW_OK;
+    }
+    if (!hw__resource_is_live(resources, HW__TEXTURE, texture.id)) {
+        return hw__fail_once(resources->reporter, HW_ERROR_STALE,
+                             "hw_pass_begin: target or depth_target is stale");
+    }
+    const hw__texture_shape *shape = &resources->textures[hw__id_index(texture.id)];
+    const bool sizes_differ = pass->target != 0 && (shape->width != pass->target_width ||
+                                                    shape->height != pass->target_height);
+    if ((shape->format == HW_PIXEL_DEPTH) != depth || shape->levels > 1 || sizes_differ ||
+        (shape->array && pass->target_layer >= shape->layers)) {
+        return hw__fail_once(resources->reporter, HW_ERROR_ARGUMENT,
+                             "hw_pass_begin: target must be a colour texture and depth_target a "
+                             "depth texture, of one size, with no mipmaps, and with target_layer");
+    }
+    *(depth ? &pass->depth_target : &pass->target) = hw__id_index(texture.id);
+    pass->target_width = shape->width;
+    pass->target_height = shape->height;
+    return HW_OK;
+}
+
+static hw_result describe_pass(hw__recorder *recorder, const hw_pass_desc *desc, hw__pass *pass) {
+    hw__resources *resources = recorder->resources;
+    *pass = (hw__pass){
+        .target_width = recorder->list->width,
+        .target_height = recorder->list->height,
+        .target_layer = desc->target_layer,
+        .clear = desc->clear,
+        .light = desc->light ? *desc->light : daylight,
+        .uniforms.size = desc->uniforms.size,
+    };
+    memcpy(pass->clear_color, desc->clear_color, sizeof pass->clear_color);
+    glm_vec3_normalize(pass->light.direction);
+    if (attach(resources, pass, desc->target, false) != HW_OK ||
+        attach(resources, pass, desc->depth_target, true) != HW_OK) {
+        return resources->reporter->error.code;
+    }
+    const hw_rect whole = {0, 0, pass->target_width, pass->target_height};
+    pass->view =
+        hw_camera_view(&desc->camera, hw__rect_is_unset(desc->viewport) ? whole : desc->viewport);
+    const char *fault = pass_fault(desc, &pass->view);
+    if (fault) {
+        return hw__fail_once_text(resources->reporter, HW_ERROR_ARGUMENT, fault);
+    }
+    pass->uniforms.data =
+        hw__arena_copy(&recorder->list->arena, resources->allocator, desc->uniforms);
+    return pass->uniforms.data ? HW_OK : hw__fail_memory(resources->reporter, "hw_pass_begin");
+}
+
+static hw_result check_recording(const hw__recorder *recorder) {
+    return recorder->list ? HW_OK
+                          : hw__fail_once(recorder->resources->reporter, HW_ERROR_STATE,
+                                          "cannot draw between frames; draw from a drawer");
+}
+
+static void make_current(hw__recorder *recorder, uint32_t index) {
+    recorder->pass = &recorder->list->passes.items[index];
+    recorder->pass_index = index;
+}
+
+hw_pass hw__recorder_begin_pass(hw__recorder *recorder, const hw_pass_desc *desc) {
+    if (check_recording(recorder) != HW_OK) {
+        return (hw_pass){0};
+    }
+    hw__draw_list *list = recorder->list;
+    recorder->pass = NULL;
+    recorder->pass_was_begun = true;
+    if (list->passes.count == recorder->limits->max_passes) {
+        hw__fail_once(recorder->resources->reporter, HW_ERROR_LIMIT,
+                      "hw_pass_begin: the frame has %u passes; raise limits.max_passes",
+                      list->passes.count);
+        return (hw_pass){0};
+    }
+    if (describe_pass(recorder, desc, &list->passes.items[list->passes.count]) != HW_OK) {
+        return (hw_pass){0};
+    }
+    make_current(recorder, list->passes.count++);
+    return (hw_pass){(uint64_t)recorder->serial << 32 | list->passes.count};
+}
+
+hw_result hw__recorder_select_pass(hw__recorder *recorder, hw_pass pass) {
+    const uint32_t index = hw__id_index(pass.id) - 1;
+    if (!recorder->list || pass.id >> 32 != recorder->serial ||
+        index >= recorder->list->passes.count) {
+        recorder->pass = NULL;
+        recorder->pass_was_begun = recorder->list != NULL;
+        return hw__fail_once(recorder->resources->reporter, HW_ERROR_STALE,
+                             "hw_pass_select: the pass is not one of this frame's");
+    }
+    make_current(recorder, index);
+    return HW_OK;
+}
+
+const hw_view *hw__recorder_view(hw__recorder *recorder) {
+    if (recorder->pass) {
+        return &recorder->pass->view;
+    }
+    const hw__draw_list *list = recorder->list;
+    const hw_rect window = {0, 0, list ? list->width : 0, list ? list->height : 0};
+    recorder->default_view = hw_camera_view(&(hw_camera){0}, window);
+    return &recorder->default_view;
+}
+
+bool hw__recorder_find_pass(hw__recorder *recorder) {
+    if (!recorder->pass_was_begun) {
+        hw__recorder_begin_pass(recorder, &(hw_pass_desc){.clear = recorder->default_clear,
+                                                          .clear_color = {0, 0, 0, 1}});
+    }
+    return recorder->pass != NULL;
+}

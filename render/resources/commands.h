@@ -1,0 +1,47 @@
+/* The updater's changes to resources in one frame, which the render thread carries out in order
+ * before it draws that frame. All zero is empty. */
+#pragma once
+
+#include "render/resources/transfer.h"
+
+#include <stdatomic.h>
+
+typedef enum hw__command_type {
+    HW__SEND_TRANSFER,
+    HW__PATCH_TEXTURE,
+    HW__DEFINE_SHADER,
+    HW__DEFINE_MATERIAL,
+    HW__WRITE_UNIFORMS,
+} hw__command_type;
+
+typedef struct hw__command {
+    hw__command_type type;
+    uint32_t slot;
+    hw_bytes bytes; /* a patch's pixels, or a material's uniforms */
+    union {
+        hw__transfer transfer;
+        hw__texture_region region;
+        hw__material_state material;
+        struct {
+            hw_shader_desc desc;
+            _Atomic bool *failed; /* set if it does not compile; orders nothing */
+        } shader;
+    };
+} hw__command;
+
+/** The first slot of each kind in a chain of destroyed resources (see hw__resource). */
+typedef struct hw__doomed {
+    uint32_t first[HW__RESOURCE_KINDS];
+} hw__doomed;
+
+typedef struct hw__commands {
+    HW__ARRAY(hw__command) list;
+    hw__arena arena;   /* all that the commands point to */
+    hw__doomed doomed; /* to be deleted once this frame can no longer be drawn */
+} hw__commands;
+
+/** Render thread. What the GPU refuses is reported, and the rest goes on. */
+void hw__commands_run(hw__commands *commands, hw__backend *backend, hw__reporter *reporter);
+
+void hw__commands_reset(hw__commands *commands);
+void hw__commands_free(hw__commands *commands, const hw_allocator *allocator);

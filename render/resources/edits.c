@@ -1,0 +1,278 @@
+#include "render/resources/edits.h"
+
+#include "render/device/rect.h"
+#include "render/resources/mipmap.h"
+
+#include <math.h>
+
+/* Every edit takes all that can fail first (room for its commands, memory for their data, an id),
+ * so that one which fails has changed nothing. */
+
+static void *make_room(hw__resources *resources, uint32_t commands, size_t bytes,
+                       const char *where) {
+    hw__commands *pending = &resources->pending;
+    void *memory = hw__arena_take(&pending->arena, resources->allocator, bytes);
+    if (memory &&
+        HW__ARRAY_RESERVE(resources->allocator, &pending->list, pending->list.count + commands)) {
+        return memory;
+    }
+    hw__fail_memory(resources->reporter, where);
+    return NULL;
+}
+
+static void add_command(hw__resources *resources, hw__command command) {
+    resources->pending.list.items[resources->pending.list.count++] = command;
+}
+
+/* ---- Meshes and textures ---- */
+
+/* Sends a planned transfer, under a new id unless it has one. Returns the id, or zero. */
+static uint64_t send(hw__resources *resources, hw__transfer *transfer, const void *desc,
+                     hw__owner owner, const char *where) {
+    transfer->bytes = make_room(resources, 1, transfer->size, where);
+    if (!transfer->bytes) {
+        return 0;
+    }
+    if (transfer->id == 0) {
+        transfer->id = hw__resource_reserve(resources, transfer->kind, resources->reporter, where);
+    }
+    if (transfer->id != 0) {
+        hw__transfer_pack(transfer, desc);
+        hw__resource_adopt_transfer(resources, transfer, owner);
+        add_command(resources, (hw__command){.type = HW__SEND_TRANSFER, .transfer = *transfer});
+    }
+    return transfer->id;
+}
+
+static hw_mesh send_mesh(hw__resources *resources, uint64_t id, const hw_mesh_desc *desc,
+                         hw__owner owner, const char *where) {
+    hw__transfer transfer;
+    if (hw__transfer_plan_mesh(&transfer, desc, resources->reporter, where) != HW_OK) {
+        return (hw_mesh){0};
+    }
+    transfer.id = id;
+    transfer.mesh.changes = id != 0;
+    return (hw_mesh){send(resources, &transfer, desc, owner, where)};
+}
+
+hw_mesh hw__mesh_create(hw__resources *resources, const hw_mesh_desc *desc, hw__owner owner) {
+    return send_mesh(resources, 0, desc, owner, "hw_mesh_create");
+}
+
+/* The nth transient mesh of each frame has the same slot, and so the same buffer. That is safe
+ * because a frame's commands run only when the frame before it has been drawn for the last time. */
+hw_mesh hw__mesh_transient(hw__resources *resources, const hw_mesh_desc *desc) {
+    const char *where = "hw_mesh_transient";
+    if (!HW__ARRAY_RESERVE(resources->allocator, &resources->transients,
+                           resources->transients.count + 1)) {
+        hw__fail_memory(resources->reporter, where);
+        return (hw_mesh){0};
+    }
+    uint64_t *kept = &resources->transients.items[resources->transients.count];
+    const uint64_t id =
+        *kept ? hw__pool_renew(&resources->pools[HW__MESH], hw__id_index(*kept)) : 0;
+    const hw_mesh mesh = send_mesh(resources, id, desc, HW__OWNED_BY_FRAME, where);
+    if (mesh.id != 0) {
+        *kept = mesh.id;
+        resources->transients.count++;
+    }
+    return mesh;
+}
+
+hw_result hw__mesh_update(hw__resources *resources, hw_mesh mesh, const hw_mesh_desc *desc) {
+    const char *where = "hw_mesh_update";
+    if (hw__resource_check(resources, HW__MESH, mesh.id, where) != HW_OK) {
+        return HW_ERROR_STALE;
+    }
+    const hw__owner owner = resources->slots[HW__MESH][hw__id_index(mesh.id)].owner;
+    return send_mesh(resources, mesh.id, desc, owner, where).id ? HW_OK
+                                                                : resources->reporter->error.code;
+}
+
+hw_texture hw__texture_create(hw__resources *resources, const hw_texture_desc *desc,
+                              hw__owner owner) {
+    const char *where = "hw_texture_create";
+    hw__transfer transfer;
+    if (hw__transfer_plan_texture(&transfer, desc, resources->reporter, where) != HW_OK) {
+        return (hw_texture){0};
+    }
+    return (hw_texture){send(resources, &transfer, desc, owner, where)};
+}
+
+static const char *patch_fault(const hw__texture_shape *shape, const hw_texture_patch *patch,
+                               hw_rect rect) {
+    const bool was_cut = rect.width != patch->rect.width || rect.height != patch->rect.height;
+    if (shape->format == HW_PIXEL_DEPTH) {
+        return "a depth texture takes no pixels";
+    }
+    if (patch->layer >= shape->layers) {
+        return "layer is beyond the texture's last";
+    }
+    if (hw__rect_is_empty(rect) || (was_cut && !hw__rect_is_unset(patch->rect))) {
+        return "rect is empty or reaches outside the texture";
+    }
+    if (shape->levels > 1 && (rect.width != shape->width || rect.height != shape->height)) {
+        return "rect must be the whole layer, since the texture has mipmaps";
+    }
+    if (!patch->pixels.data || patch->pixels.size != hw__texture_rect_bytes(shape, rect)) {
+        return "pixels must hold exactly rect.width by rect.height pixels of the texture's format";
+    }
+    return NULL;
+}
+
+hw_result hw__texture_update(hw__resources *resources, hw_texture texture,
+                             const hw_texture_patch *patch) {
+    const char *where = "hw_texture_update";
+    if (hw__resource_check(resources, HW__TEXTURE, texture.id, where) != HW_OK) {
+        return HW_ERROR_STALE;
+    }
+    const uint32_t slot = hw__id_index(texture.id);
+    hw__texture_shape part = resources->textures[slot];
+    const hw_rect rect = hw__rect_within(patch->rect, part.width, part.height);
+    const char *fault = patch_fault(&part, patch, rect);
+    if (fault) {
+        return hw__fail(resources->reporter, HW_ERROR_ARGUMENT, "%s: %s", where, fault);
+    }
+
+    part.width = rect.width;
+    part.height = rect.height;
+    part.layers = 1;
+    unsigned char *bytes = make_room(resources, part.levels, hw__texture_bytes(&part), where);
+    if (!bytes) {
+        return HW_ERROR_MEMORY;
+    }
+    hw__texture_pack(patch->pixels.data, &part, bytes);
+    for (uint32_t level = 0; level < part.levels; level++) {
+        const hw_rect at = level == 0 ? rect : hw__texture_level_rect(&part, level);
+        const hw_bytes pixels = {bytes, hw__texture_rect_bytes(&part, at)};
+        add_command(resources, (hw__command){HW__PATCH_TEXTURE, slot, pixels,
+                                             .region = {level, patch->layer, at}});
+        bytes += pixels.size;
+    }
+    return HW_OK;
+}
+
+/* ---- Shaders ---- */
+
+hw_shader hw__shader_create(hw__resources *resources, const hw_shader_desc *desc, hw__owner owner) {
+    const char *where = "hw_shader_create";
+    if (!desc->vertex || !desc->fragment) {
+        hw__fail(resources->reporter, HW_ERROR_ARGUMENT, "%s: vertex or fragment is NULL", where);
+        return (hw_shader){0};
+    }
+    hw__arena *arena = &resources->pending.arena;
+    const hw_shader_desc copy = {
+        .name = hw__arena_copy_text(arena, resources->allocator, HW__OR(desc->name, "unnamed")),
+        .common = hw__arena_copy_text(arena, resources->allocator, HW__OR(desc->common, "")),
+        .vertex = hw__arena_copy_text(arena, resources->allocator, desc->vertex),
+        .fragment = hw__arena_copy_text(arena, resources->allocator, desc->fragment),
+    };
+    if (!copy.name || !copy.common || !copy.vertex || !copy.fragment) {
+        hw__fail_memory(resources->reporter, where);
+        return (hw_shader){0};
+    }
+    if (!make_room(resources, 1, 0, where)) {
+        return (hw_shader){0};
+    }
+    const uint64_t id = hw__resource_reserve(resources, HW__SHADER, resources->reporter, where);
+    if (id != 0) {
+        _Atomic bool *failed = &resources->shader_failed[hw__id_index(id)];
+        atomic_store_explicit(failed, false, memory_order_relaxed);
+        hw__resource_adopt(resources, HW__SHADER, id, owner);
+        add_command(resources,
+                    (hw__command){HW__DEFINE_SHADER, hw__id_index(id), .shader = {copy, failed}});
+    }
+    return (hw_shader){id};
+}
+
+/* ---- Materials ---- */
+
+static hw_result stage_uniforms(hw__resources *resources, hw_bytes *uniforms, const char *where) {
+    if (uniforms->size > HW_MAX_UNIFORM_BYTES || (uniforms->size > 0 && !uniforms->data)) {
+        return hw__fail(resources->reporter, HW_ERROR_ARGUMENT,
+                        "%s: uniforms has no data, or more than HW_MAX_UNIFORM_BYTES", where);
+    }
+    uniforms->data = hw__arena_copy(&resources->pending.arena, resources->allocator, *uniforms);
+    if (!uniforms->data) {
+        return hw__fail_memory(resources->reporter, where);
+    }
+    return make_room(resources, 1, 0, where) ? HW_OK : HW_ERROR_MEMORY;
+}
+
+static hw_result check_material(hw__resources *resources, const hw_material_desc *desc,
+                                hw_shader shader, const char *where) {
+    if ((uint32_t)desc->blend > HW_BLEND_ADD || (uint32_t)desc->depth > HW_DEPTH_OFF ||
+        (uint32_t)desc->cull > HW_CULL_NONE || (uint32_t)desc->topology > HW_POINTS ||
+        (uint32_t)desc->layer > HW_LAYER_OVERLAY || !isfinite(desc->depth_bias)) {
+        return hw__fail(resources->reporter, HW_ERROR_ARGUMENT,
+                        "%s: blend, depth, cull, topology or layer is not a value of its enum, or "
+                        "depth_bias is not finite",
+                        where);
+    }
+    for (size_t i = 0; i < HW_MAX_TEXTURES; i++) {
+        const uint64_t id = desc->textures[i].id;
+        if (id != 0 && hw__resource_check(resources, HW__TEXTURE, id, where) != HW_OK) {
+            return HW_ERROR_STALE;
+        }
+    }
+    return hw__resource_check(resources, HW__SHADER, shader.id, where);
+}
+
+hw_material hw__material_create(hw__resources *resources, const hw_material_desc *desc,
+                                hw__owner owner) {
+    static const hw_depth depth_of_layer[] = {[HW_LAYER_OPAQUE] = HW_DEPTH_TEST_AND_WRITE,
+                                              [HW_LAYER_BLENDED] = HW_DEPTH_TEST,
+                                              [HW_LAYER_OVERLAY] = HW_DEPTH_OFF};
+    const char *where = "hw_material_create";
+    const hw_shader shader = desc->shader.id ? desc->shader : resources->builtins.lit_shader;
+    hw_bytes uniforms = desc->uniforms;
+    if (check_material(resources, desc, shader, where) != HW_OK ||
+        stage_uniforms(resources, &uniforms, where) != HW_OK) {
+        return (hw_material){0};
+    }
+    const uint64_t id = hw__resource_reserve(resources, HW__MATERIAL, resources->reporter, where);
+    if (id == 0) {
+        return (hw_material){0};
+    }
+
+    const hw_layer layer = HW__OR(desc->layer, desc->blend ? HW_LAYER_BLENDED : HW_LAYER_OPAQUE);
+    hw__material_facts *facts = &resources->materials[hw__id_index(id)];
+    *facts = (hw__material_facts){
+        .shader = shader,
+        .layer = layer,
+        .order = desc->order,
+        .screen_space = desc->screen_space,
+        .serial = resources->materials_created++,
+    };
+    for (size_t i = 0; i < HW_MAX_TEXTURES; i++) {
+        facts->textures[i] = desc->textures[i];
+    }
+    const hw__material_state state = {
+        .shader = hw__id_index(shader.id),
+        .blend = desc->blend,
+        .depth = HW__OR(desc->depth, depth_of_layer[layer]),
+        .depth_bias = desc->depth_bias,
+        .cull = desc->cull,
+        .topology = desc->topology,
+        .screen_space = desc->screen_space,
+    };
+    hw__resource_adopt(resources, HW__MATERIAL, id, owner);
+    add_command(resources,
+                (hw__command){HW__DEFINE_MATERIAL, hw__id_index(id), uniforms, .material = state});
+    return (hw_material){id};
+}
+
+hw_result hw__material_set_uniforms(hw__resources *resources, hw_material material,
+                                    hw_bytes uniforms) {
+    const char *where = "hw_material_set_uniforms";
+    hw_result result = hw__resource_check(resources, HW__MATERIAL, material.id, where);
+    if (result == HW_OK) {
+        result = stage_uniforms(resources, &uniforms, where);
+    }
+    if (result == HW_OK) {
+        add_command(resources, (hw__command){.type = HW__WRITE_UNIFORMS,
+                                             .slot = hw__id_index(material.id),
+                                             .bytes = uniforms});
+    }
+    return result;
+}

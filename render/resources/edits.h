@@ -1,0 +1,22 @@
+/* The updater's half of making and changing resources: each call checks its descriptor, updates the
+ * register and writes a command. They are resource.h's functions without the check of the thread.
+ */
+#pragma once
+
+#include "render/resources/resources.h"
+
+hw_mesh hw__mesh_create(hw__resources *resources, const hw_mesh_desc *desc, hw__owner owner);
+hw_mesh hw__mesh_transient(hw__resources *resources, const hw_mesh_desc *desc);
+hw_result hw__mesh_update(hw__resources *resources, hw_mesh mesh, const hw_mesh_desc *desc);
+
+hw_texture hw__texture_create(hw__resources *resources, const hw_texture_desc *desc,
+                              hw__owner owner);
+hw_result hw__texture_update(hw__resources *resources, hw_texture texture,
+                             const hw_texture_patch *patch);
+
+hw_shader hw__shader_create(hw__resources *resources, const hw_shader_desc *desc, hw__owner owner);
+
+hw_material hw__material_create(hw__resources *resources, const hw_material_desc *desc,
+                                hw__owner owner);
+hw_result hw__material_set_uniforms(hw__resources *resources, hw_material material,
+                                    hw_bytes uniforms);

@@ -1,0 +1,76 @@
+#include "render/resources/mipmap.h"
+
+#include "base/common.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Four pixels of a level, which become one of the next. */
+typedef const unsigned char *const corners[4];
+
+static unsigned char mean_of_bytes(corners from, size_t i) {
+    return (unsigned char)((from[0][i] + from[1][i] + from[2][i] + from[3][i] + 2) / 4);
+}
+
+/* Squaring is near enough to the sRGB curve that fine detail keeps its brightness. */
+static unsigned char mean_of_light(corners from, size_t i) {
+    int sum = 0;
+    for (int corner = 0; corner < 4; corner++) {
+        sum += from[corner][i] * from[corner][i];
+    }
+    return (unsigned char)lrintf(sqrtf((float)sum / 4));
+}
+
+static void average_floats(corners from, size_t size, unsigned char *to) {
+    for (size_t i = 0; i < size; i += sizeof(float)) {
+        float mean = 0;
+        for (int corner = 0; corner < 4; corner++) {
+            float value;
+            memcpy(&value, from[corner] + i, sizeof value);
+            mean += value / 4;
+        }
+        memcpy(to + i, &mean, sizeof mean);
+    }
+}
+
+static void average(hw_pixel_format format, corners from, size_t size, unsigned char *to) {
+    if (format == HW_PIXEL_R32F || format == HW_PIXEL_RGBA32F) {
+        average_floats(from, size, to);
+        return;
+    }
+    const size_t encoded = format == HW_PIXEL_SRGBA8 ? 3 : 0;
+    for (size_t i = 0; i < size; i++) {
+        to[i] = i < encoded ? mean_of_light(from, i) : mean_of_bytes(from, i);
+    }
+}
+
+static void halve(hw_pixel_format format, const unsigned char *from, hw_rect large,
+                  unsigned char *to, hw_rect small) {
+    const size_t size = hw__pixel_bytes(format);
+    const size_t row_bytes = (size_t)large.width * size;
+    const size_t right = large.width > 1 ? size : 0;
+    const size_t down = large.height > 1 ? row_bytes : 0;
+    for (size_t y = 0; y < (size_t)small.height; y++) {
+        for (size_t x = 0; x < (size_t)small.width; x++, to += size) {
+            const unsigned char *first = from + 2 * y * row_bytes + 2 * x * size;
+            average(format, (corners){first, first + right, first + down, first + down + right},
+                    size, to);
+        }
+    }
+}
+
+void hw__texture_pack(const void *pixels, const hw__texture_shape *shape, unsigned char *bytes) {
+    hw_rect large = hw__texture_level_rect(shape, 0);
+    const size_t largest_bytes = hw__texture_rect_bytes(shape, large) * shape->layers;
+    const unsigned char *from = memcpy(bytes, pixels, largest_bytes);
+    unsigned char *to = bytes + largest_bytes;
+    for (uint32_t level = 1; level < shape->levels; level++) {
+        const hw_rect small = hw__texture_level_rect(shape, level);
+        for (uint32_t layer = 0; layer < shape->layers; layer++) {
+            halve(shape->format, from, large, to, small);
+            from += hw__texture_rect_bytes(shape, large);
+            to += hw__texture_rect_bytes(shape, small);
+        }
+        large = small;
+    }
+}

@@ -1,0 +1,139 @@
+#include "render/resources/resources.h"
+
+#include "base/common.h"
+
+static const struct {
+    const char *name;
+    const char *limit;
+} kinds[HW__RESOURCE_KINDS] = {
+    [HW__MESH] = {"mesh", "max_meshes"},
+    [HW__TEXTURE] = {"texture", "max_textures"},
+    [HW__SHADER] = {"shader", "max_shaders"},
+    [HW__MATERIAL] = {"material", "max_materials"},
+};
+
+static const char *const owner_names[] = {
+    [HW__OWNED_BY_ENGINE] = "the engine",
+    [HW__OWNED_BY_CONTENT] = "content, and goes when that is evicted",
+    [HW__OWNED_BY_FRAME] = "the frame, and goes when that ends",
+};
+
+bool hw__resources_init(hw__resources *resources, const hw_allocator *allocator,
+                        const hw_limits *limits, hw__reporter *reporter) {
+    const uint32_t capacities[HW__RESOURCE_KINDS] = {
+        [HW__MESH] = limits->max_meshes,
+        [HW__TEXTURE] = limits->max_textures,
+        [HW__SHADER] = limits->max_shaders,
+        [HW__MATERIAL] = limits->max_materials,
+    };
+    resources->allocator = allocator;
+    resources->reporter = reporter;
+    for (int kind = 0; kind < HW__RESOURCE_KINDS; kind++) {
+        resources->slots[kind] = HW__NEW_ARRAY(allocator, hw__resource, capacities[kind] + 1);
+        if (!resources->slots[kind] ||
+            !hw__pool_init(&resources->pools[kind], allocator, capacities[kind])) {
+            return false;
+        }
+    }
+    resources->meshes = HW__NEW_ARRAY(allocator, hw__mesh_facts, limits->max_meshes + 1);
+    resources->textures = HW__NEW_ARRAY(allocator, hw__texture_shape, limits->max_textures + 1);
+    resources->shader_failed = HW__NEW_ARRAY(allocator, _Atomic bool, limits->max_shaders + 1);
+    resources->materials = HW__NEW_ARRAY(allocator, hw__material_facts, limits->max_materials + 1);
+    return resources->meshes && resources->textures && resources->shader_failed &&
+           resources->materials;
+}
+
+void hw__resources_free(hw__resources *resources) {
+    const hw_allocator *allocator = resources->allocator;
+    for (int kind = 0; kind < HW__RESOURCE_KINDS; kind++) {
+        hw__pool_free(&resources->pools[kind], allocator);
+        hw__free(allocator, resources->slots[kind]);
+    }
+    hw__free(allocator, resources->meshes);
+    hw__free(allocator, resources->textures);
+    hw__free(allocator, (void *)resources->shader_failed);
+    hw__free(allocator, resources->materials);
+    HW__ARRAY_FREE(allocator, &resources->transients);
+    hw__commands_free(&resources->pending, allocator);
+}
+
+uint64_t hw__resource_reserve(hw__resources *resources, hw__resource_kind kind,
+                              hw__reporter *reporter, const char *where) {
+    hw__pool *pool = &resources->pools[kind];
+    const uint64_t id = hw__pool_reserve(pool);
+    if (id == 0) {
+        hw__fail(reporter, HW_ERROR_LIMIT, "%s: all %u %s slots are in use; raise limits.%s", where,
+                 pool->capacity, kinds[kind].name, kinds[kind].limit);
+    }
+    return id;
+}
+
+hw_result hw__resource_check(hw__resources *resources, hw__resource_kind kind, uint64_t id,
+                             const char *where) {
+    if (hw__resource_is_live(resources, kind, id)) {
+        return HW_OK;
+    }
+    return hw__fail(resources->reporter, HW_ERROR_STALE, "%s: the %s is %s", where,
+                    kinds[kind].name, id == 0 ? "not set" : "stale");
+}
+
+void hw__resource_adopt(hw__resources *resources, hw__resource_kind kind, uint64_t id,
+                        hw__owner owner) {
+    hw__pool_make_live(&resources->pools[kind], id);
+    resources->slots[kind][hw__id_index(id)].owner = owner;
+}
+
+void hw__resource_adopt_transfer(hw__resources *resources, const hw__transfer *transfer,
+                                 hw__owner owner) {
+    const uint32_t slot = hw__id_index(transfer->id);
+    hw__resource_adopt(resources, transfer->kind, transfer->id, owner);
+    if (transfer->kind == HW__TEXTURE) {
+        resources->textures[slot] = transfer->texture;
+    } else {
+        const hw__mesh_shape *shape = &transfer->mesh;
+        resources->meshes[slot] =
+            (hw__mesh_facts){shape->vertex_count, HW__OR(shape->index_count, shape->vertex_count)};
+    }
+}
+
+void hw__resource_doom(hw__resources *resources, hw__resource_kind kind, uint64_t id) {
+    uint32_t *first = &resources->pending.doomed.first[kind];
+    hw__pool_retire(&resources->pools[kind], id);
+    resources->slots[kind][hw__id_index(id)].next_doomed = *first;
+    *first = hw__id_index(id);
+}
+
+hw_result hw__resource_destroy(hw__resources *resources, hw__resource_kind kind, uint64_t id,
+                               const char *where) {
+    if (id == 0) {
+        return HW_OK;
+    }
+    if (hw__resource_check(resources, kind, id, where) != HW_OK) {
+        return HW_ERROR_STALE;
+    }
+    const hw__owner owner = resources->slots[kind][hw__id_index(id)].owner;
+    if (owner != HW__OWNED_BY_HOST) {
+        return hw__fail(resources->reporter, HW_ERROR_ARGUMENT, "%s: the %s belongs to %s", where,
+                        kinds[kind].name, owner_names[owner]);
+    }
+    hw__resource_doom(resources, kind, id);
+    return HW_OK;
+}
+
+static bool is_crowded(const hw__pool *pool, uint32_t coming) {
+    return pool->live > 0 && pool->live + coming > pool->capacity - pool->capacity / 4;
+}
+
+bool hw__resources_are_crowded(const hw__resources *resources, uint32_t coming) {
+    return is_crowded(&resources->pools[HW__MESH], coming) ||
+           is_crowded(&resources->pools[HW__TEXTURE], coming);
+}
+
+void hw__resources_end_frame(hw__resources *resources, hw__commands *commands) {
+    for (uint32_t i = 0; i < resources->transients.count; i++) {
+        hw__pool_retire(&resources->pools[HW__MESH], resources->transients.items[i]);
+    }
+    resources->transients.count = 0;
+    HW__SWAP(hw__commands, resources->pending, *commands);
+    hw__commands_reset(&resources->pending);
+}

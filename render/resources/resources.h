@@ -1,0 +1,92 @@
+/* The register of GPU resources: which handles are live, who owns each, and the little that the
+ * updater must know of them to check a draw. It never touches the GPU; it writes commands. */
+#pragma once
+
+#include "base/pool.h"
+#include "render/resources/commands.h"
+
+typedef enum hw__owner {
+    HW__OWNED_BY_HOST,
+    HW__OWNED_BY_ENGINE,
+    HW__OWNED_BY_CONTENT,
+    HW__OWNED_BY_FRAME,
+} hw__owner;
+
+typedef struct hw__resource {
+    hw__owner owner;
+    uint32_t next_doomed; /* belongs to whoever holds the chain */
+} hw__resource;
+
+typedef struct hw__material_facts {
+    hw_shader shader;
+    hw_texture textures[HW_MAX_TEXTURES];
+    hw_layer layer; /* never AUTO */
+    int8_t order;
+    bool screen_space;
+    uint32_t serial; /* the order of creation: unlike the slot, the same in every run */
+} hw__material_facts;
+
+typedef struct hw__mesh_facts {
+    uint32_t vertex_count;
+    uint32_t element_count; /* its indices, or else its vertices */
+} hw__mesh_facts;
+
+typedef struct hw__resources {
+    /* Any thread, as pool.h and hw__resource allow. */
+    const hw_allocator *allocator;
+    hw__pool pools[HW__RESOURCE_KINDS];
+    hw__resource *slots[HW__RESOURCE_KINDS];
+    _Atomic bool *shader_failed; /* by slot; the render thread sets it; orders nothing */
+
+    /* The updater's. */
+    hw__reporter *reporter;
+    hw__mesh_facts *meshes; /* these three by slot */
+    hw__texture_shape *textures;
+    hw__material_facts *materials;
+    uint32_t materials_created;
+    HW__ARRAY(uint64_t) transients; /* this frame's ids; beyond `count`, slots to use again */
+    hw__commands pending;
+    hw_builtins builtins;
+} hw__resources;
+
+/** False if there is no memory; free them either way. */
+bool hw__resources_init(hw__resources *resources, const hw_allocator *allocator,
+                        const hw_limits *limits, hw__reporter *reporter);
+void hw__resources_free(hw__resources *resources);
+
+static inline bool hw__resource_is_live(const hw__resources *resources, hw__resource_kind kind,
+                                        uint64_t id) {
+    return hw__pool_is_live(&resources->pools[kind], id);
+}
+
+/** Any thread: a new id that is not yet live, or zero with the limit reported. */
+uint64_t hw__resource_reserve(hw__resources *resources, hw__resource_kind kind,
+                              hw__reporter *reporter, const char *where);
+
+/* The rest is for the updater. */
+
+/** HW_OK if the id is live, and otherwise a reported HW_ERROR_STALE. */
+hw_result hw__resource_check(hw__resources *resources, hw__resource_kind kind, uint64_t id,
+                             const char *where);
+
+/** Makes a reserved id live. */
+void hw__resource_adopt(hw__resources *resources, hw__resource_kind kind, uint64_t id,
+                        hw__owner owner);
+
+/** Adopts a mesh or a texture, or notes its new shape. */
+void hw__resource_adopt_transfer(hw__resources *resources, const hw__transfer *transfer,
+                                 hw__owner owner);
+
+/** Ends an id that is live or reserved, whoever owns it. */
+void hw__resource_doom(hw__resources *resources, hw__resource_kind kind, uint64_t id);
+
+/** Dooms an id on the host's behalf, if the host may. */
+hw_result hw__resource_destroy(hw__resources *resources, hw__resource_kind kind, uint64_t id,
+                               const char *where);
+
+/** Whether meshes or textures would be running out of slots with `coming` more of each. It counts
+ *  live ones only, so that the answer does not depend on how far other threads have come. */
+bool hw__resources_are_crowded(const hw__resources *resources, uint32_t coming);
+
+/** Ends the frame's transient meshes, and exchanges its commands for the spent ones given. */
+void hw__resources_end_frame(hw__resources *resources, hw__commands *commands);

@@ -1,0 +1,87 @@
+#include "render/resources/transfer.h"
+
+#include "base/common.h"
+#include "base/pool.h"
+#include "render/resources/mipmap.h"
+
+hw_result hw__transfer_plan_mesh(hw__transfer *transfer, const hw_mesh_desc *desc,
+                                 hw__reporter *reporter, const char *where) {
+    *transfer = (hw__transfer){.kind = HW__MESH};
+    const hw_result result = hw__mesh_shape_of(desc, &transfer->mesh, reporter, where);
+    transfer->size = result == HW_OK ? hw__mesh_bytes(&transfer->mesh) : 0;
+    return result;
+}
+
+hw_result hw__transfer_plan_texture(hw__transfer *transfer, const hw_texture_desc *desc,
+                                    hw__reporter *reporter, const char *where) {
+    *transfer = (hw__transfer){.kind = HW__TEXTURE};
+    const hw_result result = hw__texture_shape_of(desc, &transfer->texture, reporter, where);
+    transfer->size =
+        result == HW_OK && desc->pixels.data ? hw__texture_bytes(&transfer->texture) : 0;
+    return result;
+}
+
+void hw__transfer_pack(hw__transfer *transfer, const void *desc) {
+    if (transfer->kind == HW__MESH) {
+        hw__mesh_pack(desc, &transfer->mesh, transfer->bytes);
+    } else if (transfer->size > 0) {
+        const hw_texture_desc *texture = desc;
+        hw__texture_pack(texture->pixels.data, &transfer->texture, transfer->bytes);
+    }
+}
+
+size_t hw__transfer_gpu_bytes(const hw__transfer *transfer) {
+    return transfer->kind == HW__MESH ? transfer->size : hw__texture_bytes(&transfer->texture);
+}
+
+static void send_mesh_bytes(hw__transfer *transfer, hw__backend *backend, size_t slice_bytes) {
+    const hw_bytes slice = {transfer->bytes + transfer->sent,
+                            HW__MIN(slice_bytes, transfer->size - transfer->sent)};
+    backend->ops->write_mesh(backend, hw__id_index(transfer->id), transfer->sent, slice);
+    transfer->sent += slice.size;
+}
+
+/* Sends at least one row, and never crosses into the next layer. */
+static void send_texture_rows(hw__transfer *transfer, hw__backend *backend, size_t slice_bytes) {
+    const hw__texture_shape *shape = &transfer->texture;
+    const hw_rect whole = hw__texture_level_rect(shape, transfer->level);
+    const size_t row_bytes = (size_t)whole.width * hw__pixel_bytes(shape->format);
+    const size_t rows =
+        HW__CLAMP(slice_bytes / row_bytes, 1, (size_t)(whole.height - transfer->row));
+    const hw__texture_region region = {
+        transfer->level, transfer->layer, {0, transfer->row, whole.width, (int32_t)rows}};
+    const hw_bytes slice = {transfer->bytes + transfer->sent, rows * row_bytes};
+    backend->ops->write_texture(backend, hw__id_index(transfer->id), &region, slice);
+
+    transfer->sent += slice.size;
+    transfer->row += (int32_t)rows;
+    if (transfer->row == whole.height) {
+        transfer->row = 0;
+        transfer->layer = (transfer->layer + 1) % shape->layers;
+        transfer->level += transfer->layer == 0;
+    }
+}
+
+hw_result hw__transfer_advance(hw__transfer *transfer, hw__backend *backend, size_t slice_bytes,
+                               hw__reporter *reporter) {
+    const bool is_mesh = transfer->kind == HW__MESH;
+    if (!transfer->defined) {
+        const uint32_t slot = hw__id_index(transfer->id);
+        const hw_result result =
+            is_mesh ? backend->ops->define_mesh(backend, slot, &transfer->mesh, reporter)
+                    : backend->ops->define_texture(backend, slot, &transfer->texture, reporter);
+        if (result != HW_OK) {
+            return result;
+        }
+        transfer->defined = true;
+    }
+    const size_t start = transfer->sent;
+    if ((transfer->size - start) * 2 / 3 < slice_bytes) {
+        slice_bytes = transfer->size - start; /* a sliver left over could wait a whole frame */
+    }
+    while (transfer->sent < transfer->size && transfer->sent - start < slice_bytes) {
+        (is_mesh ? send_mesh_bytes : send_texture_rows)(transfer, backend,
+                                                        slice_bytes - (transfer->sent - start));
+    }
+    return HW_OK;
+}

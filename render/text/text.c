@@ -1,0 +1,121 @@
+#include "render/text/text.h"
+
+#include "base/common.h"
+#include "base/utf8.h"
+
+#include <math.h>
+
+enum { DEFAULT_SIZE_PX = 18 };
+
+/* The size to draw at, or zero if the text cannot be drawn. */
+static uint32_t size_of(const hw__glyphs *glyphs, const hw_text_desc *desc) {
+    const float size_px = desc->size_px != 0 ? desc->size_px : DEFAULT_SIZE_PX;
+    if (desc->text && size_px >= HW__SMALLEST_TEXT_PX && size_px <= HW__LARGEST_TEXT_PX) {
+        return (uint32_t)lrintf(size_px);
+    }
+    hw__fail_once(glyphs->resources->reporter, HW_ERROR_ARGUMENT,
+                  "hw_draw_text: text is NULL, or size_px is not from %d to %d",
+                  HW__SMALLEST_TEXT_PX, HW__LARGEST_TEXT_PX);
+    return 0;
+}
+
+static bool ends_line(const char *text) {
+    return *text == '\0' || *text == '\n';
+}
+
+/* Moves past one character. A tab shows as a space, and other controls as nothing. */
+static const hw__glyph *next_glyph(hw__glyphs *glyphs, const char **text, uint32_t size_px) {
+    const uint32_t codepoint = hw__utf8_next(text);
+    if (codepoint < ' ' && codepoint != '\t') {
+        return NULL;
+    }
+    return hw__glyphs_find(glyphs, HW__MAX(codepoint, ' '), size_px);
+}
+
+/* Moves to the end of the line. */
+static float measure_line(hw__glyphs *glyphs, const char **text, uint32_t size_px) {
+    float width = 0;
+    while (!ends_line(*text)) {
+        const hw__glyph *glyph = next_glyph(glyphs, text, size_px);
+        width += glyph ? (float)glyph->advance : 0;
+    }
+    return width;
+}
+
+static void draw_quad(const hw__glyphs *glyphs, hw__recorder *recorder, const hw_panel_desc *quad,
+                      hw_rect texels) {
+    const float transform[16] = {[0] = quad->width, [5] = quad->height, [10] = 1, [15] = 1};
+    hw__recorder_draw(recorder, &(hw_draw_desc){
+                                    .mesh = glyphs->resources->builtins.quad,
+                                    .material = glyphs->material,
+                                    .position = {quad->x, quad->y, 0},
+                                    .transform = transform,
+                                    .color = quad->color,
+                                    .params = {(float)texels.x, (float)texels.y,
+                                               (float)texels.width, (float)texels.height},
+                                });
+}
+
+/* The pen stays on whole pixels, so that each texel of the atlas lands on one. */
+static void draw_lines(hw__glyphs *glyphs, hw__recorder *recorder, const hw_text_desc *desc,
+                       uint32_t size_px) {
+    const char *text = desc->text;
+    float y = floorf(desc->y + 0.5f);
+    do {
+        const char *measured = text;
+        const float before = desc->align == HW_ALIGN_LEFT
+                                 ? 0
+                                 : measure_line(glyphs, &measured, size_px) /
+                                       (desc->align == HW_ALIGN_CENTER ? 2.0f : 1.0f);
+        float x = floorf(desc->x - before + 0.5f);
+        while (!ends_line(text)) {
+            const hw__glyph *glyph = next_glyph(glyphs, &text, size_px);
+            if (glyph && glyph->box.width > 0) {
+                const hw_rect box = glyph->box;
+                const hw_panel_desc quad = {x + (float)box.x, y + (float)box.y, (float)box.width,
+                                            (float)box.height, desc->color};
+                draw_quad(glyphs, recorder, &quad,
+                          (hw_rect){glyph->atlas_x, glyph->atlas_y, box.width, box.height});
+            }
+            x += glyph ? (float)glyph->advance : 0;
+        }
+        y += (float)size_px;
+    } while (*text++ == '\n');
+}
+
+void hw__text_draw(hw__glyphs *glyphs, hw__recorder *recorder, const hw_text_desc *desc) {
+    const uint32_t size_px = size_of(glyphs, desc);
+    if (size_px == 0) {
+        return;
+    }
+    if (desc->shadow) {
+        const float offset = ceilf((float)size_px / 24);
+        const float dark[4] = {0, 0, 0, 0.7f * (desc->color ? desc->color[3] : 1)};
+        hw_text_desc shadow = *desc;
+        shadow.x += offset;
+        shadow.y += offset;
+        shadow.color = dark;
+        draw_lines(glyphs, recorder, &shadow, size_px);
+    }
+    draw_lines(glyphs, recorder, desc, size_px);
+}
+
+hw_extent hw__text_measure(hw__glyphs *glyphs, const hw_text_desc *desc) {
+    const uint32_t size_px = size_of(glyphs, desc);
+    const char *text = desc->text;
+    hw_extent extent = {0};
+    if (size_px == 0) {
+        return extent;
+    }
+    do {
+        extent.width = fmaxf(extent.width, measure_line(glyphs, &text, size_px));
+        extent.height += (float)size_px;
+    } while (*text++ == '\n');
+    return extent;
+}
+
+void hw__text_draw_panel(hw__glyphs *glyphs, hw__recorder *recorder, const hw_panel_desc *desc) {
+    if (hw__glyphs_prepare(glyphs)) {
+        draw_quad(glyphs, recorder, desc, (hw_rect){0});
+    }
+}

@@ -1,0 +1,76 @@
+/* GLFW's key tokens as hw_button. Both name a key by its place on a US keyboard. */
+#include "base/common.h"
+#include "render/window/window.h"
+
+/* Keys that follow each other in both numberings. */
+static const struct {
+    int first, last;
+    hw_button button;
+} RUNS[] = {
+    {GLFW_KEY_A, GLFW_KEY_Z, HW_KEY_A},
+    {GLFW_KEY_1, GLFW_KEY_9, HW_KEY_1},
+    {GLFW_KEY_F1, GLFW_KEY_F12, HW_KEY_F1},
+    {GLFW_KEY_KP_1, GLFW_KEY_KP_9, HW_KEY_PAD_1},
+};
+
+static const uint8_t OTHERS[GLFW_KEY_LAST + 1] = {
+    [GLFW_KEY_0] = HW_KEY_0,
+    [GLFW_KEY_KP_0] = HW_KEY_PAD_0,
+    [GLFW_KEY_KP_DIVIDE] = HW_KEY_PAD_DIVIDE,
+    [GLFW_KEY_KP_MULTIPLY] = HW_KEY_PAD_MULTIPLY,
+    [GLFW_KEY_KP_SUBTRACT] = HW_KEY_PAD_MINUS,
+    [GLFW_KEY_KP_ADD] = HW_KEY_PAD_PLUS,
+    [GLFW_KEY_KP_ENTER] = HW_KEY_PAD_ENTER,
+    [GLFW_KEY_KP_DECIMAL] = HW_KEY_PAD_PERIOD,
+    [GLFW_KEY_GRAVE_ACCENT] = HW_KEY_GRAVE,
+    [GLFW_KEY_WORLD_1] = HW_KEY_ISO_BACKSLASH, /* X11's token for that key */
+    [GLFW_KEY_WORLD_2] = HW_KEY_ISO_BACKSLASH, /* Wayland's */
+    [GLFW_KEY_ENTER] = HW_KEY_ENTER,
+    [GLFW_KEY_ESCAPE] = HW_KEY_ESCAPE,
+    [GLFW_KEY_BACKSPACE] = HW_KEY_BACKSPACE,
+    [GLFW_KEY_TAB] = HW_KEY_TAB,
+    [GLFW_KEY_SPACE] = HW_KEY_SPACE,
+    [GLFW_KEY_MINUS] = HW_KEY_MINUS,
+    [GLFW_KEY_EQUAL] = HW_KEY_EQUAL,
+    [GLFW_KEY_LEFT_BRACKET] = HW_KEY_LEFT_BRACKET,
+    [GLFW_KEY_RIGHT_BRACKET] = HW_KEY_RIGHT_BRACKET,
+    [GLFW_KEY_BACKSLASH] = HW_KEY_BACKSLASH,
+    [GLFW_KEY_SEMICOLON] = HW_KEY_SEMICOLON,
+    [GLFW_KEY_APOSTROPHE] = HW_KEY_APOSTROPHE,
+    [GLFW_KEY_COMMA] = HW_KEY_COMMA,
+    [GLFW_KEY_PERIOD] = HW_KEY_PERIOD,
+    [GLFW_KEY_SLASH] = HW_KEY_SLASH,
+    [GLFW_KEY_CAPS_LOCK] = HW_KEY_CAPS_LOCK,
+    [GLFW_KEY_PRINT_SCREEN] = HW_KEY_PRINT_SCREEN,
+    [GLFW_KEY_SCROLL_LOCK] = HW_KEY_SCROLL_LOCK,
+    [GLFW_KEY_PAUSE] = HW_KEY_PAUSE,
+    [GLFW_KEY_INSERT] = HW_KEY_INSERT,
+    [GLFW_KEY_HOME] = HW_KEY_HOME,
+    [GLFW_KEY_PAGE_UP] = HW_KEY_PAGE_UP,
+    [GLFW_KEY_DELETE] = HW_KEY_DELETE,
+    [GLFW_KEY_END] = HW_KEY_END,
+    [GLFW_KEY_PAGE_DOWN] = HW_KEY_PAGE_DOWN,
+    [GLFW_KEY_RIGHT] = HW_KEY_RIGHT,
+    [GLFW_KEY_LEFT] = HW_KEY_LEFT,
+    [GLFW_KEY_DOWN] = HW_KEY_DOWN,
+    [GLFW_KEY_UP] = HW_KEY_UP,
+    [GLFW_KEY_NUM_LOCK] = HW_KEY_NUM_LOCK,
+    [GLFW_KEY_MENU] = HW_KEY_MENU,
+    [GLFW_KEY_LEFT_CONTROL] = HW_KEY_LEFT_CONTROL,
+    [GLFW_KEY_LEFT_SHIFT] = HW_KEY_LEFT_SHIFT,
+    [GLFW_KEY_LEFT_ALT] = HW_KEY_LEFT_ALT,
+    [GLFW_KEY_LEFT_SUPER] = HW_KEY_LEFT_SUPER,
+    [GLFW_KEY_RIGHT_CONTROL] = HW_KEY_RIGHT_CONTROL,
+    [GLFW_KEY_RIGHT_SHIFT] = HW_KEY_RIGHT_SHIFT,
+    [GLFW_KEY_RIGHT_ALT] = HW_KEY_RIGHT_ALT,
+    [GLFW_KEY_RIGHT_SUPER] = HW_KEY_RIGHT_SUPER,
+};
+
+hw_button hw__button_of_glfw_key(int key) {
+    for (size_t i = 0; i < HW__COUNT(RUNS); i++) {
+        if (key >= RUNS[i].first && key <= RUNS[i].last) {
+            return (hw_button)((int)RUNS[i].button + key - RUNS[i].first);
+        }
+    }
+    return key >= 0 && key <= GLFW_KEY_LAST ? (hw_button)OTHERS[key] : HW_BUTTON_NONE;
+}

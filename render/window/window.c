@@ -1,0 +1,283 @@
+/* A window of the engine's own: its life, its monitor, waiting for input, and requests. */
+#include "render/window/window.h"
+
+#include "base/common.h"
+
+#include <glad/gl.h>
+
+/* Gamepads do not end a wait for events, so while one is connected, waits are no longer than this.
+ */
+#define GAMEPAD_PERIOD_NS HW_MS(8)
+#define LONGEST_WAIT_NS HW_SECONDS(3600)
+
+/* GLFW belongs to the main thread, and does not count its users. */
+static struct {
+    uint32_t users;
+    bool started_by_host; /* and so not ours to end */
+} shared;
+
+static bool start_glfw(void) {
+    if (shared.users == 0) {
+        shared.started_by_host = glfwGetTimerFrequency() != 0; /* zero until GLFW has started */
+        glfwGetError(NULL);
+        if (!glfwInit()) {
+            return false;
+        }
+    }
+    shared.users++;
+    return true;
+}
+
+static void end_glfw(void) {
+    if (--shared.users == 0 && !shared.started_by_host) {
+        glfwTerminate();
+    }
+}
+
+static hw__window *window_of(hw__surface *surface) {
+    return HW__CONTAINER(surface, hw__window, surface);
+}
+
+static hw_rect window_rect(GLFWwindow *handle) {
+    hw_rect rect = {0};
+    glfwGetWindowPos(handle, &rect.x, &rect.y);
+    glfwGetWindowSize(handle, &rect.width, &rect.height);
+    return rect;
+}
+
+static int64_t overlap(int start, int length, int other_start, int other_length) {
+    const int end = HW__MIN(start + length, other_start + other_length);
+    return HW__MAX(end - HW__MAX(start, other_start), 0);
+}
+
+/* The monitor that shows most of the window; NULL if there is no monitor. */
+static GLFWmonitor *monitor_of(GLFWwindow *handle) {
+    if (glfwGetWindowMonitor(handle)) {
+        return glfwGetWindowMonitor(handle);
+    }
+    const hw_rect rect = window_rect(handle);
+    int count = 0;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    GLFWmonitor *best = glfwGetPrimaryMonitor();
+    int64_t best_area = 0;
+    for (int i = 0; i < count; i++) {
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+        int x = 0, y = 0;
+        glfwGetMonitorPos(monitors[i], &x, &y);
+        const int64_t area = mode ? overlap(rect.x, rect.width, x, mode->width) *
+                                        overlap(rect.y, rect.height, y, mode->height)
+                                  : 0;
+        if (area > best_area) {
+            best = monitors[i];
+            best_area = area;
+        }
+    }
+    return best;
+}
+
+static const GLFWvidmode *mode_of(GLFWmonitor *monitor) {
+    return monitor ? glfwGetVideoMode(monitor) : NULL;
+}
+
+static void find_refresh_rate(hw__window *window) {
+    const GLFWvidmode *mode = mode_of(monitor_of(window->handle));
+    window->backend->refresh_hz = mode ? HW__MAX(mode->refreshRate, 0) : 0;
+    window->moved = false;
+}
+
+static void poll_input(hw__surface *surface, hw_ns timeout_ns) {
+    hw__window *window = window_of(surface);
+    const hw_ns longest_ns = window->has_gamepad ? GAMEPAD_PERIOD_NS : LONGEST_WAIT_NS;
+    /* Another engine's poll may have taken the empty event that came with the flag. */
+    if (!atomic_exchange(&window->woken, false) && timeout_ns > 0) {
+        glfwWaitEventsTimeout(hw__seconds(HW__MIN(timeout_ns, longest_ns)));
+    } else {
+        glfwPollEvents();
+    }
+    window->has_gamepad = hw__window_poll_gamepads(window);
+    if (window->moved) {
+        find_refresh_rate(window);
+    }
+}
+
+static void wake(hw__surface *surface) {
+    if (!atomic_exchange(&window_of(surface)->woken, true)) {
+        glfwPostEmptyEvent();
+    }
+}
+
+static void set_cursor(hw__window *window, hw_cursor cursor) {
+    static const int MODES[] = {[HW_CURSOR_NORMAL] = GLFW_CURSOR_NORMAL,
+                                [HW_CURSOR_HIDDEN] = GLFW_CURSOR_HIDDEN,
+                                [HW_CURSOR_CAPTURED] = GLFW_CURSOR_DISABLED};
+    window->captured = cursor == HW_CURSOR_CAPTURED;
+    if (glfwRawMouseMotionSupported()) {
+        glfwSetInputMode(window->handle, GLFW_RAW_MOUSE_MOTION, window->captured);
+    }
+    glfwSetInputMode(window->handle, GLFW_CURSOR, MODES[cursor]);
+    glfwGetCursorPos(window->handle, &window->cursor[0], &window->cursor[1]);
+    window->cursor_known = window->captured;
+}
+
+/* Fullscreen keeps the monitor's mode. */
+static void set_fullscreen(hw__window *window, bool on) {
+    if (on == (glfwGetWindowMonitor(window->handle) != NULL)) {
+        return;
+    }
+    GLFWmonitor *monitor = monitor_of(window->handle);
+    const GLFWvidmode *mode = mode_of(monitor);
+    if (!on) {
+        const hw_rect rect = window->windowed;
+        glfwSetWindowMonitor(window->handle, NULL, rect.x, rect.y, rect.width, rect.height, 0);
+    } else if (mode) {
+        window->windowed = window_rect(window->handle);
+        glfwSetWindowMonitor(window->handle, monitor, 0, 0, mode->width, mode->height,
+                             GLFW_DONT_CARE);
+    }
+    window->swap_interval = -1; /* some drivers forget it */
+}
+
+static void set_size(hw__window *window, int32_t width, int32_t height) {
+    window->windowed.width = width;
+    window->windowed.height = height;
+    if (!glfwGetWindowMonitor(window->handle)) {
+        glfwSetWindowSize(window->handle, width, height);
+    }
+}
+
+static void carry_out(hw__surface *surface, const hw_window_request *request) {
+    hw__window *window = window_of(surface);
+    switch (request->type) {
+    case HW_WINDOW_SET_CURSOR:
+        set_cursor(window, request->cursor);
+        break;
+    case HW_WINDOW_SET_FULLSCREEN:
+        set_fullscreen(window, request->on);
+        break;
+    case HW_WINDOW_SET_SIZE:
+        set_size(window, request->width, request->height);
+        break;
+    case HW_WINDOW_SET_TITLE:
+        glfwSetWindowTitle(window->handle, request->text);
+        break;
+    case HW_WINDOW_SET_CLIPBOARD:
+        glfwSetClipboardString(NULL, request->text);
+        break;
+    case HW_WINDOW_READ_CLIPBOARD: {
+        const char *text = glfwGetClipboardString(NULL);
+        hw__surface_push(surface,
+                         (hw_input_event){.type = HW_INPUT_CLIPBOARD, .text = HW__OR(text, "")});
+        break;
+    }
+    }
+}
+
+static void enter(hw__surface *surface) {
+    hw__window *window = window_of(surface);
+    window->displaced = glfwGetCurrentContext();
+    glfwMakeContextCurrent(window->handle);
+}
+
+/* With nothing to put back the context stays current, which makes the next `enter` cheap. */
+static void leave(hw__surface *surface) {
+    const hw__window *window = window_of(surface);
+    if (window->displaced && window->displaced != window->handle) {
+        glfwMakeContextCurrent(window->displaced);
+    }
+}
+
+static void swap(hw__surface *surface, bool vsync) {
+    hw__window *window = window_of(surface);
+    if (window->swap_interval != vsync) {
+        window->swap_interval = vsync;
+        glfwSwapInterval(vsync);
+    }
+    glfwSwapBuffers(window->handle);
+}
+
+static hw_gl_function find_function(hw__surface *surface, const char *name) {
+    GLFWwindow *handle = window_of(surface)->handle;
+    GLFWwindow *current = glfwGetCurrentContext();
+    if (current == handle) {
+        return glfwGetProcAddress(name);
+    }
+    glfwMakeContextCurrent(handle);
+    const hw_gl_function function = glfwGetProcAddress(name);
+    glfwMakeContextCurrent(current);
+    return function;
+}
+
+static void destroy(hw__surface *surface) {
+    glfwDestroyWindow(window_of(surface)->handle);
+    end_glfw();
+    hw__free(&surface->desc.engine->allocator, window_of(surface));
+}
+
+static GLFWwindow *create_window(const hw_window_desc *desc, int samples, bool visible) {
+    glfwDefaultWindowHints();
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_SAMPLES, samples);
+    glfwWindowHint(GLFW_VISIBLE, visible);
+    glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
+    GLFWwindow *handle = glfwCreateWindow(desc->width, desc->height, desc->title, NULL, NULL);
+    glfwDefaultWindowHints();
+    return handle;
+}
+
+/* A window's samples are fixed before its renderer is known, so a hidden one asks first. */
+static bool will_be_software(void) {
+    GLFWwindow *current = glfwGetCurrentContext();
+    GLFWwindow *probe = create_window(&(hw_window_desc){"", .width = 1, .height = 1}, 0, false);
+    if (!probe) {
+        return false;
+    }
+    glfwMakeContextCurrent(probe);
+    const PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)glfwGetProcAddress("glGetString");
+    const bool software = hw__gl_is_software((const char *)get_string(GL_RENDERER));
+    glfwMakeContextCurrent(current);
+    glfwDestroyWindow(probe);
+    return software;
+}
+
+static GLFWwindow *open_window(const hw_window_desc *desc) {
+    const bool matters = hw__gl_samples(desc, true) != hw__gl_samples(desc, false);
+    return create_window(desc, hw__gl_samples(desc, matters && will_be_software()), true);
+}
+
+static void report_failure(hw__reporter *reporter, const char *what) {
+    const char *cause = NULL;
+    glfwGetError(&cause);
+    hw__fail(reporter, HW_ERROR_SYSTEM,
+             "hw_engine_create: cannot open %s (%s); HW_BACKEND_HEADLESS needs none", what,
+             HW__OR(cause, "no reason given"));
+}
+
+hw__surface *hw__window_surface_create(const hw__backend_desc *desc, hw__backend *backend) {
+    static const hw__surface_ops OPS = {destroy, find_function, enter, leave,
+                                        swap,    poll_input,    wake,  carry_out};
+    if (!start_glfw()) {
+        report_failure(desc->reporter, "a display");
+        return NULL;
+    }
+    hw__window *window = HW__NEW(&desc->engine->allocator, hw__window);
+    if (!window) {
+        hw__fail_memory(desc->reporter, "hw_engine_create");
+        end_glfw();
+        return NULL;
+    }
+    window->surface = (hw__surface){&OPS, *desc};
+    window->backend = backend;
+    window->swap_interval = -1;
+    window->handle = open_window(&desc->engine->window);
+    if (!window->handle) {
+        report_failure(desc->reporter, "a window with OpenGL 3.3");
+        destroy(&window->surface);
+        return NULL;
+    }
+    set_fullscreen(window, desc->engine->window.fullscreen);
+    hw__window_listen(window);
+    find_refresh_rate(window);
+    return &window->surface;
+}
