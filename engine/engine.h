@@ -4,13 +4,13 @@
 #include <headway/engine.h>
 
 #include "base/common.h"
-#include "engine/drawers.h"
-#include "engine/pacer.h"
-#include "engine/packet.h"
+#include "engine/pacing/pacer.h"
+#include "engine/pacing/starvation.h"
 #include "engine/profile/profile.h"
-#include "engine/starvation.h"
 #include "engine/tasks/tasks.h"
-#include "engine/timeline.h"
+#include "engine/update/drawers.h"
+#include "engine/update/packet.h"
+#include "engine/update/timeline.h"
 #include "loader/content.h"
 #include "render/record/batcher.h"
 #include "render/resources/read_back.h"

@@ -2,8 +2,8 @@
 #include "engine/engine.h"
 
 #include "engine/config.h"
-#include "engine/idle.h"
-#include "engine/present.h"
+#include "engine/display/idle.h"
+#include "engine/display/present.h"
 #include "render/resources/builtins.h"
 #include "threads/cores.h"
 

@@ -1,7 +1,7 @@
 /* content.h on the updater: each function checks its thread, and leaves the work to loader/. */
 #include "engine/api/boundary.h"
 
-#include "engine/idle.h"
+#include "engine/display/idle.h"
 
 hw_content_type hw_content_type_add(hw_engine *engine, const hw_content_type_desc *desc) {
     HW__UPDATER_ONLY(engine, (hw_content_type){0});

@@ -1,7 +1,7 @@
 /* draw.h: each function checks its thread, and leaves the work to render/. */
 #include "engine/api/boundary.h"
 
-#include "engine/idle.h"
+#include "engine/display/idle.h"
 #include "render/text/text.h"
 
 hw_drawer hw_drawer_add(hw_engine *engine, const hw_drawer_desc *desc) {

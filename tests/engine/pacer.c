@@ -1,5 +1,5 @@
 /* The pacer against synthetic displays, with no thread and no clock. */
-#include "engine/pacer.h"
+#include "engine/pacing/pacer.h"
 #include "tests/support/random.h"
 #include "tests/support/suite.h"
 

@@ -1,6 +1,6 @@
 #include "tests/engine/stress_host.h"
 
-#include "engine/present.h"
+#include "engine/display/present.h"
 #include "tests/support/random.h"
 
 #include <pthread.h>

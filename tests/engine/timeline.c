@@ -1,6 +1,6 @@
 /* The clocks and fixed steps, and the time given up to starved loaders: both pure. */
-#include "engine/timeline.h"
-#include "engine/starvation.h"
+#include "engine/update/timeline.h"
+#include "engine/pacing/starvation.h"
 #include "tests/support/suite.h"
 
 static hw__timeline timeline;

@@ -8,7 +8,7 @@
 
 #include <headway/time.h>
 
-#include "engine/refresh.h"
+#include "engine/pacing/refresh.h"
 
 enum { HW__STRIDE_WINDOW = 5 };
 

@@ -1,6 +1,6 @@
-#include "engine/idle.h"
+#include "engine/display/idle.h"
 
-#include "engine/present.h"
+#include "engine/display/present.h"
 
 #define LONGEST_SLEEP_NS HW_MS(100)
 #define HELD_FRAME_NS HW_MS(33)

@@ -1,4 +1,4 @@
-#include "engine/present.h"
+#include "engine/display/present.h"
 
 #define PRESENT_MARGIN_NS HW_MS(1) /* uploads end this long before the frame is due */
 #define LIMITER_SPIN_NS HW_US(200) /* about twice what a sleep overshoots by */

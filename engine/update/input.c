@@ -1,4 +1,4 @@
-#include "engine/input.h"
+#include "engine/update/input.h"
 
 #include <math.h>
 #include <string.h>

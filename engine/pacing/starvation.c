@@ -1,4 +1,4 @@
-#include "engine/starvation.h"
+#include "engine/pacing/starvation.h"
 
 #include "base/common.h"
 

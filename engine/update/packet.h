@@ -4,7 +4,7 @@
 #include <headway/stats.h>
 #include <headway/window.h>
 
-#include "engine/input.h"
+#include "engine/update/input.h"
 #include "render/resources/commands.h"
 #include "threads/queue.h"
 

@@ -1,4 +1,4 @@
-#include "engine/drawers.h"
+#include "engine/update/drawers.h"
 
 #include "base/common.h"
 

@@ -1,6 +1,6 @@
 /* The render thread's loop, and its half of the hand-off of frames. */
-#include "engine/idle.h"
-#include "engine/present.h"
+#include "engine/display/idle.h"
+#include "engine/display/present.h"
 
 #define PATIENCE_NS HW_MS(50) /* with a slower update, the window is looked after meanwhile */
 

@@ -1,4 +1,4 @@
-#include "engine/timeline.h"
+#include "engine/update/timeline.h"
 
 #include "base/common.h"
 

@@ -1,4 +1,4 @@
-#include "engine/refresh.h"
+#include "engine/pacing/refresh.h"
 
 #include "base/common.h"
 

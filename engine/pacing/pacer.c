@@ -1,4 +1,4 @@
-#include "engine/pacer.h"
+#include "engine/pacing/pacer.h"
 
 #include "base/common.h"
 

@@ -2,7 +2,7 @@
 #include "engine/engine.h"
 
 #include "engine/config.h"
-#include "engine/idle.h"
+#include "engine/display/idle.h"
 
 /* The render thread acts on these at once, and does not wait for the updater to see them. */
 static void note_input(hw_engine *engine, const hw_input_event *event) {

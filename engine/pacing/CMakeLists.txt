@@ -1,0 +1,1 @@
+target_sources(headway PRIVATE pacer.c refresh.c starvation.c)
