@@ -16,6 +16,8 @@
 #include "render/resources/read_back.h"
 #include "render/text/glyphs.h"
 #include "threads/clock.h"
+#include "threads/double_buffer.h"
+#include "threads/thread.h"
 
 /** Keeps what one thread writes off the cache lines of another. */
 #define HW__APART(name) char name[64]
@@ -118,6 +120,7 @@ struct hw_engine {
     HW__APART(before_packets);
     hw__packet packets[2];
     hw__resources resources;
+    hw__uploads uploads;
     hw__read_backs read_backs;
 
     HW__APART(before_updater);

@@ -24,7 +24,8 @@ static void init_state(hw_engine *engine) {
                            spins ? HW__SPIN_NS : 0);
     engine->render_thread = hw__this_thread();
     engine->resources.allocator = &desc->allocator;
-    engine->read_backs.resources = &engine->resources;
+    engine->uploads.resources = engine->read_backs.resources = &engine->resources;
+    engine->uploads.max_queued_bytes = desc->limits.upload_queue_bytes;
     engine->renderer = (hw__renderer){
         .activity.thread_name = "render",
         .pacing = desc->pacing,
@@ -59,15 +60,16 @@ static void init_state(hw_engine *engine) {
 
 static bool create_parts(hw_engine *engine) {
     const hw_engine_desc *desc = &engine->desc;
-    const hw__loaders_desc loaders = {
+    engine->content = hw__content_create(&(hw__content_desc){
         .resources = &engine->resources,
+        .uploads = &engine->uploads,
+        .names = &engine->updater.names,
+        .limits = &desc->limits,
         .logger = desc->logger,
-        .count = desc->loaders,
-        .upload_queue_bytes = desc->limits.upload_queue_bytes,
-        .rouse = hw__idle_rouse,
+        .loaders = desc->loaders,
+        .wake = hw__idle_rouse,
         .context = engine,
-    };
-    engine->content = hw__content_create(&loaders, &desc->limits, &engine->updater.names);
+    });
     engine->tasks = hw__tasks_create(engine);
     return engine->content && engine->tasks &&
            hw__draw_list_init(&engine->packets[0].list, &desc->allocator,
@@ -100,15 +102,14 @@ static void updater_main(void *engine) {
 static bool start_threads(hw_engine *engine) {
     const hw_engine_desc *desc = &engine->desc;
     hw__reporter *reporter = &engine->updater.reporter;
-    hw__loaders *loaders = &engine->content->loaders;
     hw__activity *activities[2 + HW__MAX_LOADERS] = {&engine->renderer.activity,
                                                      &engine->updater.activity};
-    for (uint32_t i = 0; i < loaders->count; i++) {
-        activities[2 + i] = &loaders->each[i].activity;
+    for (uint32_t i = 0; i < desc->loaders; i++) {
+        activities[2 + i] = hw__content_loader_activity(engine->content, i);
     }
     engine->profile = hw__profile_create(&desc->profile, &desc->allocator, desc->logger, reporter,
-                                         (hw__watched_threads){activities, 2 + loaders->count});
-    return engine->profile && hw__loaders_start(loaders, reporter) == HW_OK &&
+                                         (hw__watched_threads){activities, 2 + desc->loaders});
+    return engine->profile && hw__content_start(engine->content) == HW_OK &&
            (desc->threading == HW_THREADING_INLINE ||
             hw__thread_start(&engine->updater_thread, "updater", updater_main, engine, reporter) ==
                 HW_OK);
@@ -206,7 +207,7 @@ static void close_engine(hw_engine *engine) {
     if (engine->content) {
         const hw__scope scope =
             hw__activity_enter(&renderer->activity, HW__DOING_WAIT,
-                               engine->content->loaders.each->activity.thread_name);
+                               hw__content_loader_activity(engine->content, 0)->thread_name);
         hw__content_close(engine->content);
         hw__activity_leave(&renderer->activity, scope);
     }

@@ -14,9 +14,7 @@ static void collect(hw__content *content) {
         if (hw__load_is_cancelled(load)) {
             hw__content_discard(content, load);
         } else {
-            content->table.entries.items[load->entry].arrived = true;
-            content->awaited--;
-            content->arrivals++;
+            hw__entry_arrive(content, &content->table.entries.items[load->entry]);
         }
     }
 }
@@ -36,7 +34,7 @@ static void admit_in_order(hw__content *content) {
     hw__sort_item *order = content->order.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < content->open.count; i++) {
-        if (entries[content->open.items[i]].arrived) {
+        if (entries[content->open.items[i]].phase == HW__PHASE_ARRIVED) {
             order[count++].value = content->open.items[i];
         }
     }
@@ -52,20 +50,23 @@ static void admit_in_order(hw__content *content) {
     content->arrivals = 0;
 }
 
-bool hw__content_begin_frame(hw__content *content, bool together) {
+bool hw__content_admit(hw__content *content, bool together) {
     hw_content_stats *stats = &content->stats;
     collect(content);
     if (content->arrivals > 0 && (!together || content->awaited == 0)) {
         admit_in_order(content);
         if (stats->resident_bytes > content->budget_bytes) {
-            hw__content_share_budget(content); /* by the last frame's wants */
+            hw__content_share_budget(content,
+                                     HW__CONTENT_NEW_FRAME); /* by the last frame's wants */
         }
         stats->peak_bytes = HW__MAX(stats->peak_bytes, stats->resident_bytes);
     }
-    content->gathering = together && content->awaited > 0;
-    if (!content->gathering) {
+    return content->awaited == 0;
+}
+
+void hw__content_begin_frame(hw__content *content, hw__content_frame frame) {
+    if (frame == HW__CONTENT_NEW_FRAME) {
         content->frame++;
         content->wanted_in_frame = 0;
     }
-    return content->awaited == 0;
 }

@@ -1,27 +1,35 @@
-#include "loader/content.h"
+#include "loader/state.h"
 
-hw__content *hw__content_create(const hw__loaders_desc *loaders, const hw_limits *limits,
-                                hw__names *names) {
-    const hw_allocator *allocator = loaders->resources->allocator;
+hw__content *hw__content_create(const hw__content_desc *desc) {
+    const hw_limits *limits = desc->limits;
+    const hw_allocator *allocator = desc->resources->allocator;
     hw__content *content = HW__NEW(allocator, hw__content);
     if (!content) {
         return NULL;
     }
     *content = (hw__content){
-        .resources = loaders->resources,
-        .reporter = loaders->resources->reporter,
-        .names = names,
+        .resources = desc->resources,
+        .reporter = desc->resources->reporter,
+        .names = desc->names,
         .types = HW__NEW_ARRAY(allocator, hw__content_type, limits->max_content_types + 1),
         .max_entries = limits->max_content,
         .budget_bytes = limits->content_bytes,
         .frame = 1,
     };
-    if (!hw__loaders_init(&content->loaders, loaders) || !content->types ||
+    if (!hw__loaders_init(&content->loaders, desc) || !content->types ||
         !hw__pool_init(&content->type_ids, allocator, limits->max_content_types)) {
         hw__content_destroy(content);
         return NULL;
     }
     return content;
+}
+
+hw__activity *hw__content_loader_activity(hw__content *content, uint32_t loader) {
+    return &content->loaders.each[loader].activity;
+}
+
+hw_result hw__content_start(hw__content *content) {
+    return hw__loaders_start(&content->loaders, content->reporter);
 }
 
 /* Closing is removing every type, and then going through the motions of frames until the last load
@@ -34,12 +42,13 @@ void hw__content_close(hw__content *content) {
                                         (hw_content_type){content->type_ids.live_ids[slot]});
             }
         }
-        hw__content_end_frame(content);
-        hw__uploads_abandon(&content->loaders.uploads);
+        hw__content_end_frame(content, HW__CONTENT_NEW_FRAME);
+        hw__uploads_abandon(content->loaders.uploads);
         if (content->loads > 0) {
             hw__semaphore_wait(&content->loaders.news, HW_FOREVER);
         }
-        hw__content_begin_frame(content, false);
+        hw__content_admit(content, false);
+        hw__content_begin_frame(content, HW__CONTENT_NEW_FRAME);
     }
     hw__loaders_stop(&content->loaders);
 }
@@ -64,4 +73,38 @@ void hw__content_destroy(hw__content *content) {
     HW__ARRAY_FREE(allocator, &content->claims);
     HW__ARRAY_FREE(allocator, &content->order);
     hw__free(allocator, content);
+}
+
+hw_progress hw__content_progress(const hw__content *content) {
+    return content->progress;
+}
+
+const hw_content_stats *hw__content_stats(const hw__content *content) {
+    return &content->stats;
+}
+
+bool hw__content_set_budget(hw__content *content, uint64_t bytes) {
+    const bool changes = bytes != content->budget_bytes;
+    content->budget_bytes = bytes;
+    return changes;
+}
+
+bool hw__content_is_loading(const hw__content *content) {
+    return atomic_load(&content->loaders.in_flight) > 0;
+}
+
+bool hw__content_has_results(const hw__content *content) {
+    return !hw__queue_is_empty(&content->loaders.results);
+}
+
+hw_ns hw__content_loaders_busy_ns(const hw__content *content, hw_ns now_ns) {
+    return hw__loaders_busy_ns(&content->loaders, now_ns);
+}
+
+hw_ns hw__content_loaders_cpu_ns(const hw__content *content) {
+    return hw__loaders_cpu_ns(&content->loaders);
+}
+
+bool hw__content_loaders_are_runnable(const hw__content *content) {
+    return hw__loaders_are_runnable(&content->loaders);
 }

@@ -1,105 +1,102 @@
-/* The updater's side of streaming: it answers wants, and between frames admits, cancels, evicts and
- * requests. Everything here belongs to the updater, except `loaders`. */
+/* Streaming, as the engine sees it: a table that answers wants, and between frames admits, cancels,
+ * evicts and requests; and the loader threads behind it. This is the folder's only public header.
+ */
 #pragma once
 
+#include <headway/content.h>
 #include <headway/stats.h>
 
 #include "base/names.h"
-#include "loader/budget.h"
-#include "loader/loaders.h"
-#include "loader/table.h"
+#include "render/resources/uploads.h"
+#include "threads/activity.h"
+
+typedef struct hw__content hw__content;
 
 /** The standing wants of one maker, such as a task. Zero is none. */
 typedef struct hw__wants {
     uint32_t first;
 } hw__wants;
 
-/** One standing want, on its maker's list and on its entry's. */
-typedef struct hw__pin {
-    uint32_t entry; /* zero once that has gone with its type */
-    float priority;
-    uint32_t next_of_maker; /* or the next free pin */
-    uint32_t previous_of_entry, next_of_entry;
-} hw__pin;
+/* ---- Its life ---- */
 
-typedef struct hw__content {
+/** What it points to outlives the content. */
+typedef struct hw__content_desc {
     hw__resources *resources;
-    hw__reporter *reporter;
+    hw__uploads *uploads; /* the renderer's: loaders hand it their work */
     hw__names *names;
-    hw__loaders loaders;
-
-    hw__pool type_ids;
-    hw__content_type *types; /* by slot */
-    uint32_t types_leaving;  /* removed, and waiting for their last unload */
-
-    hw__table table;
-    uint32_t max_entries;
-    uint64_t budget_bytes;
-    uint64_t frame; /* counts from 1, held frames too */
-    /* Results that are admitted together are still coming. `frame` then stands still, so that the
-     * wants which asked for them stand, and nothing depends on how many frames that takes. */
-    bool gathering;
-    uint32_t wanted_in_frame; /* different keys */
-    HW__ARRAY(uint32_t) open; /* entries that are not settled, or have changed; room for all */
-    HW__ARRAY(hw__pin) pins;  /* index 0 is never used */
-    uint32_t first_free_pin;
-
-    hw__node *spare_loads;
-    uint32_t loads;    /* that are not spare */
-    uint32_t awaited;  /* of those, the ones that an entry still waits for */
-    uint32_t arrivals; /* and the ones that are back, but not yet admitted */
-    uint64_t tickets, grants;
-
-    /* Scratch with room for every entry, so that the ends of a frame cannot run out of memory. */
-    HW__ARRAY(hw__claim) claims;
-    HW__ARRAY(hw__sort_item) order;
-
-    hw_progress progress;
-    hw_content_stats stats;
-} hw__content;
-
-/* ---- content.c: its life ---- */
+    const hw_limits *limits;
+    hw_logger logger;
+    uint32_t loaders;
+    /* Called from any thread when there is something to upload, or a result. Must not block. */
+    void (*wake)(void *context);
+    void *context;
+} hw__content_desc;
 
 /** NULL if there is no memory. The loaders are not yet started. */
-hw__content *hw__content_create(const hw__loaders_desc *loaders, const hw_limits *limits,
-                                hw__names *names);
+hw__content *hw__content_create(const hw__content_desc *desc);
+hw__activity *hw__content_loader_activity(hw__content *content, uint32_t loader);
+hw_result hw__content_start(hw__content *content);
 
 /** Stops every load, unloads everything, cleans up the types and joins the loaders. The caller must
- *  also be the render thread, and be between frames. */
+ *  be both the updater and the render thread, and be between frames. */
 void hw__content_close(hw__content *content);
 void hw__content_destroy(hw__content *content);
 
-/* ---- admission.c and review.c: the two ends of a frame ---- */
+/* ---- The updater's frame: these three, in order, with the host's wants before the last ---- */
 
 /** Admits the loaders' results, by priority and then key. With `together`, it admits none until all
  *  have arrived. Returns false if it is still waiting for some. */
-bool hw__content_begin_frame(hw__content *content, bool together);
+bool hw__content_admit(hw__content *content, bool together);
+
+typedef enum hw__content_frame {
+    HW__CONTENT_NEW_FRAME,
+    /* Results that are admitted together are still coming. The last frame's wants stand, so that
+     * nothing depends on how many of these frames it takes. */
+    HW__CONTENT_GATHERING,
+} hw__content_frame;
+
+void hw__content_begin_frame(hw__content *content, hw__content_frame frame);
 
 /** Cancels what is no longer wanted, evicts, and sends the loaders the newest list. Returns
  *  whether another frame is needed though no result may come: to send that list, to show the
  *  host what has just been deferred, or to finish removing a type. */
-bool hw__content_end_frame(hw__content *content);
+bool hw__content_end_frame(hw__content *content, hw__content_frame frame);
 
-/* ---- wants.c: content.h's functions, without the check of the thread ---- */
+/** Both are as of the end of the last frame. */
+hw_progress hw__content_progress(const hw__content *content);
+const hw_content_stats *hw__content_stats(const hw__content *content);
+
+/* ---- The public header's functions, without the check of the thread ---- */
 
 /** `maker` is NULL for a drawer, whose want lasts this frame. */
 hw_content hw__content_want(hw__content *content, hw_content_type type, const hw_want_desc *want,
                             hw__wants *maker);
 hw_content hw__content_peek(hw__content *content, hw_content_type type, const hw_key *key);
+void hw__wants_release(hw__content *content, hw__wants *wants);
 
 /** Invalidates one key, or with NULL every key. */
 hw_result hw__content_invalidate(hw__content *content, hw_content_type type, const hw_key *key);
 
-void hw__wants_release(hw__content *content, hw__wants *wants);
-
-/* ---- types.c: likewise ---- */
-
 hw_content_type hw__content_type_add(hw__content *content, const hw_content_type_desc *desc);
 hw_result hw__content_type_remove(hw__content *content, hw_content_type type);
 
-/** The type of a live handle; otherwise NULL, with the error reported once. */
-hw__content_type *hw__content_type_of(hw__content *content, hw_content_type type,
-                                      const char *where);
+hw_result hw__content_type_set_enabled(hw__content *content, hw_content_type type, bool enabled,
+                                       bool *changed);
 
-/** Cleans up and frees each removed type that nothing uses any more. */
-void hw__content_types_reap(hw__content *content);
+/** Returns whether that changes it. */
+bool hw__content_set_budget(hw__content *content, uint64_t bytes);
+
+/* ---- Any thread ---- */
+
+/** Whether a load has been requested, and has not yet come back. */
+bool hw__content_is_loading(const hw__content *content);
+
+/** Whether a load has come back, and needs a frame to admit it. */
+bool hw__content_has_results(const hw__content *content);
+
+/** The time that the loaders have spent working up to `now_ns`, on the system's clock. */
+hw_ns hw__content_loaders_busy_ns(const hw__content *content, hw_ns now_ns);
+
+/** The processor time that they have had, and whether any of them wants more just now. */
+hw_ns hw__content_loaders_cpu_ns(const hw__content *content);
+bool hw__content_loaders_are_runnable(const hw__content *content);

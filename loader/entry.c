@@ -13,6 +13,25 @@ float hw__entry_priority(const hw__content *content, const hw__entry *entry) {
     return priority;
 }
 
+static void make_due(hw__entry *entry) {
+    if (entry->phase == HW__PHASE_CURRENT) {
+        entry->phase = HW__PHASE_DUE;
+    }
+}
+
+void hw__entry_outdate(hw__content *content, hw__entry *entry) {
+    make_due(entry);
+    entry->edition++;
+    entry->bytes = HW__UNKNOWN_BYTES;
+    hw__entry_open(content, entry);
+}
+
+void hw__entry_arrive(hw__content *content, hw__entry *entry) {
+    entry->phase = HW__PHASE_ARRIVED;
+    content->awaited--;
+    content->arrivals++;
+}
+
 static hw_load *take_spare(hw__content *content, uint32_t params_size) {
     const hw_allocator *allocator = content->resources->allocator;
     hw_load *load = content->spare_loads ? hw__load_of(hw__chain_pop(&content->spare_loads))
@@ -44,6 +63,7 @@ void hw__entry_request(hw__content *content, hw__entry *entry) {
     }
     load->type = entry->type;
     load->entry = hw__table_index(&content->table, entry);
+    load->edition = entry->edition;
     load->request = (hw_load_request){entry->key, entry->version, params, 0, NULL};
     load->upload.transfers.count = load->upload.transfers_done = 0;
     atomic_store_explicit(&load->upload.cancelled, false, memory_order_relaxed);
@@ -53,7 +73,7 @@ void hw__entry_request(hw__content *content, hw__entry *entry) {
 
     entry->state = entry->shown ? entry->state : HW_CONTENT_PENDING;
     entry->loading = load;
-    entry->restart = false;
+    entry->phase = HW__PHASE_LOADING;
     entry->type->uses++;
     content->loads++;
     content->awaited++;
@@ -70,10 +90,11 @@ void hw__entry_cancel(hw__content *content, hw__entry *entry) {
     if (!load) {
         return;
     }
+    const bool has_arrived = entry->phase == HW__PHASE_ARRIVED;
     entry->loading = NULL;
+    entry->phase = HW__PHASE_DUE;
     content->stats.cancelled++;
-    if (entry->arrived) {
-        entry->arrived = false;
+    if (has_arrived) {
         content->arrivals--;
         hw__content_discard(content, load);
         return;
@@ -87,7 +108,7 @@ void hw__entry_cancel(hw__content *content, hw__entry *entry) {
     }
 }
 
-static void doom_resources(hw__content *content, hw_load *load) {
+static void queue_deletions(hw__content *content, hw_load *load) {
     for (uint32_t i = 0; i < load->upload.transfers.count; i++) {
         const hw__transfer *transfer = &load->upload.transfers.items[i];
         hw__resource_doom(content->resources, transfer->kind, transfer->id);
@@ -96,7 +117,7 @@ static void doom_resources(hw__content *content, hw_load *load) {
 }
 
 void hw__content_discard(hw__content *content, hw_load *load) {
-    doom_resources(content, load);
+    queue_deletions(content, load);
     hw__queue_push(&content->loaders.to_undo, &load->upload.node);
     hw__semaphore_post_up_to(&content->loaders.work, content->loaders.count);
 }
@@ -110,7 +131,7 @@ void hw__entry_clear(hw__content *content, hw__entry *entry) {
         hw__content_discard(content, entry->shown);
         entry->shown = NULL;
     }
-    entry->needs_load = true;
+    make_due(entry);
     entry->state = hw__entry_is_wanted(content, entry) ? HW_CONTENT_PENDING : HW_CONTENT_ABSENT;
 }
 
@@ -123,9 +144,9 @@ void hw__entry_forget(hw__content *content, hw__entry *entry) {
 
 static void admit_failure(hw__content *content, hw__entry *entry) {
     const hw_key *key = &entry->key;
-    doom_resources(content, entry->shown);
+    queue_deletions(content, entry->shown);
     entry->state = HW_CONTENT_FAILED;
-    entry->size_known = false;
+    entry->bytes = HW__UNKNOWN_BYTES;
     content->stats.failed++;
     hw__fail(content->reporter, entry->shown->upload.result,
              "%s (%" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 ") failed to load: %s",
@@ -140,7 +161,6 @@ static void admit_success(hw__content *content, hw__entry *entry, bool had_room)
                                     HW__OWNED_BY_CONTENT);
     }
     entry->state = HW_CONTENT_READY;
-    entry->size_known = true;
     entry->bytes = load->bytes;
     entry->granted_at = had_room ? entry->granted_at : ++content->grants;
     content->stats.loaded++;
@@ -149,12 +169,11 @@ static void admit_success(hw__content *content, hw__entry *entry, bool had_room)
 }
 
 void hw__entry_admit(hw__content *content, hw__entry *entry) {
-    const bool had_room = entry->state == HW_CONTENT_READY || entry->size_known;
+    const bool had_room = entry->state == HW_CONTENT_READY || hw__entry_size_is_known(entry);
     hw__entry_clear(content, entry);
     entry->shown = entry->loading;
     entry->loading = NULL;
-    entry->arrived = false;
-    entry->needs_load = entry->restart; /* invalidated since the last frame ended */
+    entry->phase = entry->shown->edition == entry->edition ? HW__PHASE_CURRENT : HW__PHASE_DUE;
     content->progress.settled++;
     if (entry->shown->upload.result == HW_OK) {
         admit_success(content, entry, had_room);

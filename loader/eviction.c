@@ -12,11 +12,14 @@ static bool claim_of(const hw__content *content, const hw__entry *entry, bool ta
                      hw__claim *claim) {
     const bool wanted = hw__entry_is_wanted(content, entry);
     const bool resident = entry->state == HW_CONTENT_READY;
-    const bool asks = wanted && entry->size_known && !entry->shown && !entry->type->disabled;
+    const bool asks =
+        wanted && hw__entry_size_is_known(entry) && !entry->shown && !entry->type->disabled;
     const bool has_room = resident || (asks && entry->loading);
     *claim = (hw__claim){
         .entry = hw__table_index(&content->table, entry),
-        .bytes = resident || asks ? entry->bytes : 0,
+        .bytes = resident ? entry->shown->bytes
+                 : asks   ? entry->bytes
+                          : 0,
         .wanted = wanted,
         .priority = hw__entry_priority(content, entry),
         .idle = saturate(content->frame - entry->wanted_at),
@@ -41,12 +44,12 @@ static void refuse(hw__content *content, hw__entry *entry, bool wanted) {
     if (wanted) {
         hw__entry_defer(content, entry);
         hw__entry_open(content, entry);
-    } else if (!entry->open) {
+    } else if (entry->open_place == 0) {
         hw__entry_forget(content, entry);
     }
 }
 
-void hw__content_share_budget(hw__content *content) {
+void hw__content_share_budget(hw__content *content, hw__content_frame frame) {
     const hw__table *table = &content->table;
     const bool table_is_full = table->count > content->max_entries;
     hw__claim *claims = content->claims.items;
@@ -60,7 +63,8 @@ void hw__content_share_budget(hw__content *content) {
     }
 
     /* Freeing an eighth more than is needed keeps this from running again in the next frame. */
-    uint32_t surplus = hw__content_is_crowded(content) ? (unwanted + 7) / 8 + content->awaited : 0;
+    uint32_t surplus =
+        hw__content_is_crowded(content, frame) ? (unwanted + 7) / 8 + content->awaited : 0;
     if (table_is_full) {
         surplus += table->count - content->max_entries + content->max_entries / 8;
     }

@@ -35,6 +35,7 @@ struct hw_load {
     /* Set by the updater. */
     hw__content_type *type;
     uint32_t entry;
+    uint64_t edition; /* of the entry, when this was requested */
     hw_load_request request;
     HW__ARRAY(unsigned char) params;
 

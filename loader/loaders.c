@@ -6,7 +6,7 @@
 
 static void announce(hw__loaders *loaders) {
     hw__semaphore_post_up_to(&loaders->news, 1);
-    loaders->rouse(loaders->context);
+    loaders->wake(loaders->context);
 }
 
 void hw__loaders_signal(hw__loaders *loaders) {
@@ -17,9 +17,9 @@ void hw__loaders_signal(hw__loaders *loaders) {
 
 /* Ends a load's outward journey: on its loader if there is nothing to upload, and otherwise on the
  * render thread. */
-static void return_result(hw__upload *upload, void *context) {
-    hw__loaders *loaders = context;
+static void return_result(hw__upload *upload) {
     hw_load *load = hw__load_of(&upload->node);
+    hw__loaders *loaders = load->loader->team;
     const bool had_staging = load->staging != NULL;
     while (load->staging) {
         hw__queue_push(&loaders->to_free, hw__chain_pop(&load->staging));
@@ -50,7 +50,7 @@ static void tidy_up(hw__loader *loader) {
 static bool load_one(hw__loader *loader) {
     hw__loaders *loaders = loader->team;
     hw_load *load =
-        hw__uploads_are_full(&loaders->uploads) ? NULL : hw__requests_take(&loaders->requests);
+        hw__uploads_are_full(loaders->uploads) ? NULL : hw__requests_take(&loaders->requests);
     if (!load) {
         return false;
     }
@@ -60,10 +60,11 @@ static bool load_one(hw__loader *loader) {
         hw__loaders_signal(loaders); /* this one may turn to another type, and leave a place free */
     }
     if (load->upload.result == HW_OK && load->upload.transfers.count > 0) {
-        hw__uploads_submit(&loaders->uploads, &load->upload);
+        load->upload.finished = return_result;
+        hw__uploads_submit(loaders->uploads, &load->upload);
         announce(loaders);
     } else {
-        return_result(&load->upload, loaders);
+        return_result(&load->upload);
     }
     return true;
 }
@@ -100,20 +101,17 @@ static void loader_main(void *argument) {
 
 /* ---- The team ---- */
 
-bool hw__loaders_init(hw__loaders *loaders, const hw__loaders_desc *desc) {
+bool hw__loaders_init(hw__loaders *loaders, const hw__content_desc *desc) {
     *loaders = (hw__loaders){
         .resources = desc->resources,
+        .uploads = desc->uploads,
         .logger = desc->logger,
-        .each = HW__NEW_ARRAY(desc->resources->allocator, hw__loader, desc->count),
-        .rouse = desc->rouse,
+        .each = HW__NEW_ARRAY(desc->resources->allocator, hw__loader, desc->loaders),
+        .wake = desc->wake,
         .context = desc->context,
-        .uploads = {.resources = desc->resources,
-                    .max_queued_bytes = desc->upload_queue_bytes,
-                    .finished = return_result,
-                    .context = loaders},
     };
     hw__requests_init(&loaders->requests);
-    for (; loaders->each && loaders->count < desc->count; loaders->count++) {
+    for (; loaders->each && loaders->count < desc->loaders; loaders->count++) {
         hw__loader *loader = &loaders->each[loaders->count];
         loader->team = loaders;
         loader->index = loaders->count;

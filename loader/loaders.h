@@ -5,9 +5,9 @@
  * freeing takes the lock of the heap that a block came from. */
 #pragma once
 
+#include "loader/content.h"
 #include "loader/requests.h"
 #include "loader/staging.h"
-#include "threads/activity.h"
 #include "threads/thread.h"
 
 typedef struct hw__loader {
@@ -28,23 +28,14 @@ typedef struct hw__loader {
     _Atomic int64_t busy_ledger; /* see hw__loaders_busy_ns; orders nothing */
 } hw__loader;
 
-typedef struct hw__loaders_desc {
-    hw__resources *resources;
-    hw_logger logger;
-    uint32_t count;
-    uint64_t upload_queue_bytes;
-    /* Called from any thread when there is something to upload, or a result. Must not block. */
-    void (*rouse)(void *context);
-    void *context;
-} hw__loaders_desc;
-
 typedef struct hw__loaders {
     /* Set once. */
     hw__resources *resources;
+    hw__uploads *uploads;
     hw_logger logger;
     hw__loader *each;
     uint32_t count;
-    void (*rouse)(void *context);
+    void (*wake)(void *context);
     void *context;
 
     /* To the loaders, who sleep on `work`. */
@@ -55,7 +46,6 @@ typedef struct hw__loaders {
     _Atomic bool stopping; /* published by `work` */
 
     /* From them. `news` is for a thread that has nothing else to wait on. */
-    hw__uploads uploads;
     hw__queue results;
     hw__queue undone;
     hw__semaphore news;
@@ -64,7 +54,7 @@ typedef struct hw__loaders {
 } hw__loaders;
 
 /** False if there is no memory; free them either way. */
-bool hw__loaders_init(hw__loaders *loaders, const hw__loaders_desc *desc);
+bool hw__loaders_init(hw__loaders *loaders, const hw__content_desc *desc);
 hw_result hw__loaders_start(hw__loaders *loaders, hw__reporter *reporter);
 
 /** Joins the threads, which must have no load left. */

@@ -7,8 +7,8 @@ static bool review_unwanted(hw__content *content, hw__entry *entry) {
     if (!entry->shown || entry->type->removed) {
         hw__entry_clear(content, entry);
     }
-    entry->open = false;
-    if (!entry->shown && (!entry->size_known || entry->type->removed)) {
+    entry->open_place = 0;
+    if (!entry->shown && (!hw__entry_size_is_known(entry) || entry->type->removed)) {
         hw__entry_forget(content, entry);
     }
     return false;
@@ -16,16 +16,16 @@ static bool review_unwanted(hw__content *content, hw__entry *entry) {
 
 /* Returns whether the entry stays open. Content of a known size is left for the budget to start. */
 static bool review_wanted(hw__content *content, hw__entry *entry, bool *asks_for_room) {
-    if (!entry->needs_load) {
-        entry->open = false;
+    if (entry->phase == HW__PHASE_CURRENT) {
+        entry->open_place = 0;
         return false;
     }
-    if (entry->restart || entry->type->disabled) {
+    if ((entry->loading && entry->loading->edition != entry->edition) || entry->type->disabled) {
         hw__entry_cancel(content, entry);
     }
     if (entry->type->disabled) {
         hw__entry_defer(content, entry);
-    } else if (!entry->loading && !entry->shown && entry->size_known) {
+    } else if (!entry->loading && !entry->shown && hw__entry_size_is_known(entry)) {
         *asks_for_room = true;
     } else if (!entry->loading) {
         hw__entry_request(content, entry);
@@ -39,12 +39,13 @@ static bool review_open_entries(hw__content *content) {
     uint32_t kept = 0;
     for (uint32_t i = 0; i < content->open.count; i++) {
         hw__entry *entry = &content->table.entries.items[content->open.items[i]];
-        if (entry->state == HW_CONTENT_FAILED && entry->needs_load) {
+        if (entry->state == HW_CONTENT_FAILED && entry->phase != HW__PHASE_CURRENT) {
             hw__entry_clear(content, entry);
         }
         if (hw__entry_is_wanted(content, entry) ? review_wanted(content, entry, &asks_for_room)
                                                 : review_unwanted(content, entry)) {
             content->open.items[kept++] = content->open.items[i];
+            entry->open_place = kept;
         }
     }
     content->open.count = kept;
@@ -100,15 +101,15 @@ static bool send_requests(hw__content *content) {
     return true;
 }
 
-bool hw__content_end_frame(hw__content *content) {
+bool hw__content_end_frame(hw__content *content, hw__content_frame frame) {
     const uint64_t deferred_before = content->stats.deferred;
     const bool asks_for_room = review_open_entries(content);
     if (asks_for_room || content->stats.resident_bytes > content->budget_bytes ||
-        content->table.count > content->max_entries || hw__content_is_crowded(content)) {
-        hw__content_share_budget(content);
+        content->table.count > content->max_entries || hw__content_is_crowded(content, frame)) {
+        hw__content_share_budget(content, frame);
     }
     const bool sent = content->awaited == 0 || send_requests(content);
     measure_progress(content);
-    hw__content_types_reap(content);
+    hw__content_types_clean_up(content);
     return !sent || content->stats.deferred != deferred_before || content->types_leaving > 0;
 }

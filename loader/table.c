@@ -84,8 +84,8 @@ hw__entry *hw__table_add(hw__table *table, const hw_allocator *allocator, hw__co
         .key = *key,
         .type = type,
         .params = entry->params,
-        .needs_params = true,
-        .needs_load = true,
+        .edition = 1,
+        .bytes = HW__UNKNOWN_BYTES,
     };
     entry->params.count = 0;
     insert(table, (table_cell){hash_of(type, key), index});

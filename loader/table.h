@@ -5,10 +5,22 @@
 
 #include "loader/load.h"
 
+/** How far an entry is from showing what is asked for. entry.c makes every transition. */
+typedef enum hw__phase {
+    HW__PHASE_DUE,     /* `shown` is missing or outdated, and there is no load */
+    HW__PHASE_LOADING, /* `loading` is queued, running or uploading */
+    HW__PHASE_ARRIVED, /* `loading` is back, and waits to be admitted */
+    HW__PHASE_CURRENT, /* `shown` is what was asked for */
+} hw__phase;
+
+#define HW__UNKNOWN_BYTES UINT64_MAX
+
 typedef struct hw__entry {
     hw_key key;
     hw__content_type *type; /* NULL in a free entry */
-    hw_content_state state;
+    hw__phase phase;
+    hw_content_state state; /* as the host sees it */
+    uint32_t open_place;    /* on the list of open entries, from 1; zero if it is not on it */
 
     /* Who wants it. Times are the numbers of frames, held ones included. */
     uint64_t drawn_at; /* when a drawer last did, with `drawn_priority` */
@@ -18,18 +30,14 @@ typedef struct hw__entry {
 
     /* What is asked for. */
     uint64_t version;
+    uint64_t edition; /* from 1; rises with each new version and each invalidation */
     HW__ARRAY(unsigned char) params;
-    bool needs_params; /* the next want that has some supplies them */
-    bool needs_load;   /* `shown` is missing or outdated */
-    bool restart;      /* so is `loading` */
-    bool open;         /* it is on the list of entries that the end of the frame looks at */
+    uint64_t params_edition; /* that they were copied for */
 
     /* What there is. */
     hw_load *shown; /* READY: the content. FAILED: its message */
     hw_load *loading;
-    bool arrived; /* `loading` is back, and waits to be admitted */
-    bool size_known;
-    uint64_t bytes;
+    uint64_t bytes;      /* or HW__UNKNOWN_BYTES */
     uint64_t granted_at; /* when it was given room, counted in grants */
 
     uint32_t next_free;

@@ -43,6 +43,17 @@ hw__content_type *hw__content_type_of(hw__content *content, hw_content_type type
     return NULL;
 }
 
+hw_result hw__content_type_set_enabled(hw__content *content, hw_content_type type_id, bool enabled,
+                                       bool *changed) {
+    hw__content_type *type = hw__content_type_of(content, type_id, "hw_content_type_set_enabled");
+    if (!type) {
+        return HW_ERROR_STALE;
+    }
+    *changed = type->disabled == enabled;
+    type->disabled = !enabled;
+    return HW_OK;
+}
+
 hw_result hw__content_type_remove(hw__content *content, hw_content_type type_id) {
     hw__content_type *type = hw__content_type_of(content, type_id, "hw_content_type_remove");
     if (!type) {
@@ -59,7 +70,7 @@ hw_result hw__content_type_remove(hw__content *content, hw_content_type type_id)
     return HW_OK;
 }
 
-void hw__content_types_reap(hw__content *content) {
+void hw__content_types_clean_up(hw__content *content) {
     for (uint32_t slot = 1; content->types_leaving > 0 && slot <= content->type_ids.capacity;
          slot++) {
         hw__content_type *type = &content->types[slot];

@@ -10,7 +10,7 @@ static hw_content answer(const hw__entry *entry) {
     if (!entry->shown) {
         return content;
     }
-    content.outdated = entry->needs_load;
+    content.outdated = entry->phase != HW__PHASE_CURRENT;
     if (entry->state == HW_CONTENT_READY) {
         content.data = entry->shown->request.data;
         content.version = entry->shown->request.version;
@@ -18,12 +18,6 @@ static hw_content answer(const hw__entry *entry) {
         content.error = hw__load_message(entry->shown);
     }
     return content;
-}
-
-static void outdate(hw__content *content, hw__entry *entry) {
-    entry->needs_params = entry->needs_load = entry->restart = true;
-    entry->size_known = false;
-    hw__entry_open(content, entry);
 }
 
 static hw__entry *add_entry(hw__content *content, hw__content_type *type, const hw_key *key) {
@@ -55,7 +49,7 @@ static bool copy_params(hw__content *content, hw__entry *entry, hw_bytes params)
     }
     memcpy(entry->params.items, params.data, params.size);
     entry->params.count = (uint32_t)params.size;
-    entry->needs_params = false;
+    entry->params_edition = entry->edition;
     return true;
 }
 
@@ -106,9 +100,9 @@ static bool note_want(hw__content *content, hw__entry *entry, const hw_want_desc
                       hw__wants *maker) {
     if (want->version != 0 && want->version != entry->version) {
         entry->version = want->version;
-        outdate(content, entry);
+        hw__entry_outdate(content, entry);
     }
-    if ((want->params.size > 0 && entry->needs_params &&
+    if ((want->params.size > 0 && entry->params_edition != entry->edition &&
          !copy_params(content, entry, want->params)) ||
         (maker && !pin(content, entry, want->priority, maker))) {
         return false;
@@ -119,7 +113,7 @@ static bool note_want(hw__content *content, hw__entry *entry, const hw_want_desc
     }
     content->wanted_in_frame += entry->wanted_at != content->frame;
     entry->wanted_at = content->frame;
-    if (entry->needs_load) {
+    if (entry->phase != HW__PHASE_CURRENT) {
         entry->state = HW__OR(entry->state, HW_CONTENT_PENDING);
         hw__entry_open(content, entry);
     }
@@ -163,11 +157,11 @@ hw_result hw__content_invalidate(hw__content *content, hw_content_type type_id, 
     hw__table *table = &content->table;
     hw__entry *only = key ? hw__table_find(table, type, key) : NULL;
     if (only) {
-        outdate(content, only);
+        hw__entry_outdate(content, only);
     }
     for (uint32_t i = 1; !key && i < table->entries.count; i++) {
         if (table->entries.items[i].type == type) {
-            outdate(content, &table->entries.items[i]);
+            hw__entry_outdate(content, &table->entries.items[i]);
         }
     }
     return HW_OK;

@@ -1,5 +1,5 @@
-/* All that the library asks of the operating system beyond C11 and pthreads. A port implements this
- * header and cores.h. */
+/* All that the library asks of the operating system beyond C11 and pthreads. Each system has one
+ * file in os/ that implements this header. */
 #pragma once
 
 #include <headway/core.h>
@@ -17,6 +17,9 @@ void hw__os_wait_on(_Atomic uint32_t *word, uint32_t expected, hw_ns deadline_ns
 
 /** Wakes one thread that waits on `word`. Takes no lock, and is safe in a signal handler. */
 void hw__os_wake_one(_Atomic uint32_t *word);
+
+/** How many cores the process may run on. */
+uint32_t hw__os_allowed_cores(void);
 
 /** Names the calling thread for debuggers and profilers. */
 void hw__os_name_thread(const char *name);

@@ -10,15 +10,12 @@ hw_content_type hw_content_type_add(hw_engine *engine, const hw_content_type_des
 
 hw_result hw_content_type_set_enabled(hw_engine *engine, hw_content_type type, bool enabled) {
     HW__UPDATER_ONLY(engine, hw__refusal(engine));
-    hw__content_type *found = hw__content_type_of(engine->content, type, __func__);
-    if (!found) {
-        return HW_ERROR_STALE;
-    }
-    if (found->disabled == enabled) {
-        found->disabled = !enabled;
+    bool changed = false;
+    const hw_result result = hw__content_type_set_enabled(engine->content, type, enabled, &changed);
+    if (changed) {
         hw_engine_wake(engine);
     }
-    return HW_OK;
+    return result;
 }
 
 hw_result hw_content_type_remove(hw_engine *engine, hw_content_type type) {
@@ -61,8 +58,7 @@ hw_result hw_content_set_budget(hw_engine *engine, uint64_t bytes) {
         return hw__fail(&engine->updater.reporter, HW_ERROR_ARGUMENT, "%s: bytes is zero",
                         __func__);
     }
-    if (bytes != engine->content->budget_bytes) {
-        engine->content->budget_bytes = bytes;
+    if (hw__content_set_budget(engine->content, bytes)) {
         hw_engine_wake(engine);
     }
     return HW_OK;
@@ -70,5 +66,5 @@ hw_result hw_content_set_budget(hw_engine *engine, uint64_t bytes) {
 
 hw_progress hw_frame_progress(const hw_frame *frame) {
     HW__UPDATER_ONLY(frame->engine, (hw_progress){0});
-    return frame->engine->content->progress;
+    return hw__content_progress(frame->engine->content);
 }

@@ -84,7 +84,7 @@ hw_stats hw_engine_stats(hw_engine *engine) {
         .textures = hw__pool_used(&pools[HW__TEXTURE]),
         .shaders = hw__pool_used(&pools[HW__SHADER]),
         .materials = hw__pool_used(&pools[HW__MATERIAL]),
-        .content = engine->content->stats,
+        .content = *hw__content_stats(engine->content),
     };
     hw__profile_summarise(engine->profile, &stats);
     return stats;

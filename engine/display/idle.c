@@ -39,8 +39,7 @@ void hw_engine_quit(hw_engine *engine) {
 static bool frame_is_needed(hw_engine *engine) {
     const hw__renderer *renderer = &engine->renderer;
     return renderer->input.events.count > 0 || atomic_load(&engine->frame_asked) ||
-           atomic_load(&engine->quit_asked) ||
-           !hw__queue_is_empty(&engine->content->loaders.results) ||
+           atomic_load(&engine->quit_asked) || hw__content_has_results(engine->content) ||
            !hw__queue_is_empty(&engine->read_backs.finished) ||
            hw__now(engine) >= renderer->wake_at_ns;
 }
@@ -58,7 +57,7 @@ static void sleep_on_demand(hw_engine *engine) {
         hw__semaphore_wait(&engine->rouse, until_ns - now_ns);
     } else {
         atomic_store(&engine->asleep, true);
-        if (!frame_is_needed(engine) && !hw__uploads_have_work(&engine->content->loaders.uploads)) {
+        if (!frame_is_needed(engine) && !hw__uploads_have_work(&engine->uploads)) {
             backend->ops->poll(backend, until_ns - now_ns);
         }
         atomic_store(&engine->asleep, false);
@@ -79,7 +78,7 @@ bool hw__idle_until_needed(hw_engine *engine) {
     }
     renderer->has_slept = true;
     hw__pacer_interrupt(&renderer->pacer);
-    if (hw__uploads_have_work(&engine->content->loaders.uploads)) {
+    if (hw__uploads_have_work(&engine->uploads)) {
         hw__present_uploads(engine, hw__now(engine) + engine->desc.limits.upload_ns);
     } else if (!hw__is_hosted(engine)) {
         sleep_on_demand(engine);
@@ -128,7 +127,6 @@ static void sleep_for_loaders(hw_engine *engine, hw_ns timeout_ns, hw__semaphore
 }
 
 void hw__idle_in_hold(hw_engine *engine, hw_ns frame_ns) {
-    hw__loaders *loaders = &engine->content->loaders;
     const hw__packet *front = engine->frames.front;
     hw__pacer_interrupt(&engine->renderer.pacer);
     if (hw__is_hosted(engine) && !front->blank) {
@@ -140,10 +138,10 @@ void hw__idle_in_hold(hw_engine *engine, hw_ns frame_ns) {
                                   : HW__CLAMP(3 * frame_ns, HELD_FRAME_NS, 3 * LONGEST_SLEEP_NS);
     const hw_ns until_ns = hw__os_now() + patience_ns;
     for (hw_ns left_ns = patience_ns; left_ns > 0; left_ns = until_ns - hw__os_now()) {
-        if (atomic_load(&loaders->in_flight) == 0 || atomic_load(&engine->quit_asked)) {
+        if (!hw__content_is_loading(engine->content) || atomic_load(&engine->quit_asked)) {
             return;
         }
-        if (hw__uploads_have_work(&loaders->uploads)) {
+        if (hw__uploads_have_work(&engine->uploads)) {
             hw__present_uploads(engine, hw__now(engine) + engine->desc.limits.upload_ns);
         } else {
             sleep_for_loaders(engine, left_ns, &engine->rouse);
@@ -154,15 +152,15 @@ void hw__idle_in_hold(hw_engine *engine, hw_ns frame_ns) {
 void hw__idle_for_loaders(hw_engine *engine) {
     hw__renderer *renderer = &engine->renderer;
     hw__starvation *starvation = &renderer->starvation;
-    const hw__loaders *loaders = &engine->content->loaders;
-    if (atomic_load_explicit(&loaders->in_flight, memory_order_relaxed) == 0) {
+    if (!hw__content_is_loading(engine->content)) {
         starvation->watching = false;
         return;
     }
     const hw_ns now_ns = hw__os_now();
     if (hw__starvation_is_due(starvation, now_ns)) {
-        hw__starvation_judge(starvation, now_ns, hw__loaders_cpu_ns(loaders),
-                             starvation->watching && hw__loaders_are_runnable(loaders));
+        hw__starvation_judge(starvation, now_ns, hw__content_loaders_cpu_ns(engine->content),
+                             starvation->watching &&
+                                 hw__content_loaders_are_runnable(engine->content));
     }
     const hw_ns gift_ns = hw__starvation_give(starvation, now_ns, renderer->had_idle_time);
     if (gift_ns > 0) {

@@ -38,8 +38,8 @@ void hw__present_uploads_in_frame(hw_engine *engine, hw_ns deadline_ns) {
     const hw__scope scope = hw__activity_enter(&renderer->activity, HW__DOING_ENGINE, "upload");
     const hw_ns start_ns = hw__now(engine);
     hw__upload_work work = {0};
-    hw__uploads_run(&engine->content->loaders.uploads, renderer->backend, &engine->desc.time.clock,
-                    deadline_ns, &renderer->reporter, &work);
+    hw__uploads_run(&engine->uploads, renderer->backend, &engine->desc.time.clock, deadline_ns,
+                    &renderer->reporter, &work);
     renderer->tally.uploads += work.resources;
     renderer->tally.upload_bytes += work.bytes;
     renderer->tally.upload_ns += hw__now(engine) - start_ns;
@@ -48,7 +48,7 @@ void hw__present_uploads_in_frame(hw_engine *engine, hw_ns deadline_ns) {
 
 void hw__present_uploads(hw_engine *engine, hw_ns deadline_ns) {
     hw__backend *backend = engine->renderer.backend;
-    if (hw__uploads_have_work(&engine->content->loaders.uploads)) {
+    if (hw__uploads_have_work(&engine->uploads)) {
         backend->ops->enter(backend);
         hw__present_uploads_in_frame(engine, deadline_ns);
         backend->ops->leave(backend);
@@ -64,7 +64,7 @@ static hw_ns budget_with_no_idle_time(const hw_engine *engine) {
 /* Uploading after the draw, rather than before it, means that the time left is known, not guessed.
  */
 static void upload_in_spare_time(hw_engine *engine) {
-    if (hw__uploads_have_work(&engine->content->loaders.uploads)) {
+    if (hw__uploads_have_work(&engine->uploads)) {
         const hw_ns now_ns = hw__now(engine);
         const hw_ns due_ns = hw__pacer_deadline_ns(&engine->renderer.pacer, now_ns);
         const hw_ns budget_ns =
@@ -140,10 +140,9 @@ static void present_on_time(hw_engine *engine, hw_frame_stats *stats, hw_ns draw
 
 static void record(hw_engine *engine, const hw__packet *packet, hw_frame_stats *stats) {
     hw__renderer *renderer = &engine->renderer;
-    const hw__loaders *loaders = &engine->content->loaders;
     const hw_frame_stats *tally = &renderer->tally;
     const hw_frame_stats *previous = &renderer->previous;
-    const hw_ns loader_busy_ns = hw__loaders_busy_ns(loaders, hw__os_now());
+    const hw_ns loader_busy_ns = hw__content_loaders_busy_ns(engine->content, hw__os_now());
     const hw_ns elapsed_ns = stats->present_ns - previous->present_ns;
     if (renderer->has_presented) {
         stats->interval_ns = elapsed_ns;
@@ -155,11 +154,11 @@ static void record(hw_engine *engine, const hw__packet *packet, hw_frame_stats *
     stats->render_busy_ns = HW__MAX(
         elapsed_ns - tally->render_wait_ns - tally->render_idle_ns - stats->present_call_ns, 0);
     stats->loader_busy_ns = HW__MAX(loader_busy_ns - renderer->loader_busy_ns, 0);
-    stats->loader_wait_ns = HW__MAX(elapsed_ns * loaders->count - stats->loader_busy_ns, 0);
+    stats->loader_wait_ns = HW__MAX(elapsed_ns * engine->info.loaders - stats->loader_busy_ns, 0);
     stats->uploads = tally->uploads;
     stats->upload_bytes = tally->upload_bytes;
     stats->upload_ns = tally->upload_ns;
-    stats->upload_queue = atomic_load_explicit(&loaders->uploads.queued, memory_order_relaxed);
+    stats->upload_queue = atomic_load_explicit(&engine->uploads.queued, memory_order_relaxed);
     hw__profile_record(engine->profile, stats);
 
     renderer->has_presented = true;

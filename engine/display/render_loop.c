@@ -52,7 +52,7 @@ static bool collect_frame(hw_engine *engine, bool may_give_up) {
     renderer->tally.render_wait_ns += hw__now(engine) - start_ns;
     if (swapped) {
         hw__packet *replaced = engine->frames.back;
-        hw__uploads_bury(&engine->content->loaders.uploads, &replaced->commands.doomed);
+        hw__uploads_bury(&engine->uploads, &replaced->commands.doomed);
         renderer->can_redraw = false;
         renderer->pipeline = HW__PIPELINE_PREPARED;
     }
@@ -87,7 +87,7 @@ static bool overlaps(const hw_engine *engine, const hw__packet *packet) {
  * That leaves the loaders a core, and the update sees newer input and all that has been uploaded.
  */
 static bool update_follows_draw(const hw_engine *engine) {
-    return atomic_load_explicit(&engine->content->loaders.in_flight, memory_order_relaxed) > 0 &&
+    return hw__content_is_loading(engine->content) &&
            hw__pacer_has_room(&engine->renderer.pacer, engine->desc.limits.upload_ns);
 }
 

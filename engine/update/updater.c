@@ -116,7 +116,7 @@ static bool begin_hold(hw__updater *updater, bool all_arrived) {
 /* Returns whether this frame counts, and sets what the next will do. */
 static bool end_hold(hw_engine *engine, hw__packet *packet) {
     hw__updater *updater = &engine->updater;
-    const bool settled = engine->content->progress.pending == 0;
+    const bool settled = hw__content_progress(engine->content).pending == 0;
     const bool shows_hold = updater->frame.time.holding;
     const bool counts = !shows_hold && (settled || !engine->desc.time.deterministic);
     packet->blank = !counts && !shows_hold;
@@ -178,8 +178,8 @@ static void pack_stats(hw_engine *engine, hw__packet *packet, bool counts, hw_ns
         .updater_wait_ns = started_ns - updater->finished_ns,
         .primitives = packet->list.instances.count,
         .draw_calls = packet->list.batches.count,
-        .load_queue = engine->content->progress.pending,
-        .resident_bytes = engine->content->stats.resident_bytes,
+        .load_queue = hw__content_progress(engine->content).pending,
+        .resident_bytes = hw__content_stats(engine->content)->resident_bytes,
         .drawers = packet->drawers.items,
         .drawer_count = packet->drawers.count,
     };
@@ -196,8 +196,11 @@ static void prepare_frame(hw_engine *engine, hw__packet *packet) {
     const hw_ns started_ns = hw__now(engine);
 
     hw__profile_absorb(engine->profile);
-    const bool all_arrived =
-        hw__content_begin_frame(engine->content, engine->desc.time.deterministic);
+    const bool deterministic = engine->desc.time.deterministic;
+    const bool all_arrived = hw__content_admit(engine->content, deterministic);
+    const hw__content_frame content_frame =
+        deterministic && !all_arrived ? HW__CONTENT_GATHERING : HW__CONTENT_NEW_FRAME;
+    hw__content_begin_frame(engine->content, content_frame);
     take_input(engine, &packet->input);
     hw__recorder_begin(&updater->recorder, &packet->list, updater->frame_input.width,
                        updater->frame_input.height);
@@ -208,7 +211,7 @@ static void prepare_frame(hw_engine *engine, hw__packet *packet) {
     (time_moves ? simulate : stand_still)(engine, packet);
     run_drawers(engine, packet);
 
-    const bool content_needs_frame = hw__content_end_frame(engine->content);
+    const bool content_needs_frame = hw__content_end_frame(engine->content, content_frame);
     const bool counts = end_hold(engine, packet);
     finish_picture(engine, packet, counts || is_asked_for(engine, earlier_reads));
     pack_requests(engine, packet, !counts || !time_moves || content_needs_frame);

@@ -79,7 +79,7 @@ static void finish(hw__uploads *uploads, hw__node **link) {
     hw__upload *upload = upload_of(hw__chain_pop(link));
     atomic_fetch_sub_explicit(&uploads->queued_bytes, bytes_of(upload), memory_order_relaxed);
     atomic_fetch_sub_explicit(&uploads->queued, 1, memory_order_relaxed);
-    uploads->finished(upload, uploads->context);
+    upload->finished(upload);
 }
 
 static void collect_submitted(hw__uploads *uploads) {

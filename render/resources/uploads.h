@@ -12,6 +12,9 @@ typedef struct hw__upload {
     HW__ARRAY(hw__transfer) transfers;
     uint32_t transfers_done;
     hw_result result;
+    /* Runs on the render thread once the upload is whole, has failed or has been cancelled. The
+     * queue has room again by then. */
+    void (*finished)(struct hw__upload *upload);
 
     /* The updater may change these at any time. They order nothing. */
     _Atomic float priority;
@@ -24,12 +27,9 @@ typedef struct hw__upload_work {
 } hw__upload_work;
 
 typedef struct hw__uploads {
-    /* Set once. `finished` runs on the render thread, for an upload that is whole, has failed or
-     * has been cancelled; the queue has room again by then. */
+    /* Set once. */
     hw__resources *resources;
     uint64_t max_queued_bytes;
-    void (*finished)(hw__upload *upload, void *context);
-    void *context;
 
     /* Any thread. The counts order nothing. */
     hw__queue submitted;

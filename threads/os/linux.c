@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <linux/futex.h>
 #include <pthread.h>
+#include <sched.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -44,6 +45,12 @@ void hw__os_wait_on(_Atomic uint32_t *word, uint32_t expected, hw_ns deadline_ns
 
 void hw__os_wake_one(_Atomic uint32_t *word) {
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+}
+
+uint32_t hw__os_allowed_cores(void) {
+    cpu_set_t mask;
+    /* The call fails only on a machine with more cores than the mask has bits. */
+    return sched_getaffinity(0, sizeof mask, &mask) == 0 ? (uint32_t)CPU_COUNT(&mask) : CPU_SETSIZE;
 }
 
 void hw__os_name_thread(const char *name) {

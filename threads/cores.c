@@ -1,10 +1,10 @@
-#define _GNU_SOURCE
+#define _DEFAULT_SOURCE
 #include "threads/cores.h"
 
 #include "base/common.h"
+#include "threads/os.h"
 
 #include <limits.h>
-#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -96,10 +96,7 @@ uint32_t hw__quota_cores(const char *root) {
 }
 
 uint32_t hw__usable_cores(void) {
-    cpu_set_t mask;
-    /* The call fails only on a machine with more cores than the mask has bits. */
-    const int allowed =
-        sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : CPU_SETSIZE;
+    const uint32_t allowed = hw__os_allowed_cores();
     const uint32_t quota = hw__quota_cores("");
-    return HW__MIN((uint32_t)allowed, quota);
+    return HW__MIN(allowed, quota);
 }
