@@ -2,7 +2,7 @@
 #include "tests/sim/fixtures.h"
 #include "tests/support/log.h"
 #include "tests/support/suite.h"
-#include "tools/viewer/draw/scene.h"
+#include "tools/viewer/landscape/landscape.h"
 
 enum { COMPARED_STEP = 60 * 200 };
 
@@ -10,7 +10,7 @@ static int frames_per_s = 20;
 static sim_train compared_train;
 
 static hw_engine *engine;
-static vw_land land;
+static vw_world *world;
 static vw_game game;
 static vw_scene scene;
 
@@ -29,35 +29,45 @@ static void run_s(double seconds) {
     ck_assert_int_eq(hw_engine_run_frames(engine, (uint64_t)(seconds * frames_per_s)), HW_OK);
 }
 
-static void begin(const sim_world *world, vw_game_desc desc) {
+static void begin(sim_world_desc place, vw_game_desc desc) {
+    sim_error error = {""};
+    world = landscape_kind.open(&(vw_options){.world = place}, &error);
+    ck_assert_msg(world != NULL, "%s", error.message);
+    world->quality = quality_choose(QUALITY_LOW, true);
     engine =
         hw_engine_create(&(hw_engine_desc){.step = step,
                                            .update = update,
                                            .user = &game,
                                            .backend = HW_BACKEND_NULL,
                                            .threading = HW_THREADING_INLINE,
-                                           .loaders = LAND_LOADERS,
+                                           .loaders = WORLD_LOADERS,
                                            .time = {.deterministic = true,
                                                     .deterministic_frame_ns = HW_HZ(frames_per_s)},
                                            .pacing.mode = HW_PACING_UNLIMITED,
                                            .logger = test_logger()},
                          NULL);
     ck_assert_ptr_nonnull(engine);
-    ck_assert(land_open(&land, engine, world, quality_choose(QUALITY_LOW, true)));
-    ck_assert(game_start(&game, engine, &land, &desc));
+    ck_assert_int_eq(hw_content_set_budget(engine, world->quality->content_bytes), HW_OK);
+    ck_assert(game_start(&game, engine, world, &desc));
 }
 
-/* Without drawers nothing is loaded, and the ground is taken to be at sea level, as here it is. */
+static vw_ground at_sea_level(void *user, hw_frame *frame, double x, double z) {
+    (void)user, (void)frame, (void)x, (void)z;
+    return (vw_ground){0};
+}
+
+/* Without drawers, so that nothing is loaded. */
 static void begin_on_the_flat(void) {
     WRITE_GEOJSON("line.geojson", LINE("0 0 1200 0"), STATION("600 10", "Midway"));
-    begin(open_world((sim_world_desc){.track_path = "line.geojson"}),
+    begin((sim_world_desc){.track_path = "line.geojson"},
           (vw_game_desc){.camera = CAMERA_CHASE, .speed = 1});
+    world->ground = at_sea_level;
     run_s(0.1);
 }
 
 static void end(void) {
     hw_engine_destroy(engine);
-    land_close(&land);
+    landscape_kind.close(world);
     expect_no_message();
 }
 
@@ -200,10 +210,12 @@ static double ravine(double east_m, double north_m) {
 }
 
 START_TEST(no_camera_is_ever_inside_a_hill) {
-    const sim_world *world = open_line_over(ravine, 7);
-    sim_ground *ground = sim_ground_open(world);
-    begin(world, (vw_game_desc){.camera = CAMERA_CHASE, .start_km = 1.6, .speed = 8});
+    sim_ground *ground = sim_ground_open(open_line_over(ravine, 7));
+    begin((sim_world_desc){TERRAIN("ground.tif"), .track_path = "line.geojson",
+                           .max_grade_percent = 7},
+          (vw_game_desc){.camera = CAMERA_CHASE, .start_km = 1.6, .speed = 8});
     ck_assert(scene_start(&scene, engine, &game, true));
+    ck_assert(drawers_add(&scene, landscape_kind.start));
     const hw_button keys[] = {HW_KEY_2, HW_KEY_3, HW_KEY_4, HW_KEY_2, HW_KEY_5};
     set_button(HW_KEY_Q, true); /* the free camera dives */
     for (size_t i = 0; i < 30 * COUNT_OF(keys); i++) {
@@ -211,7 +223,7 @@ START_TEST(no_camera_is_ever_inside_a_hill) {
             tap(keys[i / 30]);
         }
         run_s(1.0 / frames_per_s);
-        const sim_vec3 eye = scene.stage.shot.eye;
+        const sim_vec3 eye = scene.current.shot.eye;
         ck_assert_double_gt(eye.y, ground_at(ground, eye.x, eye.z) + 1);
     }
     ck_assert_int_eq(game.rig.kind, CAMERA_FREE);

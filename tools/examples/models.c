@@ -41,6 +41,7 @@ typedef struct city {
     hw_content_type models, textures;
     file *files; /* the models, and then the textures that they turn out to name */
     size_t model_count, file_count;
+    char unwatched[PATH_BYTES]; /* a texture that the drawer has met, for the main loop to watch */
     double centre[2], zoom;
     int picked[2]; /* a lot */
     bool has_pick;
@@ -175,7 +176,7 @@ static void unload_model(void *data, void *user) {
     free(((model *)data)->parts);
 }
 
-/* ---- Files ---- */
+/* ---- Files, which only the main loop touches ---- */
 
 static uint64_t version_on_disk(const char *path) {
     struct stat status;
@@ -186,26 +187,31 @@ static uint64_t version_on_disk(const char *path) {
     return (uint64_t)(HW_SECONDS(status.st_ctim.tv_sec) + status.st_ctim.tv_nsec + status.st_size);
 }
 
-/* The entry for a path, which is watched from now on. NULL if there is no memory. */
-static const file *watch(city *c, const char *path) {
+static const file *find_file(const city *c, const char *path) {
     for (size_t i = 0; i < c->file_count; i++) {
         if (strcmp(c->files[i].path, path) == 0) {
             return &c->files[i];
         }
     }
-    file *files = realloc(c->files, (c->file_count + 1) * sizeof *files);
+    return NULL;
+}
+
+/* False if the path is watched already, or there is no memory. */
+static bool watch(city *c, const char *path) {
+    file *files =
+        find_file(c, path) ? NULL : realloc(c->files, (c->file_count + 1) * sizeof *files);
     if (!files) {
-        return NULL;
+        return false;
     }
     c->files = files;
     file *added = &files[c->file_count++];
     snprintf(added->path, sizeof added->path, "%s", path);
     added->version = version_on_disk(path);
-    return added;
+    return true;
 }
 
 static bool notice_changes(city *c) {
-    bool changed = false;
+    bool changed = c->unwatched[0] && watch(c, c->unwatched);
     for (size_t i = 0; i < c->file_count; i++) {
         const uint64_t version = version_on_disk(c->files[i].path);
         changed |= version != c->files[i].version;
@@ -300,7 +306,10 @@ static void draw_model(hw_frame *frame, city *c, const model *m, hw_draw_desc lo
     lot.position[1] -= scale * m->low[1];
     lot.position[2] -= scale * (m->low[2] + m->high[2]) / 2;
     for (const part *p = m->parts; p < m->parts + m->part_count; p++) {
-        const file *f = p->texture_path[0] ? watch(c, p->texture_path) : NULL;
+        const file *f = p->texture_path[0] ? find_file(c, p->texture_path) : NULL;
+        if (p->texture_path[0] && !f) {
+            memcpy(c->unwatched, p->texture_path, sizeof c->unwatched);
+        }
         const hw_texture *shared = f ? want_file(frame, c->textures, f, 1).data : NULL;
         hw_draw_desc draw = lot;
         draw.mesh = p->mesh;

@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 typedef struct train {
-    double speed_m_s;
-    double acceleration_m_s2;
+    double speed_mps;
+    double acceleration_mps2;
 } train;
 
 static void say(const hw_task *task, const char *what) {
@@ -18,8 +18,8 @@ static HW_TASK_PLAIN(physics) {
     train *it = hw_task_user(task);
     HW_BEGIN;
     for (;;) {
-        it->speed_m_s += it->acceleration_m_s2 * hw_task_delta_s(task);
-        it->speed_m_s = it->speed_m_s < 0 ? 0 : it->speed_m_s;
+        it->speed_mps += it->acceleration_mps2 * hw_task_delta_s(task);
+        it->speed_mps = it->speed_mps < 0 ? 0 : it->speed_mps;
         HW_YIELD;
     }
     HW_END;
@@ -65,8 +65,8 @@ static HW_TASK(driver, struct driver_vars, v) {
     train *it = hw_task_user(task);
     HW_BEGIN;
     say(task, "brake");
-    it->acceleration_m_s2 = -1;
-    HW_AWAIT(it->speed_m_s == 0);
+    it->acceleration_mps2 = -1;
+    HW_AWAIT(it->speed_mps == 0);
 
     say(task, "stopped");
     v->doors = hw_task_start(engine, &(hw_task_desc){.task = doors, .clock = HW_TASK_SIM_TIME});
@@ -75,8 +75,8 @@ static HW_TASK(driver, struct driver_vars, v) {
     HW_AWAIT_TASK(v->doors);
 
     say(task, "leave");
-    it->acceleration_m_s2 = 0.5;
-    HW_AWAIT(it->speed_m_s >= 10);
+    it->acceleration_mps2 = 0.5;
+    HW_AWAIT(it->speed_mps >= 10);
     say(task, "at line speed");
     hw_frame_quit(hw_task_frame(task));
     HW_END;
@@ -91,7 +91,7 @@ int main(void) {
     if (!engine) {
         return 1;
     }
-    train it = {.speed_m_s = 10};
+    train it = {.speed_mps = 10};
     hw_task_start(engine, &(hw_task_desc){.task = physics,
                                           .period_ns = HW_HZ(16),
                                           .clock = HW_TASK_SIM_TIME,

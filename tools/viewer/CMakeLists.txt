@@ -2,22 +2,24 @@ pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
 
 # All but the shell, so that tests can run it on the null back end.
 add_library(headway_viewer_core STATIC
-  quality.c
-  game/controls.c game/flight.c game/game.c game/rig.c game/service.c
-  land/cover.c land/grove.c land/land.c land/noise.c land/probe.c land/section.c land/surveyor.c
-  land/tile.c land/viewpoint.c
-  models/builder.c models/props.c models/rolling_stock.c models/station.c models/works.c
-  draw/atmosphere.c draw/camera.c draw/canvas.c draw/info.c draw/precipitation.c draw/scene.c
-  draw/scenery.c draw/sky.c draw/terrain.c draw/train.c)
+  common/noise.c common/quality.c
+  models/builder.c models/props.c models/rolling_stock.c models/station.c models/trackwork.c
+  game/controls.c game/flight.c game/game.c game/rig.c game/service.c game/world.c
+  draw/atmosphere.c draw/camera.c draw/canvas.c draw/drawers.c draw/info.c draw/precipitation.c
+  draw/scene.c draw/sky.c draw/train.c
+  landscape/cover.c landscape/ground_sampler.c landscape/landscape.c landscape/probe.c
+  landscape/scenery_cell.c landscape/scenery_drawer.c landscape/section.c
+  landscape/terrain_drawer.c landscape/tile.c landscape/viewpoint.c)
 headway_embed(headway_viewer_core
   shaders/common.glsl shaders/model.frag.glsl shaders/model.vert.glsl
   shaders/precipitation.frag.glsl shaders/precipitation.vert.glsl shaders/shadow.frag.glsl
-  shaders/sky.frag.glsl shaders/sky.vert.glsl shaders/terrain.frag.glsl shaders/terrain.vert.glsl)
+  shaders/sky.frag.glsl shaders/sky.vert.glsl
+  landscape/terrain.frag.glsl landscape/terrain.vert.glsl)
 target_link_libraries(headway_viewer_core PUBLIC headway headway_sim)
 headway_strict(headway_viewer_core)
 
 add_executable(headway-viewer
-  main.c shell/capture.c shell/options.c shell/output.c shell/recorder.c shell/report.c
-  shell/ride.c shell/signals.c)
+  main.c shell/capture.c shell/interrupts.c shell/options.c shell/output.c shell/recorder.c
+  shell/report.c shell/ride.c)
 target_link_libraries(headway-viewer PRIVATE headway_viewer_core tools_common PkgConfig::STB)
 headway_strict(headway-viewer)

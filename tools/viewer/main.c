@@ -1,6 +1,7 @@
 /* headway-viewer: ride a railway. All that can be checked is checked before a window opens. */
+#include "tools/viewer/landscape/landscape.h"
+#include "tools/viewer/shell/interrupts.h"
 #include "tools/viewer/shell/ride.h"
-#include "tools/viewer/shell/signals.h"
 
 #include <stdlib.h>
 
@@ -57,43 +58,46 @@ static bool check_start(const vw_options *options, const sim_track *track, sim_e
 }
 
 /* False with no message in `error` if the failure has been told already. */
-static bool use_world(const vw_options *options, const sim_world *world,
+static bool use_world(const vw_options *options, const vw_world_kind *kind, vw_world *world,
                       vw_output outputs[OUTPUT_COUNT], vw_milestones milestones, sim_error *error) {
-    if (!check_start(options, sim_world_track(world), error)) {
+    if (!check_start(options, world->track, error)) {
         return false;
     }
-    const sim_world_info *info = sim_world_describe(world);
+    const sim_world_info *info = world->info;
     for (size_t i = 0; i < info->notice_count; i++) {
         tell(info->notices[i]);
     }
     if (outputs[OUTPUT_TRACK].file.stream) {
-        return sim_world_export_track(world, outputs[OUTPUT_TRACK].file.stream, error) &&
+        return kind->export_track(world, outputs[OUTPUT_TRACK].file.stream, error) &&
                finish_outputs(outputs);
     }
-    const bool complete = ride(options, world, outputs, milestones, error);
+    const bool complete = ride(options, kind, world, outputs, milestones, error);
     return finish_outputs(outputs) && complete;
 }
 
-static bool open_and_use_world(const vw_options *options, sim_error *error) {
+static bool open_and_use_world(const vw_options *options, const vw_world_kind *kind,
+                               sim_error *error) {
     const vw_milestones milestones = milestones_begin();
     vw_output outputs[OUTPUT_COUNT] = {0};
-    signals_install();
-    sim_world *world =
-        open_outputs(options, outputs, error) ? sim_world_open(&options->world, error) : NULL;
-    const bool done = world && use_world(options, world, outputs, milestones, error);
-    sim_world_close(world);
-    for (size_t kind = 0; kind < OUTPUT_COUNT; kind++) {
-        output_discard(&outputs[kind]);
+    interrupts_install();
+    vw_world *world = open_outputs(options, outputs, error) ? kind->open(options, error) : NULL;
+    const bool done = world && use_world(options, kind, world, outputs, milestones, error);
+    if (world) {
+        kind->close(world);
+    }
+    for (size_t i = 0; i < OUTPUT_COUNT; i++) {
+        output_discard(&outputs[i]);
     }
     return done;
 }
 
 static bool act(const vw_options *options, sim_error *error) {
+    const vw_world_kind *kind = &landscape_kind;
     switch (options->action) {
     case ACTION_RIDE:
-        return open_and_use_world(options, error);
+        return open_and_use_world(options, kind, error);
     case ACTION_LIST:
-        return sim_list_stations(options->world.track_path, stdout, error);
+        return kind->list(options, stdout, error);
     case ACTION_HELP:
         options_print_help(stdout);
         break;

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "sim/common/weather.h"
-#include "tools/viewer/models/builder.h"
+#include "tools/viewer/common/basis.h"
+#include "tools/viewer/common/daylight.h"
 
 /** The start of the block in shaders/common.glsl, which describes the fields. */
 typedef struct vw_atmosphere {

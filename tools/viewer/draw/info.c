@@ -1,6 +1,5 @@
-/* The info display: the train's figures, the line's profile, labels, help and the loading screen.
- */
-#include "tools/viewer/draw/scene.h"
+/* The info display: the train's figures, the line's profile, labels, help, the loading screen. */
+#include "tools/viewer/draw/drawers.h"
 
 #include "tools/viewer/draw/canvas.h"
 #include "tools/viewer/game/controls.h"
@@ -11,7 +10,7 @@ static const double dashboard_width = 392;
 static const double label_range_m = 2500;
 
 static void draw_loading(const vw_scene *self, const vw_canvas *canvas) {
-    const sim_world_info *world = sim_world_describe(self->land->world);
+    const sim_world_info *world = self->world->info;
     const hw_progress progress = hw_frame_progress(canvas->frame);
     const double x = canvas->width / 2;
     const double y = canvas->height / 2;
@@ -27,11 +26,11 @@ static void draw_heading(const vw_scene *self, const vw_canvas *canvas) {
     const vw_service *service = &self->game->service;
     const double width = canvas->width / 2 - margin;
     canvas_text(canvas, (vw_pen){margin, margin - 4, 26, .max_width = width}, "%s",
-                sim_world_describe(self->land->world)->name);
+                self->world->info->name);
     const vw_pen below = {margin, margin + 26, 17, .max_width = width};
     const char *stop = service->stop.name ? service->stop.name : "the end of the line";
     if (!service->track) {
-        canvas_text(canvas, below, "%.0f m up. Click to fly there", self->stage.shot.eye.y);
+        canvas_text(canvas, below, "%.0f m up. Click to fly there", self->current.shot.eye.y);
     } else if (service->mode == SERVICE_MANUAL) {
         canvas_text(canvas, below, "You are driving. Enter hands back");
     } else if (service->mode == SERVICE_WAITING) {
@@ -105,7 +104,7 @@ static void draw_dashboard(const vw_readout *figures, const vw_canvas *canvas) {
 }
 
 static void draw_profile(const vw_scene *self, const vw_canvas *canvas) {
-    const sim_track *track = self->land->track;
+    const sim_track *track = self->world->track;
     const double length_m = sim_track_length_m(track);
     double heights[CANVAS_MAX_GRAPH];
     double low_m = INFINITY;
@@ -151,7 +150,7 @@ static void draw_profile(const vw_scene *self, const vw_canvas *canvas) {
 static void draw_pin(const vw_scene *self, const vw_canvas *canvas, sim_vec3 position,
                      const float color[4], const char *text) {
     double pixel[2];
-    if (hw_view_project(self->stage.view, (const double[]){XYZ(position)}, pixel)) {
+    if (hw_view_project(self->current.view, (const double[]){XYZ(position)}, pixel)) {
         const double x = pixel[0] / canvas->unit_px;
         const double y = pixel[1] / canvas->unit_px;
         canvas_fill(canvas, (vw_area){x - 0.5, y - 26, 1, 26}, color);
@@ -162,16 +161,16 @@ static void draw_pin(const vw_scene *self, const vw_canvas *canvas, sim_vec3 pos
 
 static void draw_line_pins(const vw_scene *self, const vw_canvas *canvas) {
     const vw_service *service = &self->game->service;
-    const sim_vec3 eye = self->stage.shot.eye;
+    const sim_vec3 eye = self->current.shot.eye;
     const sim_vec3 stop = sim_track_pose(service->track, service->stop.distance_m).position;
-    if (service->stop.name && service->mode != SERVICE_MANUAL && !self->stage.underground &&
+    if (service->stop.name && service->mode != SERVICE_MANUAL && !self->current.underground &&
         sim_distance(stop, eye) < label_range_m) {
         draw_pin(self, canvas, sim_add(stop, VEC(0, 9, 0)), canvas_dim, service->stop.name);
     }
     const double middle_m = service_distance_m(service, canvas->frame);
     const sim_vec3 train = sim_track_pose(service->track, middle_m).position;
     const bool hidden = sim_track_structure(service->track, middle_m) == SIM_TUNNEL;
-    if (!self->stage.shot.in_cab && (hidden || sim_distance(train, eye) > 450)) {
+    if (!self->current.shot.in_cab && (hidden || sim_distance(train, eye) > 450)) {
         draw_pin(self, canvas, sim_add(train, VEC(0, 5, 0)), canvas_red,
                  hidden ? "in a tunnel" : "");
     }
@@ -201,16 +200,16 @@ static void draw_help(const vw_canvas *canvas) {
     }
 }
 
-void info_draw(hw_frame *frame, void *user) {
+static void draw_info(hw_frame *frame, void *user) {
     const vw_scene *self = user;
     const vw_game *game = self->game;
     const vw_canvas canvas = canvas_begin(frame);
-    if (self->stage.loading) {
+    if (self->current.loading) {
         draw_loading(self, &canvas);
         return;
     }
     draw_waypoints(self, &canvas);
-    if (game->hud && self->land->track) {
+    if (game->hud && self->world->track) {
         draw_line_pins(self, &canvas);
         draw_dashboard(&game->readout, &canvas);
         if (canvas.width > 2 * dashboard_width) {
@@ -229,4 +228,8 @@ void info_draw(hw_frame *frame, void *user) {
     if (game->help) {
         draw_help(&canvas);
     }
+}
+
+bool info_add_drawer(vw_scene *scene) {
+    return scene_add_drawer(scene, "info display", draw_info, scene);
 }

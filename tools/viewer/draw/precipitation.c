@@ -1,10 +1,10 @@
 /* Rain and snow: one mesh of drops, which the shader moves and wraps about the camera. */
-#include "tools/viewer/draw/scene.h"
+#include "tools/viewer/draw/drawers.h"
 
 #include "embedded/precipitation_frag_glsl.h"
 #include "embedded/precipitation_vert_glsl.h"
 #include "sim/common/memory.h"
-#include "tools/viewer/land/noise.h"
+#include "tools/viewer/common/noise.h"
 
 enum { CORNERS = 3 };
 static const double box_m = 32; /* as in the shader */
@@ -23,13 +23,13 @@ typedef struct vw_fall {
 static const vw_fall rain = {{1.2, -9, 0.6}, 0.007, 0.03, 0.5f};
 static const vw_fall snow = {{0.7, -1.4, 0.4}, 0.035, 0.003, 1};
 
-bool precipitation_prepare(vw_scene *self) {
+static bool create_resources(vw_scene *self) {
     /* A triangle about the unit circle, which the fragment shader fills. */
     static const float corners[CORNERS][2] = {{-1.74f, -1}, {1.74f, -1}, {0, 2}};
     static const hw_vertex_layout layout = {sizeof(drop_vertex),
                                             {{HW_ATTRIBUTE_FLOAT3, offsetof(drop_vertex, seed)},
                                              {HW_ATTRIBUTE_FLOAT2, offsetof(drop_vertex, corner)}}};
-    const uint32_t count = CORNERS * self->land->quality->drops;
+    const uint32_t count = CORNERS * self->world->quality->drops;
     drop_vertex *vertices = SIM_NEW(drop_vertex, count);
     for (uint32_t i = 0; i < count; i++) {
         vertices[i] = (drop_vertex){.corner = {corners[i % CORNERS][0], corners[i % CORNERS][1]}};
@@ -60,7 +60,7 @@ static sim_vec3 camera_velocity_mps(const vw_game *game) {
 }
 
 static void draw_fall(const vw_scene *self, hw_frame *frame, const vw_fall *fall, double amount) {
-    const uint32_t drops = (uint32_t)(amount * self->land->quality->drops);
+    const uint32_t drops = (uint32_t)(amount * self->world->quality->drops);
     if (drops == 0) {
         return;
     }
@@ -70,7 +70,7 @@ static void draw_fall(const vw_scene *self, hw_frame *frame, const vw_fall *fall
     const float transform[16] = {1, 0, 0, 0, 0, 1, 0, 0, XYZ_FLOAT(streak), 0, 0, 0, 0, 1};
     hw_draw(frame, &(hw_draw_desc){.mesh = self->drops,
                                    .material = self->precipitation,
-                                   .position = {XYZ(self->stage.shot.eye)},
+                                   .position = {XYZ(self->current.shot.eye)},
                                    .transform = transform,
                                    .color = HW_RGBA(1, 1, 1, fall->opacity),
                                    .params = {(float)fmod(boxes.x, 1), (float)fmod(boxes.y, 1),
@@ -78,10 +78,15 @@ static void draw_fall(const vw_scene *self, hw_frame *frame, const vw_fall *fall
                                    .index_count = CORNERS * drops});
 }
 
-void precipitation_draw(hw_frame *frame, void *user) {
+static void draw_precipitation(hw_frame *frame, void *user) {
     const vw_scene *self = user;
-    if (!self->stage.loading && !self->stage.underground) {
+    if (!self->current.loading && !self->current.underground) {
         draw_fall(self, frame, &rain, self->game->weather.rain);
         draw_fall(self, frame, &snow, self->game->weather.snow);
     }
+}
+
+bool precipitation_add_drawer(vw_scene *scene) {
+    return create_resources(scene) &&
+           scene_add_drawer(scene, "precipitation", draw_precipitation, scene);
 }

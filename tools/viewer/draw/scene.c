@@ -5,7 +5,7 @@
 #include "embedded/model_vert_glsl.h"
 #include "embedded/shadow_frag_glsl.h"
 #include "sim/common/memory.h"
-#include "tools/viewer/land/noise.h"
+#include "tools/viewer/common/noise.h"
 
 enum { NOISE_SIZE = 256 };
 
@@ -37,16 +37,29 @@ static hw_texture create_noise(const vw_scene *self) {
         self->engine, &(hw_texture_desc){.width = NOISE_SIZE,
                                          .height = NOISE_SIZE,
                                          .pixels = {pixels, size},
-                                         .mipmaps = self->land->quality->level == QUALITY_HIGH});
+                                         .mipmaps = self->world->quality->level == QUALITY_HIGH});
     free(pixels);
     return noise;
+}
+
+static bool create_shadow_map(vw_scene *self) {
+    const int32_t size = self->world->quality->shadow_map_px;
+    if (size == 0) {
+        return true;
+    }
+    self->shadow_map = hw_texture_create(self->engine, &(hw_texture_desc){.width = size,
+                                                                          .height = size,
+                                                                          .format = HW_PIXEL_DEPTH,
+                                                                          .wrap = HW_WRAP_CLAMP,
+                                                                          .compare = true});
+    return self->shadow_map.id;
 }
 
 hw_material scene_material(const vw_scene *self, hw_shader_desc shader, bool variant,
                            hw_material_desc material) {
     char common[sizeof common_glsl + 64];
     snprintf(common, sizeof common, "#define RICH %d\n#define VARIANT %d\n%s",
-             self->land->quality->level == QUALITY_HIGH, variant, common_glsl);
+             self->world->quality->level == QUALITY_HIGH, variant, common_glsl);
     shader.common = common;
     material.shader = hw_shader_create(self->engine, &shader);
     material.textures[2] = self->noise;
@@ -80,47 +93,33 @@ static bool create_model_materials(vw_scene *self) {
 }
 
 bool scene_start(vw_scene *self, hw_engine *engine, const vw_game *game, bool headless) {
-    static const struct {
-        const char *name;
-        bool (*prepare)(vw_scene *scene);
-        void (*draw)(hw_frame *frame, void *user);
-    } drawers[] = {
-        {"camera", camera_prepare, camera_draw},
-        {"sky", sky_prepare, sky_draw},
-        {"terrain", terrain_prepare, terrain_draw},
-        {"scenery", scenery_prepare, scenery_draw},
-        {"train", train_prepare, train_draw},
-        {"precipitation", precipitation_prepare, precipitation_draw},
-        {"info display", NULL, info_draw},
-    };
-    *self = (vw_scene){.game = game, .land = game->land, .engine = engine, .headless = headless};
+    *self = (vw_scene){.game = game, .world = game->world, .engine = engine, .headless = headless};
     self->noise = create_noise(self);
-    for (size_t i = 0; i < LENGTH_OF(drawers); i++) {
-        const hw_drawer_desc desc = {
-            .name = drawers[i].name, .draw = drawers[i].draw, .user = self};
-        if ((drawers[i].prepare && !drawers[i].prepare(self)) || !hw_drawer_add(engine, &desc).id) {
-            return false;
-        }
-    }
-    return self->noise.id && create_model_materials(self);
+    return self->noise.id && create_shadow_map(self) && create_model_materials(self);
+}
+
+bool scene_add_drawer(const vw_scene *self, const char *name,
+                      void (*draw)(hw_frame *frame, void *user), void *user) {
+    return hw_drawer_add(self->engine, &(hw_drawer_desc){.name = name, .draw = draw, .user = user})
+        .id;
 }
 
 void scene_draw(const vw_scene *self, hw_frame *frame, vw_surface surface, hw_draw_desc draw,
                 sim_vec3 centre, double radius_m) {
-    const vw_stage *stage = &self->stage;
+    const vw_scene_frame *current = &self->current;
     const double at[3] = {XYZ(centre)};
-    if (stage->loading) {
+    if (current->loading) {
         return;
     }
-    if (hw_view_sees_sphere(stage->view, at, radius_m)) {
+    if (hw_view_sees_sphere(current->view, at, radius_m)) {
         draw.material = surface.lit;
         hw_draw(frame, &draw);
     }
-    if (stage->shadow_view && surface.caster.id &&
-        hw_view_sees_sphere(stage->shadow_view, at, radius_m)) {
+    if (current->shadow_view && surface.caster.id &&
+        hw_view_sees_sphere(current->shadow_view, at, radius_m)) {
         draw.material = surface.caster;
-        hw_pass_select(frame, stage->shadow_pass);
+        hw_pass_select(frame, current->shadow_pass);
         hw_draw(frame, &draw);
-        hw_pass_select(frame, stage->main_pass);
+        hw_pass_select(frame, current->main_pass);
     }
 }

@@ -1,11 +1,10 @@
 /* The train: a body and two bogies for each car, and the cab from within. */
-#include "tools/viewer/draw/scene.h"
+#include "tools/viewer/draw/drawers.h"
 
-#include "tools/viewer/land/probe.h"
 #include "tools/viewer/models/rolling_stock.h"
-#include "tools/viewer/models/works.h"
+#include "tools/viewer/models/trackwork.h"
 
-bool train_prepare(vw_scene *self) {
+static bool create_resources(vw_scene *self) {
     const sim_train_spec *spec = &self->game->service.spec;
     for (uint32_t i = 0; i < spec->car_count; i++) {
         const vw_car_kind coach = i + 1 == spec->car_count ? CAR_DRIVING_COACH : CAR_COACH;
@@ -36,7 +35,7 @@ static void place(const vw_scene *self, hw_frame *frame, vw_surface surface, hw_
     scene_draw(self, frame, surface, draw, position, 15);
 }
 
-void train_draw(hw_frame *frame, void *user) {
+static void draw_train(hw_frame *frame, void *user) {
     const vw_scene *self = user;
     const vw_service *service = &self->game->service;
     const sim_train_spec *spec = &service->spec;
@@ -45,15 +44,16 @@ void train_draw(hw_frame *frame, void *user) {
     double front_m = middle_m + sim_train_length_m(spec) / 2;
     for (uint32_t i = 0; i < spec->car_count; i++) {
         const sim_car_pose car = sim_train_car_pose(spec, service->track, middle_m, i);
-        const vw_probe ground = probe_ground(frame, self->land, car.position.x, car.position.z);
-        const double open = works_openness(service->track, front_m - spec->cars[i].length_m / 2);
-        const double sun = open * atmosphere_clears_skyline(&self->stage.air, ground.daylight);
+        const vw_ground ground = world_ground(self->world, frame, car.position.x, car.position.z);
+        const double open =
+            trackwork_openness(service->track, front_m - spec->cars[i].length_m / 2);
+        const double sun = open * atmosphere_clears_skyline(&self->current.air, ground.daylight);
         front_m -= spec->cars[i].length_m;
 
-        if (self->stage.shot.in_cab && i == leading) {
+        if (self->current.shot.in_cab && i == leading) {
             const hw_draw_desc cab = {.mesh = self->cab,
                                       .params = {0.2f * (float)sun, (float)open}};
-            place(self, frame, (vw_surface){.lit = self->model.lit}, cab, self->stage.shot.eye,
+            place(self, frame, (vw_surface){.lit = self->model.lit}, cab, self->current.shot.eye,
                   sim_scale(car.forward, service->heading), 1);
             continue;
         }
@@ -67,4 +67,8 @@ void train_draw(hw_frame *frame, void *user) {
         place(self, frame, (vw_surface){.lit = self->translucent}, draw, car.position, car.forward,
               spec->cars[i].length_m);
     }
+}
+
+bool train_add_drawer(vw_scene *scene) {
+    return create_resources(scene) && scene_add_drawer(scene, "train", draw_train, scene);
 }

@@ -1,7 +1,5 @@
 #include "tools/viewer/game/controls.h"
 
-#include "tools/viewer/land/probe.h"
-
 #include <headway/engine.h>
 #include <headway/input.h>
 
@@ -105,7 +103,7 @@ static void on_click(vw_game *self, hw_frame *frame, const hw_input_event *click
     const hw_camera camera = rig_camera(&self->rig, &seen);
     const hw_view view = hw_camera_view(&camera, (hw_rect){0, 0, input->width, input->height});
     sim_vec3 target;
-    if (probe_ray(frame, self->land, hw_view_ray(&view, click->pointer), &target)) {
+    if (world_pick(self->world, frame, hw_view_ray(&view, click->pointer), &target)) {
         flight_request(&self->flight, frame, target, click->modifiers & HW_MOD_SHIFT);
     }
 }
@@ -155,12 +153,12 @@ static void move_free_camera(vw_game *self, hw_frame *frame) {
     vw_basis eye = basis_facing(rig->free_eye, direction_of(aim.yaw_rad, aim.pitch_rad));
     eye.up = VEC(0, 1, 0);
     const double above_m =
-        eye.origin.y - probe_ground(frame, self->land, eye.origin.x, eye.origin.z).height_m;
+        eye.origin.y - world_ground(self->world, frame, eye.origin.x, eye.origin.z).height_m;
     const double speed_mps =
         sim_clamp(20 + above_m, 20, 1500) * (input->modifiers & HW_MOD_SHIFT ? 4 : 1);
     rig->free_eye =
         basis_point(&eye, sim_scale(wish, speed_mps * hw_frame_time(frame)->real_delta_s));
-    rig->free_eye.y = fmin(rig->free_eye.y, self->land->quality->horizon_m / 2);
+    rig->free_eye.y = fmin(rig->free_eye.y, self->world->quality->horizon_m / 2);
 }
 
 void controls_apply(vw_game *self, hw_frame *frame) {

@@ -1,7 +1,5 @@
 #include "tools/viewer/game/flight.h"
 
-#include "tools/viewer/land/probe.h"
-
 #include <headway/engine.h>
 #include <string.h>
 
@@ -21,7 +19,7 @@ static void plan(struct flight_vars *v, const vw_rig *rig, hw_frame *frame) {
     v->from_aim = rig->aims[CAMERA_FREE];
     const sim_vec3 approach = direction_of(yaw_of(sim_sub(v->target, v->from)), 0);
     v->to = sim_sub(v->target, sim_scale(approach, stand_off_m));
-    v->to.y = hover_m + fmax(v->to.y, probe_ground(frame, rig->land, v->to.x, v->to.z).height_m);
+    v->to.y = hover_m + fmax(v->to.y, world_ground(rig->world, frame, v->to.x, v->to.z).height_m);
     v->duration_s = 1.5 + sqrt(sim_distance(v->from, v->to)) / 20;
 }
 

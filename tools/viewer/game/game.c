@@ -49,17 +49,17 @@ static HW_TASK(refresh_readout, struct readout_vars, since) {
     HW_END;
 }
 
-bool game_start(vw_game *self, hw_engine *engine, const vw_land *land, const vw_game_desc *desc) {
-    *self = (vw_game){.land = land,
+bool game_start(vw_game *self, hw_engine *engine, const vw_world *world, const vw_game_desc *desc) {
+    *self = (vw_game){.world = world,
                       .weather = sim_weather_settled(desc->weather),
                       .hour = desc->hour,
                       .hud = desc->hud,
                       .fullscreen = desc->fullscreen};
     const hw_task_desc readout = {
         .task = refresh_readout, .period_ns = HW_HZ(8), .max_catch_up = 1, .user = self};
-    return (!land->track ||
-            service_start(&self->service, engine, land->track, 1000 * desc->start_km)) &&
-           rig_start(&self->rig, engine, land, &self->service, desc->camera) &&
+    return (!world->track ||
+            service_start(&self->service, engine, world->track, 1000 * desc->start_km)) &&
+           rig_start(&self->rig, engine, world, &self->service, desc->camera) &&
            flight_start(&self->flight, engine, &self->rig) &&
            hw_time_set_scale(engine, desc->speed) == HW_OK &&
            hw_task_start(engine, &readout).id != 0;

@@ -34,7 +34,7 @@ typedef struct vw_drag {
 } vw_drag;
 
 typedef struct vw_game {
-    const vw_land *land;
+    const vw_world *world;
     vw_service service;
     vw_rig rig;
     vw_flight flight;
@@ -49,7 +49,7 @@ typedef struct vw_game {
 } vw_game;
 
 /** Sets up the tasks and events. False, with the cause logged, if the engine refuses one. */
-bool game_start(vw_game *game, hw_engine *engine, const vw_land *land, const vw_game_desc *desc);
+bool game_start(vw_game *game, hw_engine *engine, const vw_world *world, const vw_game_desc *desc);
 
 /** Advances the train, the weather and the sun by one fixed step. */
 void game_step(vw_game *self, hw_frame *frame);

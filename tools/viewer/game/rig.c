@@ -1,7 +1,5 @@
 #include "tools/viewer/game/rig.h"
 
-#include "tools/viewer/land/probe.h"
-#include "tools/viewer/land/viewpoint.h"
 #include "tools/viewer/models/rolling_stock.h"
 
 #include <headway/engine.h>
@@ -36,7 +34,7 @@ static vw_shot with_aim(vw_shot view, vw_aim aim) {
 
 static sim_vec3 beside_train(const vw_rig *self, const hw_frame *frame, double ahead_m) {
     const double distance_m = service_distance_m(self->service, frame) + ahead_m;
-    return sim_add(sim_track_pose(self->land->track, distance_m).position, VEC(0, 2.5, 0));
+    return sim_add(sim_track_pose(self->world->track, distance_m).position, VEC(0, 2.5, 0));
 }
 
 static vw_shot cab_shot(const vw_rig *self, const hw_frame *frame) {
@@ -59,7 +57,7 @@ static double lift_needed_m(const vw_rig *self, hw_frame *frame, sim_vec3 eye, s
     for (int i = 3; i <= SIGHT_SAMPLES; i++) {
         const double t = (double)i / SIGHT_SAMPLES;
         const sim_vec3 point = sim_mix(focus, eye, t);
-        const vw_probe ground = probe_ground(frame, self->land, point.x, point.z);
+        const vw_ground ground = world_ground(self->world, frame, point.x, point.z);
         const double top_m = ground.height_m + (1.25 * ground.canopy_m + 2 * clearance_m) * t;
         lift_m = fmax(lift_m, (top_m - point.y) / t);
     }
@@ -80,7 +78,7 @@ static vw_shot orbit_shot(const vw_rig *self, hw_frame *frame, vw_camera_kind ki
 
     /* Over a tunnel, the camera follows the hill above the train. */
     sim_vec3 focus = beside_train(self, frame, 0);
-    focus.y = fmax(focus.y, probe_ground(frame, self->land, focus.x, focus.z).height_m);
+    focus.y = fmax(focus.y, world_ground(self->world, frame, focus.x, focus.z).height_m);
     sim_vec3 eye = sim_sub(focus, sim_scale(direction_of(yaw_rad, -pitch_rad), range_m));
     *lift_m = lift_needed_m(self, frame, eye, focus);
     eye.y += hw_frame_time(frame)->frame == 0 ? *lift_m : self->lift_m[kind];
@@ -90,15 +88,13 @@ static vw_shot orbit_shot(const vw_rig *self, hw_frame *frame, vw_camera_kind ki
 }
 
 static vw_shot trackside_shot(const vw_rig *self, hw_frame *frame) {
-    const double spot = round(service_distance_m(self->service, frame) / VIEWPOINT_SPACING_M);
-    const hw_content_type type = self->land->viewpoints;
-    hw_want(frame, type, HW_KEY(spot + (double)self->service->heading), 0);
-    const hw_content viewpoint = hw_want(frame, type, HW_KEY(spot), 1);
-    if (viewpoint.state != HW_CONTENT_READY) {
+    const vw_world *world = self->world;
+    sim_vec3 eye;
+    if (!world->viewpoint(world->user, frame, service_distance_m(self->service, frame),
+                          self->service->heading, &eye)) {
         double lift_m;
         return orbit_shot(self, frame, CAMERA_CHASE, &lift_m);
     }
-    const sim_vec3 eye = *(const sim_vec3 *)viewpoint.data;
     const sim_vec3 train = beside_train(self, frame, self->facing * 20);
     vw_shot view = look_at(eye, train);
     view.fov_rad = sim_clamp(2 * atan(38 / sim_distance(eye, train)), 0.4, normal_fov_rad);
@@ -130,12 +126,12 @@ vw_shot rig_shot(const vw_rig *self, hw_frame *frame) {
                          sim_lerp(from.fov_rad, view.fov_rad, t), false};
     }
     if (!view.in_cab) {
-        const vw_probe ground = probe_ground(frame, self->land, view.eye.x, view.eye.z);
+        const vw_ground ground = world_ground(self->world, frame, view.eye.x, view.eye.z);
         /* The free camera's starting place was chosen before any ground was known. */
         const bool unplaced = self->kind == CAMERA_FREE && hw_frame_time(frame)->frame == 0;
-        const double start_m = self->land->track ? 35 : 300;
+        const double start_m = self->world->track ? 35 : 300;
         view.eye.y = fmax(view.eye.y, ground.height_m + (unplaced ? start_m : clearance_m));
-        if (unplaced && self->land->track) {
+        if (unplaced && self->world->track) {
             const sim_vec3 train = beside_train(self, frame, 0);
             view.eye.y += fmin(lift_needed_m(self, frame, view.eye, train), 2 * start_m);
         }
@@ -149,7 +145,7 @@ hw_camera rig_camera(const vw_rig *self, const vw_shot *view) {
                        .forward = {XYZ_FLOAT(forward)},
                        .fov_y_rad = (float)view->fov_rad,
                        .near_m = view->in_cab ? 0.45f : 1,
-                       .far_m = (float)(2 * self->land->quality->horizon_m)};
+                       .far_m = (float)(2 * self->world->quality->horizon_m)};
 }
 
 static void free_from(vw_rig *self, vw_shot view) {
@@ -193,7 +189,7 @@ static HW_TASK(change_camera, vw_camera_kind, kind) {
 }
 
 void rig_request(const vw_rig *self, hw_engine *engine, vw_camera_kind kind) {
-    if (self->land->track) {
+    if (self->world->track) {
         hw_event_fire(
             engine,
             &(hw_event){.type = self->change, .policy = HW_POLICY_CANCEL, .data = HW_BYTES(kind)});
@@ -216,7 +212,7 @@ void rig_update(vw_rig *self, hw_frame *frame) {
     if (self->kind == CAMERA_FREE && self->blend == 1) {
         self->free_eye = rig_shot(self, frame).eye;
     }
-    if (!self->land->track) {
+    if (!self->world->track) {
         return;
     }
     const hw_time *time = hw_frame_time(frame);
@@ -233,24 +229,23 @@ void rig_update(vw_rig *self, hw_frame *frame) {
     }
 }
 
-bool rig_start(vw_rig *self, hw_engine *engine, const vw_land *land, const vw_service *service,
+bool rig_start(vw_rig *self, hw_engine *engine, const vw_world *world, const vw_service *service,
                vw_camera_kind kind) {
-    *self = (vw_rig){.land = land,
+    *self = (vw_rig){.world = world,
                      .service = service,
-                     .kind = land->track ? kind : CAMERA_FREE,
+                     .kind = world->track ? kind : CAMERA_FREE,
                      .blend = 1,
                      .facing = 1};
-    if (land->track) {
-        const sim_pose pose = sim_track_pose(land->track, service->train.distance_m);
+    if (world->track) {
+        const sim_pose pose = sim_track_pose(world->track, service->train.distance_m);
         const vw_basis train = basis_upright(pose.position, pose.tangent);
         free_from(self, look_at(basis_point(&train, VEC(-32, 32, -135)),
                                 basis_point(&train, VEC(0, 12, 0))));
     } else {
-        const sim_world_info *world = sim_world_describe(land->world);
-        const double back_m =
-            sim_clamp(0.7 * (world->bounds.max_z - world->bounds.min_z), 300, 4000);
-        free_from(self, look_at(sim_add(world->centre, VEC(0, 0.35 * back_m, back_m)),
-                                sim_add(world->centre, VEC(0, 0.1 * back_m, 0))));
+        const sim_world_info *info = world->info;
+        const double back_m = sim_clamp(0.7 * (info->bounds.max_z - info->bounds.min_z), 300, 4000);
+        free_from(self, look_at(sim_add(info->centre, VEC(0, 0.35 * back_m, back_m)),
+                                sim_add(info->centre, VEC(0, 0.1 * back_m, 0))));
     }
     self->change = hw_event_type_add(
         engine, &(hw_event_type_desc){.name = "camera change",

@@ -1,9 +1,9 @@
 /* The five cameras, and the transitions between them. */
 #pragma once
 
-#include "tools/viewer/basis.h"
+#include "tools/viewer/common/basis.h"
 #include "tools/viewer/game/service.h"
-#include "tools/viewer/land/land.h"
+#include "tools/viewer/game/world.h"
 
 #include <headway/camera.h>
 #include <headway/event.h>
@@ -33,7 +33,7 @@ typedef struct vw_aim {
 } vw_aim;
 
 typedef struct vw_rig {
-    const vw_land *land;
+    const vw_world *world;
     const vw_service *service;
     hw_event_type change;
 
@@ -49,7 +49,7 @@ typedef struct vw_rig {
 } vw_rig;
 
 /** Without a train, every camera is the free one. */
-bool rig_start(vw_rig *rig, hw_engine *engine, const vw_land *land, const vw_service *service,
+bool rig_start(vw_rig *rig, hw_engine *engine, const vw_world *world, const vw_service *service,
                vw_camera_kind kind);
 
 /** Asks for a transition, which is ignored while another is under way. */

@@ -1,20 +1,15 @@
 /* Builds meshes in code, from quads, boxes, beams and swept profiles. */
 #pragma once
 
-#include "tools/viewer/basis.h"
+#include "tools/viewer/common/basis.h"
+#include "tools/viewer/common/daylight.h"
 
 #include <headway/content.h>
-
-/** When the sun reaches a place and when it leaves, each from midnight (0) to noon (255). Baking
- *  these, not the shadow itself, lets the time of day change without a reload. */
-typedef struct vw_daylight {
-    uint8_t morning, evening;
-} vw_daylight;
 
 typedef struct vw_exposure {
     vw_daylight daylight;
     uint8_t openness; /* to the sky: 0 deep in a tunnel */
-    uint8_t grain;    /* of the surface; see `paint` */
+    uint8_t grain;    /* of the surface; see vw_paint */
 } vw_exposure;
 
 typedef struct vw_paint {
@@ -47,11 +42,6 @@ typedef struct vw_profile_point {
 
 static inline uint8_t unorm8(double value) {
     return (uint8_t)(sim_clamp(value, 0, 1) * UINT8_MAX + 0.5);
-}
-
-static inline vw_daylight daylight_mix(vw_daylight from, vw_daylight to, double t) {
-    return (vw_daylight){(uint8_t)(sim_lerp(from.morning, to.morning, t) + 0.5),
-                         (uint8_t)(sim_lerp(from.evening, to.evening, t) + 0.5)};
 }
 
 /** An empty mesh, in the open, with `place` at its origin. */

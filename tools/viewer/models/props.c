@@ -1,6 +1,6 @@
 #include "tools/viewer/models/props.h"
 
-#include "tools/viewer/land/noise.h"
+#include "tools/viewer/common/noise.h"
 #include "tools/viewer/models/station.h"
 
 static const hw_vertex_layout instance_layout = {

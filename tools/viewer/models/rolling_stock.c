@@ -1,7 +1,7 @@
 #include "tools/viewer/models/rolling_stock.h"
 
 #include "tools/viewer/models/props.h"
-#include "tools/viewer/models/works.h"
+#include "tools/viewer/models/trackwork.h"
 
 static const double coupler_m = 0.35;
 static const double nose_m = 2.0;
@@ -165,7 +165,7 @@ hw_mesh rolling_stock_create_bogie(hw_engine *engine) {
     const vw_paint tyre = {0x55504c, .gloss = 40};
     vw_builder mesh = builder_begin();
     for (int side = -1; side <= 1; side += 2) {
-        const double x = side * WORKS_HALF_GAUGE_M;
+        const double x = side * TRACKWORK_HALF_GAUGE_M;
         builder_box(&mesh, VEC(x + side * 0.12, 0.36, -1.25), VEC(x + side * 0.28, 0.6, 1.25),
                     charcoal);
         for (int axle = -1; axle <= 1; axle += 2) {

@@ -68,23 +68,23 @@ static void add_lamp(vw_builder *mesh, double side) {
                 (vw_paint){0xf0ead8, .glow = 255});
 }
 
-void station_build(vw_works *works, double distance_m, double side) {
+void station_build(vw_trackwork *works, double distance_m, double side) {
     vw_builder *mesh = works->builder;
     const double left = fmin(side * 1.75, side * 5);
     const double right = fmax(side * 1.75, side * 5);
     const vw_profile_point platform[] = {{left, -3}, {left, 0.35}, {right, 0.35}, {right, -3}};
     const double from_m = fmax(distance_m - platform_half_m, 0);
     const double to_m = fmin(distance_m + platform_half_m, sim_track_length_m(works->track));
-    works_sweep(works, from_m, to_m, platform, LENGTH_OF(platform), paving);
+    trackwork_sweep(works, from_m, to_m, platform, LENGTH_OF(platform), paving);
     for (int i = 0; i <= 5; i++) {
-        mesh->place = works_move_to(works, sim_lerp(from_m, to_m, i / 5.0));
+        mesh->place = trackwork_move_to(works, sim_lerp(from_m, to_m, i / 5.0));
         add_lamp(mesh, side);
         if (i % 5 == 0) {
             builder_box(mesh, VEC(left, -3, -0.3), VEC(right, 0.36, 0.3), masonry);
         }
     }
 
-    mesh->place = works_move_to(works, distance_m);
+    mesh->place = trackwork_move_to(works, distance_m);
     builder_box(mesh, VEC(side * 4.8, -9, -12), VEC(side * 16, 0.33, 12), masonry);
     builder_box(mesh, VEC(side * 2.9, 3.45, -9), VEC(side * 7, 3.65, 9), tiles);
     for (int i = -1; i <= 1; i++) {

@@ -1,7 +1,7 @@
 // The light and the air, for both stages of every shader. RICH is 1 at high quality.
-// Colours are linear until `develop`. Positions are relative to the camera.
+// Colours are linear until `tone_map`. Positions are relative to the camera.
 
-// Mirrors scene_uniforms in draw/scene.h.
+// Mirrors vw_scene_uniforms in draw/scene.h.
 layout(std140) uniform hw_pass_uniforms {
     vec3 light_direction; // the sun's or the moon's
     float day_phase;      // from midnight (0) to noon (1), and back
@@ -23,7 +23,7 @@ layout(std140) uniform hw_pass_uniforms {
     float wetness;
     vec3 headlight_beam;  // its direction, times its strength
     float snow_cover;
-    vec4 bores[8];        // four tunnel mouths, each as a start and a run
+    vec4 mouths[8];        // four tunnel mouths, each as a start and a run
     mat4 shadow_matrix;
 };
 
@@ -80,7 +80,7 @@ vec3 daylight_on(vec3 normal, float sun, float openness) {
 }
 
 // Rolls off highlights, and encodes for the display.
-vec3 develop(vec3 color) {
+vec3 tone_map(vec3 color) {
     return sqrt(color * (2.1 * color + 0.55) / (color * (2.0 * color + 1.05) + 0.62));
 }
 
@@ -115,5 +115,5 @@ vec3 shade_model(vec3 world, vec3 normal, vec3 albedo, float gloss, vec3 light, 
     color += gloss * (scenery * light.y * (0.1 + 0.6 * grazing * grazing * grazing) +
                       light_color * (0.5 * glint * glint * light.x));
     color += vec3(2.6, 1.75, 0.8) * light.z;
-    return develop(mix(color, haze.rgb, haze.a * max(light.y, 0.1)));
+    return tone_map(mix(color, haze.rgb, haze.a * max(light.y, 0.1)));
 }

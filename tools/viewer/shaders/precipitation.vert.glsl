@@ -22,6 +22,6 @@ void main() {
     float fade = smoothstep(0.5 * BOX_M, 0.35 * BOX_M, away) * smoothstep(1.3, 2.6, away);
     vec3 lit = 1.3 * horizon + 0.1 * light_color + 0.5 * headlight(at, -normalize(at));
     within = corner;
-    tint = vec4(develop(lit), hw_color.a * fade * sqrt(hw_params.w / width));
+    tint = vec4(tone_map(lit), hw_color.a * fade * sqrt(hw_params.w / width));
     gl_Position = hw_clip(world);
 }

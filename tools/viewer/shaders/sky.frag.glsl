@@ -41,5 +41,5 @@ void main() {
     float clear = exp(-haze_per_m * 1500.0 / max(direction.y, 0.001)) * saturate(direction.y * 12.0);
     // Half a step of noise hides the bands of a smooth gradient.
     float dither = fract(dot(gl_FragCoord.xy, vec2(0.7549, 0.5698))) - 0.5;
-    pixel = vec4(develop(mix(air, color, clear)) + dither / 255.0, 1.0);
+    pixel = vec4(tone_map(mix(air, color, clear)) + dither / 255.0, 1.0);
 }

@@ -10,7 +10,7 @@ const char *const threading_names[3] = {"auto", "threaded", "inline"};
 
 enum { MAX_SIDE_PX = 8192, HEADLESS_FRAMES = 600, FIRST_CODE = 256 };
 
-/* The outputs come first, in the order of output_kind. */
+/* The outputs come first, in the order of vw_output_kind. */
 typedef enum option_id {
     OPTION_TERRAIN = OUTPUT_COUNT,
     OPTION_TRACK,

@@ -41,8 +41,8 @@ static void write_times(FILE *file, const char *key, hw_percentiles times) {
 }
 
 static void write_ride(FILE *file, const vw_game *game) {
-    write_text(file, "name", sim_world_describe(game->land->world)->name);
-    write_text(file, "quality", quality_names[game->land->quality->level]);
+    write_text(file, "name", game->world->info->name);
+    write_text(file, "quality", quality_names[game->world->quality->level]);
     write_text(file, "camera", camera_names[game->rig.kind]);
     write_text(file, "weather", sim_weather_name(game->weather.kind));
     const vw_service *service = &game->service;

@@ -1,8 +1,7 @@
 #include "tools/viewer/shell/ride.h"
 
-#include "tools/viewer/draw/scene.h"
+#include "tools/viewer/shell/interrupts.h"
 #include "tools/viewer/shell/recorder.h"
-#include "tools/viewer/shell/signals.h"
 
 #include <stdlib.h>
 
@@ -12,7 +11,6 @@ typedef struct viewer {
     hw_engine *engine;
 
     /* The updater's. */
-    vw_land land;
     vw_game game;
     vw_scene scene;
     vw_capture screenshot, film;
@@ -59,7 +57,7 @@ static bool create_engine(viewer *self, sim_error *error) {
                    .software_samples = options->quality == QUALITY_HIGH ? 4 : 1,
                    .fullscreen = options->game.fullscreen},
         .threading = options->threading,
-        .loaders = LAND_LOADERS,
+        .loaders = WORLD_LOADERS,
         .time = {.deterministic = options->deterministic,
                  .deterministic_frame_ns =
                      options->outputs[OUTPUT_RECORD] ? HW_HZ(OPTIONS_RECORD_FPS) : 0},
@@ -74,7 +72,7 @@ static bool create_engine(viewer *self, sim_error *error) {
     return self->engine || SIM_FAIL(error, "%s", failure.message);
 }
 
-static bool start(viewer *self, const sim_world *world, sim_error *error) {
+static bool start(viewer *self, const vw_world_kind *kind, vw_world *world, sim_error *error) {
     const vw_options *options = self->options;
     if ((options->outputs[OUTPUT_RECORD] &&
          !recorder_start(&self->recorder, &self->outputs[OUTPUT_RECORD], options, error)) ||
@@ -82,11 +80,11 @@ static bool start(viewer *self, const sim_world *world, sim_error *error) {
         return false;
     }
     hw_engine *engine = self->engine;
-    const vw_quality *quality =
-        quality_choose(options->quality, hw_engine_get_info(engine)->software);
-    return (land_open(&self->land, engine, world, quality) &&
-            game_start(&self->game, engine, &self->land, &options->game) &&
-            scene_start(&self->scene, engine, &self->game, options->headless)) ||
+    world->quality = quality_choose(options->quality, hw_engine_get_info(engine)->software);
+    return (hw_content_set_budget(engine, world->quality->content_bytes) == HW_OK &&
+            game_start(&self->game, engine, world, &options->game) &&
+            scene_start(&self->scene, engine, &self->game, options->headless) &&
+            drawers_add(&self->scene, kind->start)) ||
            SIM_FAIL(error, "cannot start: %s", hw_engine_last_error(engine).message);
 }
 
@@ -102,13 +100,13 @@ static void run_recording(viewer *self) {
 }
 
 static void run(viewer *self) {
-    signals_watch(self->engine);
+    interrupts_watch(self->engine);
     if (self->recorder.pipe) {
         run_recording(self);
     } else {
         hw_engine_run(self->engine);
     }
-    signals_watch(NULL);
+    interrupts_watch(NULL);
     /* Nobody knew that the frame before the user quit was the last, so one more is drawn. */
     if (self->outputs[OUTPUT_SCREENSHOT].file.stream && self->screenshot.size == 0) {
         capture_request(&self->screenshot, self->engine);
@@ -134,10 +132,10 @@ static bool write_results(viewer *self, sim_error *error) {
     return complete;
 }
 
-bool ride(const vw_options *options, const sim_world *world, vw_output outputs[OUTPUT_COUNT],
-          vw_milestones milestones, sim_error *error) {
+bool ride(const vw_options *options, const vw_world_kind *kind, vw_world *world,
+          vw_output outputs[OUTPUT_COUNT], vw_milestones milestones, sim_error *error) {
     viewer self = {.options = options, .outputs = outputs, .milestones = milestones};
-    const bool started = start(&self, world, error);
+    const bool started = start(&self, kind, world, error);
     if (started) {
         run(&self);
     }
@@ -149,7 +147,6 @@ bool ride(const vw_options *options, const sim_world *world, vw_output outputs[O
             output_discard(&outputs[i]);
         }
     }
-    land_close(&self.land);
     capture_free(&self.screenshot);
     capture_free(&self.film);
     return complete;

@@ -1,4 +1,4 @@
-#include "tools/viewer/land/noise.h"
+#include "tools/viewer/common/noise.h"
 
 #include "sim/common/vec.h"
 

@@ -1,34 +1,36 @@
-#include "tools/viewer/land/section.h"
+#include "tools/viewer/landscape/section.h"
 
-#include "tools/viewer/land/surveyor.h"
+#include "tools/viewer/landscape/ground_sampler.h"
 #include "tools/viewer/models/station.h"
-#include "tools/viewer/models/works.h"
+#include "tools/viewer/models/trackwork.h"
 
 enum { SLEEPERS = 180, MASTS = 4, WIRE_STEPS = 6 /* between two masts */ };
 static const double mast_spacing_m = SECTION_LENGTH_M / MASTS;
 
 /* Builds on whichever side of the track the ground is nearer the level of the rails. */
-static void add_station(vw_works *works, vw_surveyor *surveyor, const vw_halt *halt) {
-    const sim_pose pose = sim_track_pose(works->track, halt->distance_m);
+static void add_station(vw_trackwork *works, vw_ground_sampler *sampler,
+                        const vw_platform *platform) {
+    const sim_pose pose = sim_track_pose(works->track, platform->distance_m);
     const vw_basis track = basis_upright(pose.position, pose.tangent);
     double misfit_m[2];
     for (int i = 0; i < 2; i++) {
         const sim_vec3 plot = basis_point(&track, VEC(i ? 12 : -12, 0, 0));
-        misfit_m[i] = fabs(survey(surveyor, plot.x, plot.z, 1, 1)->height_m[0] - plot.y);
+        misfit_m[i] =
+            fabs(ground_sampler_read(sampler, plot.x, plot.z, 1, 1)->height_m[0] - plot.y);
     }
-    station_build(works, halt->distance_m, misfit_m[1] <= misfit_m[0] ? 1 : -1);
+    station_build(works, platform->distance_m, misfit_m[1] <= misfit_m[0] ? 1 : -1);
 }
 
 /* Masts stand half a spacing in from the section's ends; the wire hangs from each to the next. */
-static void add_wires(vw_works *works) {
+static void add_wires(vw_trackwork *works) {
     const double length_m = sim_track_length_m(works->track);
     for (int i = 0; i < MASTS; i++) {
         const double mast_m = works->start_m + (i + 0.5) * mast_spacing_m;
         if (mast_m + mast_spacing_m > length_m) {
             return;
         }
-        const sim_vec3 to = works_move_to(works, mast_m + mast_spacing_m).origin;
-        const sim_vec3 from = works_move_to(works, mast_m).origin;
+        const sim_vec3 to = trackwork_move_to(works, mast_m + mast_spacing_m).origin;
+        const sim_vec3 from = trackwork_move_to(works, mast_m).origin;
         sim_vec3 before = from;
         for (int step = 0; step <= WIRE_STEPS; step++) {
             const double t = (double)step / WIRE_STEPS;
@@ -45,7 +47,7 @@ static void add_wires(vw_works *works) {
     }
 }
 
-static hw_mesh load_row(hw_load *load, vw_works *works, vw_prop_kind kind, uint32_t count) {
+static hw_mesh load_row(hw_load *load, vw_trackwork *works, vw_prop_kind kind, uint32_t count) {
     vw_prop_instance row[SLEEPERS];
     uint32_t placed = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -54,7 +56,7 @@ static hw_mesh load_row(hw_load *load, vw_works *works, vw_prop_kind kind, uint3
             (kind == PROP_MAST && sim_track_structure(works->track, distance_m) == SIM_TUNNEL)) {
             continue;
         }
-        const vw_basis at = works_move_to(works, distance_m);
+        const vw_basis at = trackwork_move_to(works, distance_m);
         row[placed++] = (vw_prop_instance){.position = {XYZ_FLOAT(at.origin)},
                                            .yaw_rad = (float)yaw_of(sim_scale(at.back, -1)),
                                            .scale = 1,
@@ -67,33 +69,36 @@ static hw_mesh load_row(hw_load *load, vw_works *works, vw_prop_kind kind, uint3
 hw_result section_load(hw_load *load, const hw_load_request *request, void *user) {
     const vw_land *land = user;
     vw_section *made = request->data;
-    vw_surveyor *surveyor = surveyor_begin(land, request);
+    vw_ground_sampler *sampler = ground_sampler_begin(land, request);
     const double start_m = (double)request->key.x * SECTION_LENGTH_M;
     made->origin = sim_track_pose(land->track, start_m + SECTION_LENGTH_M / 2).position;
 
     vw_builder mesh = builder_begin();
-    vw_works works = {.builder = &mesh,
-                      .track = land->track,
-                      .origin = made->origin,
-                      .start_m = start_m,
-                      .end_m = fmin(start_m + SECTION_LENGTH_M, sim_track_length_m(land->track))};
+    vw_trackwork works = {.builder = &mesh,
+                          .track = land->track,
+                          .origin = made->origin,
+                          .start_m = start_m,
+                          .end_m =
+                              fmin(start_m + SECTION_LENGTH_M, sim_track_length_m(land->track))};
     for (int i = 0; i < 2; i++) {
         const sim_pose end = sim_track_pose(land->track, i ? works.end_m : works.start_m);
-        works.daylight[i] = survey_daylight(surveyor, sim_add(end.position, VEC(0, 2, 0)), 0);
+        works.daylight[i] =
+            ground_sampler_daylight(sampler, sim_add(end.position, VEC(0, 2, 0)), 0);
     }
-    works_build_bed(&works);
-    for (size_t i = 0; i < land->halt_count; i++) {
-        if (land->halts[i].distance_m >= start_m && land->halts[i].distance_m < works.end_m) {
-            add_station(&works, surveyor, &land->halts[i]);
+    trackwork_build_bed(&works);
+    for (size_t i = 0; i < land->platform_count; i++) {
+        if (land->platforms[i].distance_m >= start_m &&
+            land->platforms[i].distance_m < works.end_m) {
+            add_station(&works, sampler, &land->platforms[i]);
         }
     }
-    made->works_indices = mesh.index_count;
-    works_build_rails(&works);
+    made->bed_indices = mesh.index_count;
+    trackwork_build_rails(&works);
     made->solid_indices = mesh.index_count;
     add_wires(&works);
     made->wire_indices = mesh.index_count - made->solid_indices;
     made->sleepers = load_row(load, &works, PROP_SLEEPER, SLEEPERS);
     made->masts = load_row(load, &works, PROP_MAST, MASTS);
     made->mesh = builder_load(&mesh, load);
-    return surveyor_end(surveyor, load);
+    return ground_sampler_end(sampler, load);
 }

@@ -13,7 +13,7 @@
 typedef struct vw_section {
     sim_vec3 origin;
     hw_mesh mesh;
-    uint32_t works_indices;  /* first: ballast, viaducts, tunnels and stations */
+    uint32_t bed_indices;    /* first: ballast, viaducts, tunnels and stations */
     uint32_t solid_indices;  /* then, up to here, rails */
     uint32_t wire_indices;   /* then this many for lines */
     hw_mesh sleepers, masts; /* instances, or none */

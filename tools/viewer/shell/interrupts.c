@@ -1,10 +1,11 @@
-#include "tools/viewer/shell/signals.h"
+#include "tools/viewer/shell/interrupts.h"
 
 #include <headway/engine.h>
 #include <signal.h>
 #include <stdatomic.h>
 
-/* Sequentially consistent, so that either the handler sees the engine or signals_watch the flag. */
+/* Sequentially consistent, so that either the handler sees the engine or interrupts_watch the flag.
+ */
 static _Atomic(hw_engine *) watched;
 static atomic_bool interrupted;
 /* Handlers under way on any thread, which may still hold the engine that was watched before. */
@@ -21,7 +22,7 @@ static void on_signal(int number) {
     handling--;
 }
 
-void signals_install(void) {
+void interrupts_install(void) {
     const struct sigaction quit = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &quit, NULL);
     sigaction(SIGTERM, &quit, NULL);
@@ -29,7 +30,7 @@ void signals_install(void) {
     signal(SIGXFSZ, SIG_IGN);
 }
 
-void signals_watch(hw_engine *engine) {
+void interrupts_watch(hw_engine *engine) {
     watched = engine;
     while (handling > 0) {
     }

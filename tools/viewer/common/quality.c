@@ -1,4 +1,4 @@
-#include "tools/viewer/quality.h"
+#include "tools/viewer/common/quality.h"
 
 const char *const quality_names[QUALITY_COUNT] = {"low", "high", "auto"};
 

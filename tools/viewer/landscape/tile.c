@@ -1,7 +1,7 @@
-#include "tools/viewer/land/tile.h"
+#include "tools/viewer/landscape/tile.h"
 
 #include "sim/common/memory.h"
-#include "tools/viewer/land/cover.h"
+#include "tools/viewer/landscape/cover.h"
 
 enum {
     MAX_CELLS = QUALITY_MAX_TILE_CELLS,
@@ -20,9 +20,9 @@ static const hw_vertex_layout layout = {sizeof(tile_vertex),
                                          {HW_ATTRIBUTE_UNORM8X4, offsetof(tile_vertex, daylight)}}};
 
 /* A tile being made. */
-typedef struct draft {
+typedef struct tile_builder {
     const vw_land *land;
-    vw_surveyor *surveyor;
+    vw_ground_sampler *sampler;
     vw_tile *tile;
     double x, z, size_m;
     uint32_t cells;
@@ -30,21 +30,21 @@ typedef struct draft {
     tile_vertex vertices[MAX_VERTICES];
     uint16_t indices[MAX_INDICES];
     uint32_t vertex_count, index_count;
-    uint8_t color[SURVEY_MAX_SIZE * SURVEY_MAX_SIZE][4];
-    uint8_t shape[SURVEY_MAX_SIZE * SURVEY_MAX_SIZE][4];
-} draft;
+    uint8_t color[GROUND_SAMPLER_MAX_SIZE * GROUND_SAMPLER_MAX_SIZE][4];
+    uint8_t relief[GROUND_SAMPLER_MAX_SIZE * GROUND_SAMPLER_MAX_SIZE][4];
+} tile_builder;
 
-static void add_points(draft *self) {
+static void add_points(tile_builder *self) {
     const double cell_m = self->size_m / self->cells;
-    const sim_grid *grid =
-        survey(self->surveyor, self->x - cell_m, self->z - cell_m, cell_m, self->cells + 3);
+    const sim_grid *grid = ground_sampler_read(self->sampler, self->x - cell_m, self->z - cell_m,
+                                               cell_m, self->cells + 3);
     const vw_region area = cover_region(self->land, grid);
     vw_tile *made = self->tile;
     made->low_m = INFINITY;
     made->high_m = -INFINITY;
     for (uint32_t row = 0; row <= self->cells; row++) {
         for (uint32_t column = 0; column <= self->cells; column++) {
-            const vw_site at = survey_sample(grid, column + 1, row + 1);
+            const vw_site at = site_at_sample(grid, column + 1, row + 1);
             const float height_m = (float)at.position.y;
             made->points[self->vertex_count] =
                 (vw_tile_point){.height_m = height_m, .forest = unorm8(cover_forest(&area, &at))};
@@ -58,10 +58,11 @@ static void add_points(draft *self) {
 }
 
 /* A vertex that the parent lacks lies midway along one of its edges or diagonals. */
-static void add_parent_heights(draft *self) {
+static void add_parent_heights(tile_builder *self) {
     const uint32_t size = self->cells / 2 + 1;
     const float *parent =
-        survey(self->surveyor, self->x, self->z, self->size_m / (size - 1), size)->height_m;
+        ground_sampler_read(self->sampler, self->x, self->z, self->size_m / (size - 1), size)
+            ->height_m;
     for (uint32_t i = 0; i < self->vertex_count; i++) {
         const uint32_t column = i % (self->cells + 1);
         const uint32_t row = i / (self->cells + 1);
@@ -72,7 +73,7 @@ static void add_parent_heights(draft *self) {
 }
 
 /* The daylight at a vertex, as seen by a mesh that has only every `step`th one. */
-static vw_daylight coarse_daylight(const draft *self, uint32_t row, uint32_t column,
+static vw_daylight coarse_daylight(const tile_builder *self, uint32_t row, uint32_t column,
                                    uint32_t step) {
     const uint32_t size = self->cells + 1;
     const uint32_t across = column % step;
@@ -87,7 +88,7 @@ static vw_daylight coarse_daylight(const draft *self, uint32_t row, uint32_t col
 }
 
 /* A mountain's shadow has a soft edge, so small tiles need trace it at few of their vertices. */
-static void add_daylight(draft *self) {
+static void add_daylight(tile_builder *self) {
     const double cell_m = self->size_m / self->cells;
     const uint32_t widest = (uint32_t)fmin(32 * self->cells / self->size_m, self->cells / 2.0);
     const uint32_t step = widest > 1 ? widest : 1;
@@ -96,7 +97,7 @@ static void add_daylight(draft *self) {
         for (uint32_t column = 0; column < size; column += step) {
             tile_vertex *vertex = &self->vertices[row * size + column];
             const sim_vec3 point = {self->x + vertex->x, vertex->height_m, self->z + vertex->z};
-            vertex->daylight = survey_daylight(self->surveyor, point, cell_m);
+            vertex->daylight = ground_sampler_daylight(self->sampler, point, cell_m);
         }
     }
     for (uint32_t row = 0; row < size; row++) {
@@ -109,7 +110,7 @@ static void add_daylight(draft *self) {
     }
 }
 
-static void add_quad(draft *self, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
+static void add_quad(tile_builder *self, uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
     const uint32_t corners[] = {a, b, c, a, c, d};
     for (size_t i = 0; i < LENGTH_OF(corners); i++) {
         self->indices[self->index_count++] = (uint16_t)corners[i];
@@ -117,7 +118,7 @@ static void add_quad(draft *self, uint32_t a, uint32_t b, uint32_t c, uint32_t d
 }
 
 /* Hangs a strip below the edge that runs anticlockwise from vertex `first`, `stride` at a time. */
-static void add_skirt(draft *self, int32_t first, int32_t stride) {
+static void add_skirt(tile_builder *self, int32_t first, int32_t stride) {
     const float drop_m = (float)(self->size_m / self->cells);
     for (int32_t i = 0; i <= (int32_t)self->cells; i++) {
         const int32_t top = first + i * stride;
@@ -131,7 +132,7 @@ static void add_skirt(draft *self, int32_t first, int32_t stride) {
     }
 }
 
-static void make_mesh(draft *self, hw_load *load) {
+static void make_mesh(tile_builder *self, hw_load *load) {
     add_points(self);
     add_parent_heights(self);
     add_daylight(self);
@@ -162,19 +163,19 @@ static void set_texel(uint8_t texel[4], sim_vec3 rgb, double alpha) {
     texel[3] = unorm8(alpha);
 }
 
-static void make_textures(draft *self, hw_load *load) {
+static void make_textures(tile_builder *self, hw_load *load) {
     const double texel_m = self->size_m / self->land->quality->tile_texels;
     const uint32_t size = self->land->quality->tile_texels + 2 * TILE_BORDER_TEXELS;
     const double margin_m = (TILE_BORDER_TEXELS + 0.5) * texel_m;
-    const sim_grid *grid =
-        survey(self->surveyor, self->x - margin_m, self->z - margin_m, texel_m, size + 2);
+    const sim_grid *grid = ground_sampler_read(self->sampler, self->x - margin_m,
+                                               self->z - margin_m, texel_m, size + 2);
     const vw_region area = cover_region(self->land, grid);
     for (uint32_t row = 0; row < size && !hw_load_should_stop(load); row++) {
         for (uint32_t column = 0; column < size; column++) {
-            const vw_site at = survey_sample(grid, column + 1, row + 1);
+            const vw_site at = site_at_sample(grid, column + 1, row + 1);
             const vw_cover ground = cover_at(&area, &at);
             set_texel(self->color[row * size + column], ground.color, at.water);
-            set_texel(self->shape[row * size + column],
+            set_texel(self->relief[row * size + column],
                       VEC(ground.normal.x / 2 + 0.5, ground.normal.z / 2 + 0.5, ground.rock),
                       ground.openness);
         }
@@ -185,14 +186,14 @@ static void make_textures(draft *self, hw_load *load) {
                             .mipmaps = self->land->quality->level == QUALITY_HIGH,
                             .wrap = HW_WRAP_CLAMP};
     self->tile->color = hw_load_texture(load, &desc);
-    desc.pixels.data = self->shape;
-    self->tile->shape = hw_load_texture(load, &desc);
+    desc.pixels.data = self->relief;
+    self->tile->relief = hw_load_texture(load, &desc);
 }
 
 hw_result tile_load(hw_load *load, const hw_load_request *request, void *user) {
-    draft *self = SIM_NEW(draft, 1);
+    tile_builder *self = SIM_NEW(tile_builder, 1);
     self->land = user;
-    self->surveyor = surveyor_begin(self->land, request);
+    self->sampler = ground_sampler_begin(self->land, request);
     self->tile = request->data;
     self->size_m = tile_size_m(request->key.z);
     self->x = (double)request->key.x * self->size_m;
@@ -200,7 +201,7 @@ hw_result tile_load(hw_load *load, const hw_load_request *request, void *user) {
     self->cells = self->land->quality->tile_cells;
     make_mesh(self, load);
     make_textures(self, load);
-    const hw_result result = surveyor_end(self->surveyor, load);
+    const hw_result result = ground_sampler_end(self->sampler, load);
     free(self);
     return result;
 }

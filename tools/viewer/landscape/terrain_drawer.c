@@ -1,11 +1,11 @@
 /* The terrain: walks the quadtree, wanting the tiles that suit the camera and drawing the best that
  * are there. A parent stands in until all four of its children are ready, so there are no holes. */
-#include "tools/viewer/draw/scene.h"
+#include "tools/viewer/landscape/drawers.h"
 
 #include "embedded/terrain_frag_glsl.h"
 #include "embedded/terrain_vert_glsl.h"
-#include "tools/viewer/land/tile.h"
-#include "tools/viewer/models/works.h"
+#include "tools/viewer/landscape/tile.h"
+#include "tools/viewer/models/trackwork.h"
 
 /* Tiles behind the camera are kept this much coarser, ready for a turn of the head. */
 static const double unseen_detail = 0.4;
@@ -17,26 +17,17 @@ typedef struct node {
     double low[3], high[3];
 } node;
 
-bool terrain_prepare(vw_scene *self) {
-    const hw_shader_desc shader = {
-        .name = "terrain", .vertex = terrain_vert_glsl, .fragment = terrain_frag_glsl};
-    const hw_material_desc material = {.order = ORDER_TERRAIN};
-    self->terrain = scene_material(self, shader, false, material);
-    self->bored_terrain = scene_material(self, shader, true, material);
-    return self->terrain.id && self->bored_terrain.id;
-}
-
 static double distance_to(const node *at, sim_vec3 point) {
     return sim_distance(point, VEC(sim_clamp(point.x, at->low[0], at->high[0]),
                                    sim_clamp(point.y, at->low[1], at->high[1]),
                                    sim_clamp(point.z, at->low[2], at->high[2])));
 }
 
-static bool is_seen(const vw_scene *self, const node *at) {
-    return hw_view_sees_box(self->stage.view, at->low, at->high);
+static bool is_seen(const vw_terrain_drawer *self, const node *at) {
+    return hw_view_sees_box(self->scene->current.view, at->low, at->high);
 }
 
-static node want_node(const vw_scene *self, hw_frame *frame, hw_key key, double priority) {
+static node want_node(const vw_terrain_drawer *self, hw_frame *frame, hw_key key, double priority) {
     const hw_content content = hw_want(frame, self->land->tiles, key, (float)priority);
     const vw_tile *ready = content.state == HW_CONTENT_READY ? content.data : NULL;
     const double size_m = tile_size_m(key.z);
@@ -48,44 +39,47 @@ static node want_node(const vw_scene *self, hw_frame *frame, hw_key key, double 
                   {x + size_m, ready ? ready->high_m : 0, z + size_m}};
 }
 
-static bool holds_bore(const vw_stage *stage, const node *at) {
-    for (size_t i = 0; i < stage->bore_count; i++) {
-        if (distance_to(at, stage->bores[i]) < WORKS_PORTAL_OUT_M + WORKS_PORTAL_IN_M + 4) {
+static bool holds_mouth(const vw_scene_frame *current, const node *at) {
+    for (size_t i = 0; i < current->mouth_count; i++) {
+        if (distance_to(at, current->mouths[i]) <
+            TRACKWORK_PORTAL_OUT_M + TRACKWORK_PORTAL_IN_M + 4) {
             return true;
         }
     }
     return false;
 }
 
-static void draw_tile(const vw_scene *self, hw_frame *frame, const node *at) {
+static void draw_tile(const vw_terrain_drawer *self, hw_frame *frame, const node *at) {
     const vw_quality *quality = self->land->quality;
     const double size_m = tile_size_m(at->key.z);
     const double parent_range_m = 2 * size_m * quality->split_ratio;
     const double texels = quality->tile_texels + 2 * TILE_BORDER_TEXELS;
     hw_draw(frame,
-            &(hw_draw_desc){
-                .mesh = at->tile->mesh,
-                .material = holds_bore(&self->stage, at) ? self->bored_terrain : self->terrain,
-                .position = {at->low[0], 0, at->low[2]},
-                .params = {(float)(0.7 * parent_range_m), (float)parent_range_m,
-                           (float)(quality->tile_texels / texels / size_m),
-                           (float)(TILE_BORDER_TEXELS / texels)},
-                .textures = {at->tile->color, at->tile->shape},
-                /* Skirts would hang across a tunnel. */
-                .index_count = self->stage.underground ? at->tile->surface_indices : 0});
+            &(hw_draw_desc){.mesh = at->tile->mesh,
+                            .material = holds_mouth(&self->scene->current, at) ? self->with_mouths
+                                                                               : self->whole,
+                            .position = {at->low[0], 0, at->low[2]},
+                            .params = {(float)(0.7 * parent_range_m), (float)parent_range_m,
+                                       (float)(quality->tile_texels / texels / size_m),
+                                       (float)(TILE_BORDER_TEXELS / texels)},
+                            .textures = {at->tile->color, at->tile->relief},
+                            /* Skirts would hang across a tunnel. */
+                            .index_count =
+                                self->scene->current.underground ? at->tile->surface_indices : 0});
 }
 
 /* Wants the children if they are needed, and says whether they are all there. */
-static bool split(const vw_scene *self, hw_frame *frame, const node *at, node children[4]) {
-    const vw_stage *stage = &self->stage;
+static bool split(const vw_terrain_drawer *self, hw_frame *frame, const node *at,
+                  node children[4]) {
+    const vw_scene_frame *current = &self->scene->current;
     const bool seen = is_seen(self, at);
     const double range_m = tile_size_m(at->key.z) * self->land->quality->split_ratio;
-    const double away_m = distance_to(at, stage->shot.eye);
+    const double away_m = distance_to(at, current->shot.eye);
     const bool needed_now = away_m < range_m * (seen ? 1 : unseen_detail);
-    const bool needed_soon = seen && distance_to(at, stage->ahead) < range_m;
+    const bool needed_soon = seen && distance_to(at, current->ahead) < range_m;
     /* The finest level is there for cuttings and embankments. */
     const int64_t finest = at->tile->has_track ? 0 : 1;
-    if (at->key.z <= finest || away_m > stage->visibility_m || !(needed_now || needed_soon)) {
+    if (at->key.z <= finest || away_m > current->visibility_m || !(needed_now || needed_soon)) {
         return false;
     }
     const double priority = -away_m - (seen && needed_now ? 0 : unseen_delay_m);
@@ -98,20 +92,20 @@ static bool split(const vw_scene *self, hw_frame *frame, const node *at, node ch
     return ready && needed_now;
 }
 
-static void visit(const vw_scene *self, hw_frame *frame, const node *at) {
+static void visit(const vw_terrain_drawer *self, hw_frame *frame, const node *at) {
     node children[4];
     if (split(self, frame, at, children)) {
         for (int i = 0; i < 4; i++) {
             visit(self, frame, &children[i]);
         }
-    } else if (!self->stage.loading && is_seen(self, at)) {
+    } else if (!self->scene->current.loading && is_seen(self, at)) {
         draw_tile(self, frame, at);
     }
 }
 
-void terrain_draw(hw_frame *frame, void *user) {
-    const vw_scene *self = user;
-    const sim_vec3 eye = self->stage.shot.eye;
+static void draw_terrain(hw_frame *frame, void *user) {
+    const vw_terrain_drawer *self = user;
+    const sim_vec3 eye = self->scene->current.shot.eye;
     const double size_m = tile_size_m(TILE_ROOT_LEVEL);
     const double horizon_m = self->land->quality->horizon_m;
     const int64_t reach = (int64_t)ceil(horizon_m / size_m);
@@ -130,4 +124,15 @@ void terrain_draw(hw_frame *frame, void *user) {
             }
         }
     }
+}
+
+bool terrain_add_drawer(vw_terrain_drawer *self, const vw_scene *scene, const vw_land *land) {
+    *self = (vw_terrain_drawer){.scene = scene, .land = land};
+    const hw_shader_desc shader = {
+        .name = "terrain", .vertex = terrain_vert_glsl, .fragment = terrain_frag_glsl};
+    const hw_material_desc material = {.order = ORDER_TERRAIN};
+    self->whole = scene_material(scene, shader, false, material);
+    self->with_mouths = scene_material(scene, shader, true, material);
+    return self->whole.id && self->with_mouths.id &&
+           scene_add_drawer(scene, "terrain", draw_terrain, self);
 }

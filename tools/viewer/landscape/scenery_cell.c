@@ -1,22 +1,22 @@
-#include "tools/viewer/land/grove.h"
+#include "tools/viewer/landscape/scenery_cell.h"
 
 #include "sim/common/memory.h"
-#include "tools/viewer/land/cover.h"
-#include "tools/viewer/land/noise.h"
-#include "tools/viewer/land/viewpoint.h"
+#include "tools/viewer/common/noise.h"
+#include "tools/viewer/landscape/cover.h"
+#include "tools/viewer/landscape/viewpoint.h"
 
-enum { SURVEY_CELLS = 32, MAX_PLOTS = 1024, HOUSE_PLOTS = 6 /* along a side */ };
+enum { GRID_CELLS = 32, MAX_PLOTS = 1024, HOUSE_PLOTS = 6 /* along a side */ };
 enum { SEED_X = 100, SEED_Z, SEED_CHANCE, SEED_KIND, SEED_SIZE, SEED_TINT, SEED_YAW, SEED_RANK };
 
-/* A grove being planted. */
-typedef struct planting {
+/* A cell being filled. */
+typedef struct cell_builder {
     const sim_grid *grid;
     vw_region area;
     hw_key key;
     vw_daylight corners[4];
-    vw_prop_instance instances[GROVE_KINDS][MAX_PLOTS];
-    vw_grove *grove;
-} planting;
+    vw_prop_instance instances[SCENERY_CELL_KINDS][MAX_PLOTS];
+    vw_scenery_cell *cell;
+} cell_builder;
 
 /* One place where something may stand, numbered across the whole map. */
 typedef struct vw_plot {
@@ -29,34 +29,35 @@ static double chance(const vw_plot *plot, uint32_t seed) {
 }
 
 /* Plot `index` of `side` by `side`, moved from its middle by up to half of `scatter`. */
-static vw_plot find_plot(const planting *self, uint32_t side, uint32_t index, double scatter) {
+static vw_plot find_plot(const cell_builder *self, uint32_t side, uint32_t index, double scatter) {
     vw_plot found = {.column = self->key.x * side + index % side,
                      .row = self->key.y * side + index / side};
     const double x = (double)found.column + 0.5 + (chance(&found, SEED_X) - 0.5) * scatter;
     const double z = (double)found.row + 0.5 + (chance(&found, SEED_Z) - 0.5) * scatter;
-    found.site = survey_point(self->grid, x * GROVE_SIZE_M / side, z * GROVE_SIZE_M / side);
+    found.site =
+        site_at_point(self->grid, x * SCENERY_CELL_SIZE_M / side, z * SCENERY_CELL_SIZE_M / side);
     return found;
 }
 
-static void place(planting *self, vw_prop_kind kind, const vw_plot *plot,
+static void place(cell_builder *self, vw_prop_kind kind, const vw_plot *plot,
                   vw_prop_instance instance) {
     const sim_vec3 at = plot->site.position;
-    const double u = at.x / GROVE_SIZE_M - (double)self->key.x;
-    const double v = at.z / GROVE_SIZE_M - (double)self->key.y;
-    instance.position[0] = (float)(u * GROVE_SIZE_M);
+    const double u = at.x / SCENERY_CELL_SIZE_M - (double)self->key.x;
+    const double v = at.z / SCENERY_CELL_SIZE_M - (double)self->key.y;
+    instance.position[0] = (float)(u * SCENERY_CELL_SIZE_M);
     instance.position[1] = (float)at.y;
-    instance.position[2] = (float)(v * GROVE_SIZE_M);
+    instance.position[2] = (float)(v * SCENERY_CELL_SIZE_M);
     instance.rank = (float)chance(plot, SEED_RANK);
     instance.light =
         (vw_exposure){daylight_mix(daylight_mix(self->corners[0], self->corners[1], u),
                                    daylight_mix(self->corners[2], self->corners[3], u), v),
                       .openness = UINT8_MAX};
-    self->instances[kind][self->grove->counts[kind]++] = instance;
-    self->grove->low_m = fmin(self->grove->low_m, at.y);
-    self->grove->high_m = fmax(self->grove->high_m, at.y + 1.5 * COVER_TREE_HEIGHT_M);
+    self->instances[kind][self->cell->counts[kind]++] = instance;
+    self->cell->low_m = fmin(self->cell->low_m, at.y);
+    self->cell->high_m = fmax(self->cell->high_m, at.y + 1.5 * COVER_TREE_HEIGHT_M);
 }
 
-static void drop_boulder(planting *self, const vw_plot *plot) {
+static void drop_boulder(cell_builder *self, const vw_plot *plot) {
     const vw_site *at = &plot->site;
     const double alpine = sim_smoothstep(-500, 100, at->position.y - self->area.land->tree_line_m);
     const double scree = noise_smooth(at->position.x / 70, at->position.z / 70, 0, SEED_KIND);
@@ -70,7 +71,7 @@ static void drop_boulder(planting *self, const vw_plot *plot) {
     }
 }
 
-static void plant_tree(planting *self, const vw_plot *plot) {
+static void plant_tree(cell_builder *self, const vw_plot *plot) {
     const vw_site *at = &plot->site;
     const double below_m = self->area.land->tree_line_m - at->position.y;
     const double forest = cover_forest(&self->area, at);
@@ -91,7 +92,7 @@ static void plant_tree(planting *self, const vw_plot *plot) {
                                       unorm8(0.85 - 0.1 * pale)}});
 }
 
-static void build_house(planting *self, const vw_plot *plot) {
+static void build_house(cell_builder *self, const vw_plot *plot) {
     const vw_site *at = &plot->site;
     const double below_m = self->area.land->tree_line_m - at->position.y;
     const double farms =
@@ -116,30 +117,30 @@ static int by_rank(const void *left, const void *right) {
     return (a > b) - (a < b);
 }
 
-static void survey_grove(planting *self, const vw_land *land, vw_surveyor *surveyor) {
-    const double x = (double)self->key.x * GROVE_SIZE_M;
-    const double z = (double)self->key.y * GROVE_SIZE_M;
-    const double cell_m = GROVE_SIZE_M / SURVEY_CELLS;
-    self->grid = survey(surveyor, x - cell_m, z - cell_m, cell_m, SURVEY_CELLS + 3);
+static void read_ground(cell_builder *self, const vw_land *land, vw_ground_sampler *sampler) {
+    const double x = (double)self->key.x * SCENERY_CELL_SIZE_M;
+    const double z = (double)self->key.y * SCENERY_CELL_SIZE_M;
+    const double cell_m = SCENERY_CELL_SIZE_M / GRID_CELLS;
+    self->grid = ground_sampler_read(sampler, x - cell_m, z - cell_m, cell_m, GRID_CELLS + 3);
     self->area = cover_region(land, self->grid);
     for (int i = 0; i < 4; i++) {
-        const vw_site corner =
-            survey_point(self->grid, x + (i & 1) * GROVE_SIZE_M, z + (i >> 1) * GROVE_SIZE_M);
-        self->corners[i] = survey_daylight(surveyor, corner.position, cell_m);
+        const vw_site corner = site_at_point(self->grid, x + (i & 1) * SCENERY_CELL_SIZE_M,
+                                             z + (i >> 1) * SCENERY_CELL_SIZE_M);
+        self->corners[i] = ground_sampler_daylight(sampler, corner.position, cell_m);
     }
 }
 
-hw_result grove_load(hw_load *load, const hw_load_request *request, void *user) {
+hw_result scenery_cell_load(hw_load *load, const hw_load_request *request, void *user) {
     const vw_land *land = user;
-    planting *self = SIM_NEW(planting, 1);
+    cell_builder *self = SIM_NEW(cell_builder, 1);
     self->key = request->key;
-    self->grove = request->data;
-    *self->grove = (vw_grove){.low_m = INFINITY, .high_m = -INFINITY};
-    vw_surveyor *surveyor = surveyor_begin(land, request);
-    survey_grove(self, land, surveyor);
+    self->cell = request->data;
+    *self->cell = (vw_scenery_cell){.low_m = INFINITY, .high_m = -INFINITY};
+    vw_ground_sampler *sampler = ground_sampler_begin(land, request);
+    read_ground(self, land, sampler);
 
     const uint32_t side =
-        (uint32_t)fmin(GROVE_SIZE_M / land->quality->tree_spacing_m, sqrt(MAX_PLOTS));
+        (uint32_t)fmin(SCENERY_CELL_SIZE_M / land->quality->tree_spacing_m, sqrt(MAX_PLOTS));
     for (uint32_t i = 0; i < side * side; i++) {
         const vw_plot tree = find_plot(self, side, i, 1);
         plant_tree(self, &tree);
@@ -148,14 +149,14 @@ hw_result grove_load(hw_load *load, const hw_load_request *request, void *user) 
         const vw_plot house = find_plot(self, HOUSE_PLOTS, i, 0.5);
         build_house(self, &house);
     }
-    for (size_t kind = 0; kind < GROVE_KINDS; kind++) {
-        const uint32_t count = self->grove->counts[kind];
+    for (size_t kind = 0; kind < SCENERY_CELL_KINDS; kind++) {
+        const uint32_t count = self->cell->counts[kind];
         qsort(self->instances[kind], count, sizeof(vw_prop_instance), by_rank);
         for (uint32_t i = 0; i < count; i++) {
             self->instances[kind][i].rank = (float)i / (float)count;
         }
-        self->grove->instances[kind] = props_load_instances(load, self->instances[kind], count);
+        self->cell->instances[kind] = props_load_instances(load, self->instances[kind], count);
     }
     free(self);
-    return surveyor_end(surveyor, load);
+    return ground_sampler_end(sampler, load);
 }

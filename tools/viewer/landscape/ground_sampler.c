@@ -1,13 +1,13 @@
-#include "tools/viewer/land/surveyor.h"
+#include "tools/viewer/landscape/ground_sampler.h"
 
 #include "sim/common/memory.h"
 #include "sim/common/weather.h"
-#include "tools/viewer/land/noise.h"
+#include "tools/viewer/common/noise.h"
 
 #include <string.h>
 
 enum {
-    SAMPLES = (SURVEY_MAX_SIZE + 2) * (SURVEY_MAX_SIZE + 2),
+    SAMPLES = (GROUND_SAMPLER_MAX_SIZE + 2) * (GROUND_SAMPLER_MAX_SIZE + 2),
     BLOCK_CELLS = 16,
     BLOCK_SIZE = BLOCK_CELLS + 1,
     BLOCK_SLOTS = 2048,
@@ -27,7 +27,7 @@ typedef struct samples {
     float height_m[SAMPLES], water[SAMPLES], track_distance_m[SAMPLES];
 } samples;
 
-struct vw_surveyor {
+struct vw_ground_sampler {
     sim_ground *ground;
     double tree_line_m;
     bool failed;
@@ -39,8 +39,8 @@ struct vw_surveyor {
     block blocks[BLOCK_SLOTS];
 };
 
-vw_surveyor *surveyor_create(const sim_world *world, double tree_line_m) {
-    vw_surveyor *self = SIM_NEW(vw_surveyor, 1);
+vw_ground_sampler *ground_sampler_create(const sim_world *world, double tree_line_m) {
+    vw_ground_sampler *self = SIM_NEW(vw_ground_sampler, 1);
     self->ground = sim_ground_open(world);
     self->tree_line_m = tree_line_m;
     for (int i = 0; i <= SUN_STEPS; i++) {
@@ -50,24 +50,24 @@ vw_surveyor *surveyor_create(const sim_world *world, double tree_line_m) {
     return self;
 }
 
-void surveyor_destroy(vw_surveyor *self) {
+void ground_sampler_destroy(vw_ground_sampler *self) {
     if (self) {
         sim_ground_close(self->ground);
         free(self);
     }
 }
 
-vw_surveyor *surveyor_begin(const vw_land *land, const hw_load_request *request) {
-    vw_surveyor *self = land->surveyors[request->loader];
+vw_ground_sampler *ground_sampler_begin(const vw_land *land, const hw_load_request *request) {
+    vw_ground_sampler *self = land->samplers[request->loader];
     self->failed = false;
     return self;
 }
 
-hw_result surveyor_end(const vw_surveyor *self, hw_load *load) {
+hw_result ground_sampler_end(const vw_ground_sampler *self, hw_load *load) {
     return self->failed ? hw_load_fail(load, "%s", self->error.message) : HW_OK;
 }
 
-static bool read_grid(vw_surveyor *self, const sim_grid *grid) {
+static bool read_grid(vw_ground_sampler *self, const sim_grid *grid) {
     self->failed = self->failed || !sim_ground_read(self->ground, grid, &self->error);
     if (self->failed) {
         memset(grid->height_m, 0, sizeof(float) * grid->size * grid->size);
@@ -82,7 +82,7 @@ static sim_grid grid_in(samples *store, double x, double z, double spacing_m, ui
 
 /* Elevation data is smooth between its samples, so steep and high ground is given crags. They only
  * ever add height, which keeps tunnels covered, and they keep away from the track and the water. */
-static double roughness_m(const vw_surveyor *self, const vw_site *at, double spacing_m) {
+static double roughness_m(const vw_ground_sampler *self, const vw_site *at, double spacing_m) {
     const double slope = sqrt(at->slope_x * at->slope_x + at->slope_z * at->slope_z);
     const double barren = sim_smoothstep(-400, 600, at->position.y - self->tree_line_m);
     const double amount =
@@ -92,13 +92,14 @@ static double roughness_m(const vw_surveyor *self, const vw_site *at, double spa
     return amount > 0 ? amount * noise_crags_m(at->position.x, at->position.z, 2 * spacing_m) : 0;
 }
 
-const sim_grid *survey(vw_surveyor *self, double x, double z, double spacing_m, uint32_t size) {
+const sim_grid *ground_sampler_read(vw_ground_sampler *self, double x, double z, double spacing_m,
+                                    uint32_t size) {
     const sim_grid smooth =
         grid_in(&self->smooth, x - spacing_m, z - spacing_m, spacing_m, size + 2);
     read_grid(self, &smooth);
     self->grid = grid_in(&self->rough, x, z, spacing_m, size);
     for (uint32_t i = 0; i < size * size; i++) {
-        const vw_site at = survey_sample(&smooth, i % size + 1, i / size + 1);
+        const vw_site at = site_at_sample(&smooth, i % size + 1, i / size + 1);
         self->rough.height_m[i] = (float)(at.position.y + roughness_m(self, &at, spacing_m));
         self->rough.water[i] = (float)at.water;
         self->rough.track_distance_m[i] = (float)at.track_distance_m;
@@ -106,7 +107,7 @@ const sim_grid *survey(vw_surveyor *self, double x, double z, double spacing_m, 
     return &self->grid;
 }
 
-vw_site survey_sample(const sim_grid *grid, uint32_t column, uint32_t row) {
+vw_site site_at_sample(const sim_grid *grid, uint32_t column, uint32_t row) {
     const size_t at = (size_t)row * grid->size + column;
     const float *height = grid->height_m;
     const double per_m = 0.5 / grid->spacing_m;
@@ -129,16 +130,16 @@ static double bilinear(const float *values, size_t size, double column, double r
                     sim_lerp(corner[size], corner[size + 1], across), row - (double)top);
 }
 
-vw_site survey_point(const sim_grid *grid, double x, double z) {
+vw_site site_at_point(const sim_grid *grid, double x, double z) {
     const double column = sim_clamp((x - grid->origin_x) / grid->spacing_m, 1, grid->size - 2);
     const double row = sim_clamp((z - grid->origin_z) / grid->spacing_m, 1, grid->size - 2);
-    vw_site point = survey_sample(grid, (uint32_t)(column + 0.5), (uint32_t)(row + 0.5));
+    vw_site point = site_at_sample(grid, (uint32_t)(column + 0.5), (uint32_t)(row + 0.5));
     point.position = VEC(x, bilinear(grid->height_m, grid->size, column, row), z);
     point.track_distance_m = bilinear(grid->track_distance_m, grid->size, column, row);
     return point;
 }
 
-static double relief_m(vw_surveyor *self, double x, double z, double spacing_m) {
+static double relief_m(vw_ground_sampler *self, double x, double z, double spacing_m) {
     const double side_m = spacing_m * BLOCK_CELLS;
     const double u = x / side_m;
     const double v = z / side_m;
@@ -158,7 +159,8 @@ static double relief_m(vw_surveyor *self, double x, double z, double spacing_m) 
 }
 
 /* The angle by which the sun clears the skyline, negative while it is hidden. */
-static double sun_clearance_rad(vw_surveyor *self, sim_vec3 point, sim_vec3 sun, double detail_m) {
+static double sun_clearance_rad(vw_ground_sampler *self, sim_vec3 point, sim_vec3 sun,
+                                double detail_m) {
     const sim_vec3 towards = sim_normalize(VEC(sun.x, 0, sun.z));
     double spacing_m = finest_relief_m;
     double skyline = 0;
@@ -175,7 +177,7 @@ static double sun_clearance_rad(vw_surveyor *self, sim_vec3 point, sim_vec3 sun,
 }
 
 /* How far from midnight (0) to noon (255) the sun first shows. The evening mirrors the morning. */
-static uint8_t first_light(vw_surveyor *self, sim_vec3 point, double east, double detail_m) {
+static uint8_t first_light(vw_ground_sampler *self, sim_vec3 point, double east, double detail_m) {
     double before = 0;
     for (int i = 0; i <= SUN_STEPS; i++) {
         sim_vec3 sun = self->morning_sun[i];
@@ -192,7 +194,7 @@ static uint8_t first_light(vw_surveyor *self, sim_vec3 point, double east, doubl
     return UINT8_MAX;
 }
 
-vw_daylight survey_daylight(vw_surveyor *self, sim_vec3 point, double detail_m) {
+vw_daylight ground_sampler_daylight(vw_ground_sampler *self, sim_vec3 point, double detail_m) {
     return (vw_daylight){first_light(self, point, 1, detail_m),
                          first_light(self, point, -1, detail_m)};
 }

@@ -1,4 +1,4 @@
-#include "tools/viewer/models/works.h"
+#include "tools/viewer/models/trackwork.h"
 
 enum { ARCH_SLICES = 8 };
 static const double arch_span_m = 17;
@@ -16,7 +16,7 @@ static const vw_profile_point bore[] = {{2.4, -0.8},  {2.6, 3.8},  {2.25, 5.1},
                                         {1.3, 6.1},   {0, 6.45},   {-1.3, 6.1},
                                         {-2.25, 5.1}, {-2.6, 3.8}, {-2.4, -0.8}};
 
-const sim_span *works_span_at(const sim_track *track, double distance_m) {
+const sim_span *trackwork_span_at(const sim_track *track, double distance_m) {
     size_t count;
     const sim_span *span = sim_track_spans(track, &count);
     while (count > 1) {
@@ -27,45 +27,45 @@ const sim_span *works_span_at(const sim_track *track, double distance_m) {
     return span;
 }
 
-double works_openness(const sim_track *track, double distance_m) {
-    const sim_span *span = works_span_at(track, distance_m);
+double trackwork_openness(const sim_track *track, double distance_m) {
+    const sim_span *span = trackwork_span_at(track, distance_m);
     if (span->structure != SIM_TUNNEL) {
         return 1;
     }
     return sim_smoothstep(14, -6, fmin(distance_m - span->start_m, span->end_m - distance_m));
 }
 
-vw_basis works_move_to(vw_works *self, double distance_m) {
+vw_basis trackwork_move_to(vw_trackwork *self, double distance_m) {
     const double t = sim_clamp((distance_m - self->start_m) / (self->end_m - self->start_m), 0, 1);
     self->builder->light =
         (vw_exposure){daylight_mix(self->daylight[0], self->daylight[1], t),
-                      .openness = unorm8(works_openness(self->track, distance_m))};
+                      .openness = unorm8(trackwork_openness(self->track, distance_m))};
     const sim_pose pose = sim_track_pose(self->track, distance_m);
     return basis_upright(sim_sub(pose.position, self->origin), pose.tangent);
 }
 
-void works_sweep(vw_works *self, double from_m, double to_m, const vw_profile_point *profile,
-                 size_t count, vw_paint paint) {
-    vw_basis near = works_move_to(self, from_m);
+void trackwork_sweep(vw_trackwork *self, double from_m, double to_m,
+                     const vw_profile_point *profile, size_t count, vw_paint paint) {
+    vw_basis near = trackwork_move_to(self, from_m);
     while (from_m < to_m) {
         const double curvature = fabs(sim_track_pose(self->track, from_m + 4).curvature_per_m);
-        const double openness = works_openness(self->track, from_m + 4);
+        const double openness = trackwork_openness(self->track, from_m + 4);
         const bool at_portal = openness > 0 && openness < 1;
         const double step_m = at_portal ? 2 : sim_clamp(sqrt(0.1 / (curvature + 1e-6)), 2.5, 10);
         from_m = fmin(from_m + step_m, to_m);
-        const vw_basis far = works_move_to(self, from_m);
+        const vw_basis far = trackwork_move_to(self, from_m);
         builder_sweep(self->builder, &near, &far, profile, count, paint);
         near = far;
     }
 }
 
-static bool owns(const vw_works *self, double distance_m) {
+static bool owns(const vw_trackwork *self, double distance_m) {
     return distance_m >= self->start_m && distance_m < self->end_m;
 }
 
-static void add_pier(vw_works *self, double distance_m, double top_m) {
+static void add_pier(vw_trackwork *self, double distance_m, double top_m) {
     vw_builder *mesh = self->builder;
-    mesh->place = works_move_to(self, distance_m);
+    mesh->place = trackwork_move_to(self, distance_m);
     const double rail_m = mesh->place.origin.y + self->origin.y;
     const double foot_m = fmin(sim_track_ground_m(self->track, distance_m) - rail_m, top_m) - 12;
     const double batter_m = 0.025 * (top_m - foot_m);
@@ -85,8 +85,8 @@ static void add_pier(vw_works *self, double distance_m, double top_m) {
 }
 
 /* The walls and the vault between two places, whose undersides are at the given heights. */
-static void add_slice(vw_works *self, double from_m, double from_y, double to_m, double to_y) {
-    const vw_basis ends[2] = {works_move_to(self, from_m), works_move_to(self, to_m)};
+static void add_slice(vw_trackwork *self, double from_m, double from_y, double to_m, double to_y) {
+    const vw_basis ends[2] = {trackwork_move_to(self, from_m), trackwork_move_to(self, to_m)};
     sim_vec3 ring[2][4];
     for (int end = 0; end < 2; end++) {
         for (int i = 0; i < 4; i++) {
@@ -99,7 +99,7 @@ static void add_slice(vw_works *self, double from_m, double from_y, double to_m,
     }
 }
 
-static void add_arch(vw_works *self, double from_m, double to_m) {
+static void add_arch(vw_trackwork *self, double from_m, double to_m) {
     const double radius_m = fmax((to_m - from_m) / 2 - pier_half_m, 0.1);
     const double spring_y = -1.9 - radius_m;
     double before_m = from_m;
@@ -116,11 +116,11 @@ static void add_arch(vw_works *self, double from_m, double to_m) {
     add_pier(self, from_m, spring_y);
 }
 
-static void add_viaduct(vw_works *self, const sim_span *span, double from_m, double to_m) {
+static void add_viaduct(vw_trackwork *self, const sim_span *span, double from_m, double to_m) {
     static const vw_profile_point deck[] = {
         {-2.8, -0.6}, {-3.05, -0.6}, {-3.05, 0.3}, {-2.65, 0.3}, {-2.65, -0.5},
         {2.65, -0.5}, {2.65, 0.3},   {3.05, 0.3},  {3.05, -0.6}, {2.8, -0.6}};
-    works_sweep(self, from_m, to_m, deck, LENGTH_OF(deck), coping);
+    trackwork_sweep(self, from_m, to_m, deck, LENGTH_OF(deck), coping);
     const double length_m = span->end_m - span->start_m;
     const int64_t arches = (int64_t)ceil(length_m / arch_span_m);
     const double bay_m = length_m / (double)arches;
@@ -136,15 +136,15 @@ static void add_viaduct(vw_works *self, const sim_span *span, double from_m, dou
 }
 
 /* `inwards` is 1 where the tunnel lies at greater distances, and otherwise -1. */
-static void add_portal(vw_works *self, double portal_m, double inwards) {
+static void add_portal(vw_trackwork *self, double portal_m, double inwards) {
     static const vw_profile_point gallery[] = {{-4, -2}, {-4, 7.4}, {4, 7.4}, {4, -2}};
     static const vw_profile_point wall[LENGTH_OF(bore)] = {
         {8, -3}, {8, 4}, {5.5, 8.4}, {2, 8.4}, {0, 8.4}, {-2, 8.4}, {-5.5, 8.4}, {-8, 4}, {-8, -3}};
     vw_builder *mesh = self->builder;
-    const double face_m = portal_m - inwards * WORKS_PORTAL_OUT_M;
-    const vw_basis track = works_move_to(self, face_m);
+    const double face_m = portal_m - inwards * TRACKWORK_PORTAL_OUT_M;
+    const vw_basis track = trackwork_move_to(self, face_m);
     const vw_basis face = basis_facing(track.origin, sim_scale(track.back, -inwards));
-    const vw_basis inner = works_move_to(self, portal_m + inwards * WORKS_PORTAL_IN_M);
+    const vw_basis inner = trackwork_move_to(self, portal_m + inwards * TRACKWORK_PORTAL_IN_M);
     const vw_basis end = basis_facing(inner.origin, sim_scale(inner.back, -inwards));
     mesh->light.openness = UINT8_MAX;
     builder_sweep(mesh, &face, &end, gallery, LENGTH_OF(gallery), stone);
@@ -163,44 +163,44 @@ static void add_portal(vw_works *self, double portal_m, double inwards) {
     builder_reset_place(mesh);
 }
 
-static void add_tunnel(vw_works *self, const sim_span *span, double from_m, double to_m) {
+static void add_tunnel(vw_trackwork *self, const sim_span *span, double from_m, double to_m) {
     static const vw_profile_point tunnel_floor[] = {{-2.6, -0.55}, {2.6, -0.55}};
     if (owns(self, span->start_m)) {
         add_portal(self, span->start_m, 1);
-        from_m -= WORKS_PORTAL_OUT_M;
+        from_m -= TRACKWORK_PORTAL_OUT_M;
     }
     if (to_m == span->end_m) {
         add_portal(self, span->end_m, -1);
-        to_m += WORKS_PORTAL_OUT_M;
+        to_m += TRACKWORK_PORTAL_OUT_M;
     }
-    works_sweep(self, from_m, to_m, bore, LENGTH_OF(bore), lining);
-    works_sweep(self, from_m, to_m, tunnel_floor, LENGTH_OF(tunnel_floor), lining);
+    trackwork_sweep(self, from_m, to_m, bore, LENGTH_OF(bore), lining);
+    trackwork_sweep(self, from_m, to_m, tunnel_floor, LENGTH_OF(tunnel_floor), lining);
     for (int i = 1; from_m + i * tunnel_lamp_spacing_m < to_m + 1; i++) {
-        self->builder->place = works_move_to(self, from_m + (i - 0.5) * tunnel_lamp_spacing_m);
+        self->builder->place = trackwork_move_to(self, from_m + (i - 0.5) * tunnel_lamp_spacing_m);
         builder_box(self->builder, VEC(-2.6, 3.3, -0.4), VEC(-2.42, 3.42, 0.4),
                     (vw_paint){0xf0ead8, .glow = 220});
     }
     builder_reset_place(self->builder);
 }
 
-static void add_buffer_stop(vw_works *self, double distance_m) {
+static void add_buffer_stop(vw_trackwork *self, double distance_m) {
     vw_builder *mesh = self->builder;
-    mesh->place = works_move_to(self, distance_m);
+    mesh->place = trackwork_move_to(self, distance_m);
     builder_box(mesh, VEC(-1, -0.7, -0.15), VEC(1, 0.8, 0.15), coping);
     builder_box(mesh, VEC(-1.2, 0.8, -0.2), VEC(1.2, 1.2, 0.2), (vw_paint){.rgb = 0xc02a22});
     builder_reset_place(mesh);
 }
 
-void works_build_bed(vw_works *self) {
+void trackwork_build_bed(vw_trackwork *self) {
     /* On the ground it reaches far down, to meet an embankment that a coarse tile leaves out. */
     static const vw_profile_point bed[] = {{-5.5, -4.5}, {-2.5, -0.72}, {-1.6, -0.22},
                                            {1.6, -0.22}, {2.5, -0.72},  {5.5, -4.5}};
     double from_m = self->start_m;
     while (from_m < self->end_m) {
-        const sim_span *span = works_span_at(self->track, from_m);
+        const sim_span *span = trackwork_span_at(self->track, from_m);
         const double to_m = span->end_m > from_m ? fmin(span->end_m, self->end_m) : self->end_m;
         const size_t trim = span->structure != SIM_ON_GROUND;
-        works_sweep(self, from_m, to_m, bed + trim, LENGTH_OF(bed) - 2 * trim, ballast);
+        trackwork_sweep(self, from_m, to_m, bed + trim, LENGTH_OF(bed) - 2 * trim, ballast);
         if (span->structure == SIM_VIADUCT) {
             add_viaduct(self, span, from_m, to_m);
         } else if (span->structure == SIM_TUNNEL) {
@@ -216,15 +216,16 @@ void works_build_bed(vw_works *self) {
     }
 }
 
-void works_build_rails(vw_works *self) {
+void trackwork_build_rails(vw_trackwork *self) {
     const vw_paint rust = {.rgb = 0x5a4032};
     const vw_paint polished = {0xb4b4b8, .gloss = 100};
     for (int side = -1; side <= 1; side += 2) {
-        const double x = side * WORKS_HALF_GAUGE_M;
+        const double x = side * TRACKWORK_HALF_GAUGE_M;
         const vw_profile_point rail[] = {
             {x - 0.06, -0.16}, {x - 0.04, 0}, {x + 0.04, 0}, {x + 0.06, -0.16}};
         for (size_t i = 0; i < 3; i++) {
-            works_sweep(self, self->start_m, self->end_m, rail + i, 2, i == 1 ? polished : rust);
+            trackwork_sweep(self, self->start_m, self->end_m, rail + i, 2,
+                            i == 1 ? polished : rust);
         }
     }
 }

@@ -1,7 +1,7 @@
 /* A square of terrain in the quadtree, keyed by (column, row, level). */
 #pragma once
 
-#include "tools/viewer/land/land.h"
+#include "tools/viewer/landscape/land.h"
 #include "tools/viewer/models/builder.h"
 
 enum {
@@ -22,7 +22,7 @@ typedef struct vw_tile {
     hw_mesh mesh;             /* from the tile's north-west corner, at sea level */
     uint32_t surface_indices; /* the rest are skirts, which hide cracks between levels */
     hw_texture color;         /* sRGB, and water */
-    hw_texture shape;         /* the normal's x and z, rock, and openness to the sky */
+    hw_texture relief;        /* the normal's x and z, rock, and openness to the sky */
     float low_m, high_m;
     bool has_track;
     vw_tile_point points[TILE_MAX_POINTS]; /* row by row */

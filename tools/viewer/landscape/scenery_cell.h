@@ -5,17 +5,17 @@
 
 #include <headway/content.h>
 
-#define GROVE_SIZE_M 192.0
+#define SCENERY_CELL_SIZE_M 192.0
 
-enum { GROVE_KINDS = PROP_HOUSE + 1 };
+enum { SCENERY_CELL_KINDS = PROP_HOUSE + 1 };
 
 /** Instances from the square's north-west corner, at sea level. They are in no order of place, so
  *  that the first so many are an even thinning. */
-typedef struct vw_grove {
-    hw_mesh instances[GROVE_KINDS];
-    uint32_t counts[GROVE_KINDS];
+typedef struct vw_scenery_cell {
+    hw_mesh instances[SCENERY_CELL_KINDS];
+    uint32_t counts[SCENERY_CELL_KINDS];
     double low_m, high_m; /* the wrong way round if nothing stands there */
-} vw_grove;
+} vw_scenery_cell;
 
-/** The `load` of land.groves. */
-hw_result grove_load(hw_load *load, const hw_load_request *request, void *user);
+/** The `load` of land.scenery_cells. */
+hw_result scenery_cell_load(hw_load *load, const hw_load_request *request, void *user);

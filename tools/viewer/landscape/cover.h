@@ -1,7 +1,7 @@
 /* What covers the ground: forest, meadow, rock and snow, by height and slope. */
 #pragma once
 
-#include "tools/viewer/land/surveyor.h"
+#include "tools/viewer/landscape/ground_sampler.h"
 
 #define COVER_TREE_HEIGHT_M 22.0
 
@@ -22,10 +22,10 @@ typedef struct vw_cover {
     double openness; /* to the sky, 0 to 1 */
 } vw_cover;
 
-/** The region for sampling the area of a survey at its spacing. */
+/** The region for sampling the area of a grid at its spacing. */
 vw_region cover_region(const vw_land *land, const sim_grid *grid);
 
-/** From 1 at a halt to 0 outside its village. */
+/** From 1 at a platform to 0 outside its village. */
 double cover_village(const vw_region *region, sim_vec3 position);
 
 /** The share of the ground under trees, 0 to 1. */

@@ -7,7 +7,7 @@ in vec4 haze;
 in vec4 place;
 out vec4 pixel;
 
-bool in_bore(vec3 start, vec3 run) {
+bool in_mouth(vec3 start, vec3 run) {
     vec3 offset = world - start;
     float along = dot(offset.xz, run.xz) / dot(run.xz, run.xz);
     offset -= run * along;
@@ -28,17 +28,17 @@ vec3 water_color(vec3 view, vec2 ripple, float sun) {
 void main() {
 #if VARIANT
     for (int i = 0; i < 8; i += 2) {
-        if (in_bore(bores[i].xyz, bores[i + 1].xyz)) {
+        if (in_mouth(mouths[i].xyz, mouths[i + 1].xyz)) {
             discard;
         }
     }
 #endif
     // A tile's first mipmap is all but its parent's texture.
     vec4 color = textureLod(hw_texture0, place.xy, place.z);
-    vec4 shape = textureLod(hw_texture1, place.xy, place.z);
+    vec4 relief = textureLod(hw_texture1, place.xy, place.z);
     vec3 at = world + eye;
     float away = length(world);
-    vec2 tilt = shape.xy * 2.0 - 1.0;
+    vec2 tilt = relief.xy * 2.0 - 1.0;
     float sun = place.w;
 #if RICH
     vec3 fine = texture(noise_map, (at.xz + at.y * 0.5) / 8.0).xyz - 0.5;
@@ -50,19 +50,19 @@ void main() {
     vec3 detail = (textureLod(noise_map, (at.xz + at.y * 0.5) / 32.0, 0.0).xyz - 0.5) * saturate(1.2 - away / 160.0);
     vec2 ripple = detail.yz * 0.1;
 #endif
-    tilt += detail.yz * (0.2 + 0.7 * shape.z);
+    tilt += detail.yz * (0.2 + 0.7 * relief.z);
     vec3 normal = normalize(vec3(tilt.x, sqrt(max(1.0 - dot(tilt, tilt), 0.02)), tilt.y));
 #if RICH
     sun *= unshadowed(world, normal);
 #endif
 
-    vec3 albedo = color.rgb * (1.0 + detail.x * (0.45 + 0.35 * shape.z));
+    vec3 albedo = color.rgb * (1.0 + detail.x * (0.45 + 0.35 * relief.z));
     albedo *= albedo * (1.0 - 0.3 * wetness);
     float wooded = saturate(color.g * 7.0 - 1.35);
     float snowed = saturate((normal.y + 0.3 * detail.x - 1.25 + 0.68 * snow_cover) * 7.0);
     albedo = mix(albedo, vec3(0.8, 0.83, 0.88), snowed * mix(0.2, 1.0, max(wooded, saturate(1.3 - away / 700.0))));
 
-    vec3 lit = albedo * (daylight_on(normal, sun, shape.w) + headlight(world, normal));
+    vec3 lit = albedo * (daylight_on(normal, sun, relief.w) + headlight(world, normal));
     lit = mix(lit, water_color(world / away, ripple, sun), saturate(color.a * 12.0 - 5.5));
-    pixel = vec4(develop(mix(lit, haze.rgb, haze.a)), 1.0);
+    pixel = vec4(tone_map(mix(lit, haze.rgb, haze.a)), 1.0);
 }

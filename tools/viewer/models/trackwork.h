@@ -4,35 +4,35 @@
 #include "sim/rail/track.h"
 #include "tools/viewer/models/builder.h"
 
-#define WORKS_HALF_GAUGE_M 0.75
+#define TRACKWORK_HALF_GAUGE_M 0.75
 /** A portal stands this far out from the hill, and its gallery runs this far into it. */
-#define WORKS_PORTAL_OUT_M 2.0
-#define WORKS_PORTAL_IN_M 16.0
+#define TRACKWORK_PORTAL_OUT_M 2.0
+#define TRACKWORK_PORTAL_IN_M 16.0
 
 /** The stretch being built. */
-typedef struct vw_works {
+typedef struct vw_trackwork {
     vw_builder *builder;
     const sim_track *track;
     sim_vec3 origin; /* of the mesh, in the world */
     double start_m, end_m;
     vw_daylight daylight[2]; /* at those two ends */
-} vw_works;
+} vw_trackwork;
 
 /** The span that holds a distance. */
-const sim_span *works_span_at(const sim_track *track, double distance_m);
+const sim_span *trackwork_span_at(const sim_track *track, double distance_m);
 
 /** How much of the sky's light reaches the track: from 1 in the open to 0 deep in a tunnel. */
-double works_openness(const sim_track *track, double distance_m);
+double trackwork_openness(const sim_track *track, double distance_m);
 
 /** Lights what is built next as the track is lit at a distance. Returns the track's place there,
  *  upright and relative to the origin. */
-vw_basis works_move_to(vw_works *self, double distance_m);
+vw_basis trackwork_move_to(vw_trackwork *self, double distance_m);
 
 /** Sweeps a profile along the track, in steps that suit its curves. */
-void works_sweep(vw_works *self, double from_m, double to_m, const vw_profile_point *profile,
-                 size_t count, vw_paint paint);
+void trackwork_sweep(vw_trackwork *self, double from_m, double to_m,
+                     const vw_profile_point *profile, size_t count, vw_paint paint);
 
 /** Builds the ballast, with viaducts, tunnels and buffer stops where the stretch has them. */
-void works_build_bed(vw_works *self);
+void trackwork_build_bed(vw_trackwork *self);
 
-void works_build_rails(vw_works *self);
+void trackwork_build_rails(vw_trackwork *self);

@@ -1,6 +1,6 @@
-#include "tools/viewer/land/cover.h"
+#include "tools/viewer/landscape/cover.h"
 
-#include "tools/viewer/land/noise.h"
+#include "tools/viewer/common/noise.h"
 
 enum { SEED_FOREST = 10, SEED_GRASS = 20, SEED_ROCK = 30, SEED_CANOPY = 40, SEED_FIELD };
 static const double village_radius_m = 380;
@@ -19,8 +19,8 @@ vw_region cover_region(const vw_land *land, const sim_grid *grid) {
     vw_region area = {.land = land, .finest_m = 2 * grid->spacing_m};
     const double half_m = grid->spacing_m * grid->size / 2;
     const double reach_m = half_m + village_radius_m;
-    for (size_t i = 0; i < land->halt_count && area.village_count < COVER_MAX_VILLAGES; i++) {
-        const sim_vec3 centre = land->halts[i].position;
+    for (size_t i = 0; i < land->platform_count && area.village_count < COVER_MAX_VILLAGES; i++) {
+        const sim_vec3 centre = land->platforms[i].position;
         if (fabs(centre.x - grid->origin_x - half_m) < reach_m &&
             fabs(centre.z - grid->origin_z - half_m) < reach_m) {
             area.villages[area.village_count++] = centre;

@@ -32,7 +32,7 @@ typedef struct vw_gullies {
     double relief;           /* about -1 at the bottom of one, and 1 on a rib between two */
 } vw_gullies;
 
-/** Carves branching gullies down a slope, which gives a 90 m survey the look of eroded rock.
+/** Carves branching gullies down a slope, which gives 90 m data the look of eroded rock.
  *  `depth` runs from 0 to about 1. None is narrower than `finest_m`. */
 vw_gullies noise_gullies(double x, double z, double slope_x, double slope_z, double depth,
                          double finest_m);

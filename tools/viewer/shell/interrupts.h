@@ -3,7 +3,7 @@
 
 #include <headway/core.h>
 
-void signals_install(void);
+void interrupts_install(void);
 
 /** Names the engine that a signal should quit, or none. One that came earlier quits it at once. */
-void signals_watch(hw_engine *engine);
+void interrupts_watch(hw_engine *engine);

@@ -1,0 +1,40 @@
+/* All that the game and the shared drawers know of the place. Each kind of world fills one in. */
+#pragma once
+
+#include "sim/rail/train.h"
+#include "sim/world.h"
+#include "tools/viewer/common/daylight.h"
+#include "tools/viewer/common/quality.h"
+
+#include <headway/camera.h>
+#include <headway/content.h>
+
+enum { WORLD_LOADERS = 2 };
+
+typedef struct vw_ground {
+    double height_m;
+    double canopy_m; /* the height of the trees above that */
+    vw_daylight daylight;
+} vw_ground;
+
+/** Fixed once the engine runs, so any thread may read it. */
+typedef struct vw_world {
+    const sim_world_info *info;
+    const sim_track *track; /* NULL for terrain alone */
+    const vw_quality *quality;
+
+    /* These run on the updater, so they answer from the content that is there, and read no file. */
+    void *user;
+    /** The ground at a point. Where none is loaded, it is bare and at sea level. */
+    vw_ground (*ground)(void *user, hw_frame *frame, double x, double z);
+    /** Where to stand and watch a train that is passing `distance_m`. False if none is known. */
+    bool (*viewpoint)(void *user, hw_frame *frame, double distance_m, sim_direction heading,
+                      sim_vec3 *eye);
+} vw_world;
+
+static inline vw_ground world_ground(const vw_world *self, hw_frame *frame, double x, double z) {
+    return self->ground(self->user, frame, x, z);
+}
+
+/** Finds where a ray first meets the ground, if it does before the horizon. */
+bool world_pick(const vw_world *self, hw_frame *frame, hw_ray ray, sim_vec3 *hit);

@@ -1,0 +1,128 @@
+#include "tools/viewer/landscape/landscape.h"
+
+#include "sim/common/memory.h"
+#include "tools/viewer/landscape/drawers.h"
+#include "tools/viewer/landscape/ground_sampler.h"
+#include "tools/viewer/landscape/probe.h"
+#include "tools/viewer/landscape/scenery_cell.h"
+#include "tools/viewer/landscape/section.h"
+#include "tools/viewer/landscape/tile.h"
+#include "tools/viewer/landscape/viewpoint.h"
+
+static const double end_platform_m = 60; /* from an end of the line to the middle of its platform */
+static const double min_platform_gap_m = 250;
+
+typedef struct landscape {
+    vw_land land; /* first, so that the world's `user` points to both */
+    vw_world world;
+    sim_world *source;
+    vw_terrain_drawer terrain;
+    vw_scenery_drawer scenery;
+} landscape;
+
+/* Level in the tropics, about 2,200 m in the Alps, and at sea level beyond the Arctic Circle. */
+static double tree_line_m(double latitude_deg) {
+    return sim_clamp(2200 + (46.5 - fabs(latitude_deg)) * 84, 60, 3900);
+}
+
+static void add_platform(vw_land *land, double distance_m) {
+    const double length_m = sim_track_length_m(land->track);
+    distance_m =
+        fmin(fmax(distance_m, end_platform_m), fmax(length_m - end_platform_m, length_m / 2));
+    for (size_t i = 0; i < land->platform_count; i++) {
+        if (fabs(land->platforms[i].distance_m - distance_m) < min_platform_gap_m) {
+            return;
+        }
+    }
+    if (sim_track_structure(land->track, distance_m) != SIM_TUNNEL) {
+        land->platforms[land->platform_count++] =
+            (vw_platform){distance_m, sim_track_pose(land->track, distance_m).position};
+    }
+}
+
+static void find_platforms(vw_land *land) {
+    size_t count;
+    const sim_station *stations = sim_track_stations(land->track, &count);
+    land->platforms = SIM_NEW(vw_platform, count + 2);
+    for (size_t i = 0; i < count; i++) {
+        add_platform(land, stations[i].distance_m);
+    }
+    add_platform(land, 0);
+    add_platform(land, sim_track_length_m(land->track));
+}
+
+static bool add_content_types(vw_land *land, hw_engine *engine) {
+    const struct {
+        hw_content_type *type;
+        hw_content_type_desc desc;
+    } types[] = {
+        {&land->tiles, {"terrain", sizeof(vw_tile), .load = tile_load, .user = land}},
+        {&land->scenery_cells,
+         {"forest", sizeof(vw_scenery_cell), .load = scenery_cell_load, .user = land}},
+        {&land->sections, {"track", sizeof(vw_section), .load = section_load, .user = land}},
+        {&land->viewpoints, {"viewpoint", sizeof(sim_vec3), .load = viewpoint_load, .user = land}},
+    };
+    for (size_t i = 0; i < LENGTH_OF(types); i++) {
+        *types[i].type = hw_content_type_add(engine, &types[i].desc);
+        if (!types[i].type->id) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool list(const vw_options *options, FILE *file, sim_error *error) {
+    return sim_list_stations(options->world.track_path, file, error);
+}
+
+static vw_world *open_landscape(const vw_options *options, sim_error *error) {
+    sim_world *source = sim_world_open(&options->world, error);
+    if (!source) {
+        return NULL;
+    }
+    landscape *self = SIM_NEW(landscape, 1);
+    self->source = source;
+    self->world = (vw_world){.info = sim_world_describe(source),
+                             .track = sim_world_track(source),
+                             .user = self,
+                             .ground = probe_ground,
+                             .viewpoint = viewpoint_want};
+    return &self->world;
+}
+
+static bool export_track(const vw_world *world, FILE *file, sim_error *error) {
+    const landscape *self = world->user;
+    return sim_world_export_track(self->source, file, error);
+}
+
+static bool start(vw_scene *scene) {
+    const vw_world *world = scene->world;
+    landscape *self = world->user;
+    vw_land *land = &self->land;
+    const double trees_m = tree_line_m(world->info->latitude_deg);
+    *land = (vw_land){.track = world->track,
+                      .quality = world->quality,
+                      .tree_line_m = trees_m,
+                      .snow_line_m = trees_m + 720};
+    for (size_t i = 0; i < WORLD_LOADERS; i++) {
+        land->samplers[i] = ground_sampler_create(self->source, trees_m);
+    }
+    if (land->track) {
+        find_platforms(land);
+    }
+    return add_content_types(land, scene->engine) &&
+           terrain_add_drawer(&self->terrain, scene, land) &&
+           scenery_add_drawer(&self->scenery, scene, land) && train_add_drawer(scene);
+}
+
+static void close_landscape(vw_world *world) {
+    landscape *self = world->user;
+    for (size_t i = 0; i < WORLD_LOADERS; i++) {
+        ground_sampler_destroy(self->land.samplers[i]);
+    }
+    free(self->land.platforms);
+    sim_world_close(self->source);
+    free(self);
+}
+
+const vw_world_kind landscape_kind = {list, open_landscape, export_track, start, close_landscape};
