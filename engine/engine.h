@@ -15,6 +15,7 @@
 #include "render/record/batcher.h"
 #include "render/resources/read_back.h"
 #include "render/text/glyphs.h"
+#include "render/window/window.h"
 #include "threads/clock.h"
 #include "threads/double_buffer.h"
 #include "threads/thread.h"

@@ -10,7 +10,7 @@ void hw__idle_rouse(void *context) {
     hw_engine *engine = context;
     hw__semaphore_post_up_to(&engine->rouse, 1);
     if (atomic_load(&engine->asleep)) {
-        engine->renderer.backend->ops->wake(engine->renderer.backend);
+        engine->renderer.backend->window->ops->wake(engine->renderer.backend->window);
     }
 }
 
@@ -53,12 +53,12 @@ static void sleep_on_demand(hw_engine *engine) {
     const hw__scope scope = hw__activity_enter(&renderer->activity, HW__DOING_NOTHING, "asleep");
     if (clock->now) {
         hw__clock_wait_until(clock, until_ns, 0);
-    } else if (!backend->ops->wake) {
+    } else if (!backend->window->ops->wake) {
         hw__semaphore_wait(&engine->rouse, until_ns - now_ns);
     } else {
         atomic_store(&engine->asleep, true);
         if (!frame_is_needed(engine) && !hw__uploads_have_work(&engine->uploads)) {
-            backend->ops->poll(backend, until_ns - now_ns);
+            backend->window->ops->poll(backend->window, until_ns - now_ns);
         }
         atomic_store(&engine->asleep, false);
     }
@@ -71,7 +71,7 @@ bool hw__idle_until_needed(hw_engine *engine) {
     if (renderer->pacing.mode != HW_PACING_ON_DEMAND) {
         return true;
     }
-    renderer->backend->ops->poll(renderer->backend, 0);
+    renderer->backend->window->ops->poll(renderer->backend->window, 0);
     hw__present_finish_reads(engine);
     if (frame_is_needed(engine)) {
         return true;

@@ -17,7 +17,7 @@ void hw__present_configure_pacer(hw_engine *engine) {
     } else if (!can_show(renderer)) {
         pacing = (hw_pacing){.mode = HW_PACING_FIXED, .rate_hz = HIDDEN_HZ};
     }
-    hw__pacer_configure(&renderer->pacer, pacing, renderer->backend->refresh_hz);
+    hw__pacer_configure(&renderer->pacer, pacing, renderer->backend->window->refresh_hz);
 }
 
 void hw__present_wait_until(hw_engine *engine, hw_ns deadline_ns, bool exact) {
@@ -91,7 +91,7 @@ static void draw(hw_engine *engine, hw__packet *packet) {
     hw__commands_run(&packet->commands, backend, &renderer->reporter);
     if (!packet->blank && (can_show(renderer) || packet->read_backs)) {
         backend->ops->draw(backend, &packet->list);
-        backend->damaged = false;
+        backend->window->damaged = false;
     }
     hw__read_backs_start(&engine->read_backs, backend, packet->read_backs);
     hw__read_backs_poll(&engine->read_backs, backend, engine->desc.time.deterministic);
@@ -196,9 +196,10 @@ void hw__present_frame(hw_engine *engine, hw__packet *packet, bool may_upload,
 void hw__present_again(hw_engine *engine) {
     hw__renderer *renderer = &engine->renderer;
     hw__backend *backend = renderer->backend;
-    if (renderer->can_redraw && can_show(renderer) && (backend->damaged || hw__is_hosted(engine))) {
+    if (renderer->can_redraw && can_show(renderer) &&
+        (backend->window->damaged || hw__is_hosted(engine))) {
         const hw__packet *front = engine->frames.front;
-        backend->damaged = false;
+        backend->window->damaged = false;
         backend->ops->enter(backend);
         backend->ops->draw(backend, &front->list);
         swap_buffers(engine);

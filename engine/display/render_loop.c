@@ -9,7 +9,7 @@
 static void begin_frame(hw_engine *engine, uint32_t ahead) {
     hw__renderer *renderer = &engine->renderer;
     hw__packet *packet = engine->frames.back;
-    renderer->backend->ops->poll(renderer->backend, 0);
+    renderer->backend->window->ops->poll(renderer->backend->window, 0);
     HW__SWAP(hw__input_queue, packet->input, renderer->input);
     hw__input_queue_reset(&renderer->input);
     if (atomic_load_explicit(&engine->frame_asked, memory_order_relaxed)) {
@@ -42,7 +42,7 @@ static bool collect_frame(hw_engine *engine, bool may_give_up) {
                                                engine->updater.activity.thread_name);
     bool swapped = hw__double_buffer_swap(&engine->frames, PATIENCE_NS);
     while (!swapped && !may_give_up) {
-        renderer->backend->ops->poll(renderer->backend, 0);
+        renderer->backend->window->ops->poll(renderer->backend->window, 0);
         if (!hw__is_hosted(engine)) {
             hw__present_again(engine);
         }

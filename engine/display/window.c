@@ -76,7 +76,7 @@ void hw__window_carry_out(hw_engine *engine, const hw__window_requests *requests
     const hw_host_desc *host = &engine->desc.host;
     hw__backend *backend = engine->renderer.backend;
     for (uint32_t i = 0; i < requests->list.count; i++) {
-        backend->ops->request(backend, &requests->list.items[i]);
+        backend->window->ops->request(backend->window, &requests->list.items[i]);
         if (host->on_request) {
             host->on_request(&requests->list.items[i], host->user);
         }

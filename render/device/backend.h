@@ -1,5 +1,5 @@
-/* What the renderer needs of a window and a GPU. Everything here runs on the render thread, except
- * `wake`. Resources are named by slot, from 1; a back end grows its own tables to hold them. */
+/* What the renderer needs of a GPU. Everything here runs on the render thread. Resources are named
+ * by slot, from 1; a back end grows its own tables to hold them. */
 #pragma once
 
 #include <headway/engine.h>
@@ -15,24 +15,16 @@ typedef struct hw__backend hw__backend;
 typedef struct hw__backend_desc {
     const hw_engine_desc *engine; /* checked, with its defaults filled in; outlives the back end */
     hw__reporter *reporter;       /* the render thread's; outlives the back end */
-    /* Takes the window's input. A new back end pushes its size and scale before it returns. */
+    /* Takes the window's input. A new window pushes its size and scale before it returns. */
     void (*push_input)(void *context, const hw_input_event *event);
     void *context;
 } hw__backend_desc;
 
 typedef struct hw__backend_ops {
-    void (*destroy)(hw__backend *backend); /* with whatever resources are left */
-
-    /* ---- The window ---- */
-
-    /* Pushes the input that has arrived, waiting up to `timeout_ns` for some if `wake` is set. */
-    void (*poll)(hw__backend *backend, hw_ns timeout_ns);
-    /* Ends a `poll` that waits, or else the next. Any thread. NULL if `poll` never waits. */
-    void (*wake)(hw__backend *backend);
-    void (*request)(hw__backend *backend, const hw_window_request *request);
+    void (*destroy)(hw__backend *backend); /* with its window, and whatever resources are left */
     hw_gl_function (*find_gl_function)(hw__backend *backend, const char *name);
 
-    /* ---- The GPU: every call below comes between `enter` and `leave` ---- */
+    /* ---- Every call below comes between `enter` and `leave` ---- */
 
     /* Makes the context current; if it is the host's, saves the host's state. */
     void (*enter)(hw__backend *backend);
@@ -41,9 +33,9 @@ typedef struct hw__backend_ops {
     /* Each `define` makes a slot's object, or makes it anew; storage is then undefined until it is
      * written. On failure it reports to `reporter`, and draws that name the slot are skipped.
      * Defining a material warms its shader with its state. */
-    hw_result (*define_mesh)(hw__backend *backend, uint32_t slot, const hw__mesh_shape *shape,
+    hw_result (*define_mesh)(hw__backend *backend, uint32_t slot, const hw__mesh_spec *spec,
                              hw__reporter *reporter);
-    hw_result (*define_texture)(hw__backend *backend, uint32_t slot, const hw__texture_shape *shape,
+    hw_result (*define_texture)(hw__backend *backend, uint32_t slot, const hw__texture_spec *spec,
                                 hw__reporter *reporter);
     hw_result (*define_shader)(hw__backend *backend, uint32_t slot, const hw_shader_desc *desc,
                                hw__reporter *reporter);
@@ -73,10 +65,9 @@ typedef struct hw__backend_ops {
 /** The first member of each back end's own struct. */
 struct hw__backend {
     const hw__backend_ops *ops;
+    struct hw__window *window; /* where it draws: see render/window/window.h */
     char renderer[128];
     bool software;
-    double refresh_hz; /* as the platform reports it, zero if it does not; `poll` keeps it fresh */
-    bool damaged;      /* the window has lost its picture; `poll` sets it, the renderer clears it */
 };
 
 /** Each returns NULL, with the cause reported, if it fails. */

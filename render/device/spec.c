@@ -46,7 +46,7 @@ static const char *layout_fault(const hw_vertex_layout *layout) {
     return NULL;
 }
 
-static const char *mesh_fault(const hw_mesh_desc *desc, const hw__mesh_shape *shape) {
+static const char *mesh_fault(const hw_mesh_desc *desc, const hw__mesh_spec *spec) {
     if (desc->vertex_count > 0 && !desc->vertices) {
         return "vertices is NULL, but vertex_count is not zero";
     }
@@ -56,10 +56,10 @@ static const char *mesh_fault(const hw_mesh_desc *desc, const hw__mesh_shape *sh
     if (desc->index_type != HW_INDEX_UINT32 && desc->index_type != HW_INDEX_UINT16) {
         return "index_type is not an hw_index_type";
     }
-    if (hw__mesh_bytes(shape) > INT32_MAX) {
+    if (hw__mesh_bytes(spec) > INT32_MAX) {
         return "the mesh is 2 GB or more; lower vertex_count or index_count";
     }
-    return layout_fault(&shape->layout);
+    return layout_fault(&spec->layout);
 }
 
 static uint32_t largest_index(const hw_mesh_desc *desc) {
@@ -73,16 +73,16 @@ static uint32_t largest_index(const hw_mesh_desc *desc) {
     return largest;
 }
 
-hw_result hw__mesh_shape_of(const hw_mesh_desc *desc, hw__mesh_shape *shape, hw__reporter *reporter,
-                            const char *where) {
+hw_result hw__mesh_spec_of(const hw_mesh_desc *desc, hw__mesh_spec *spec, hw__reporter *reporter,
+                           const char *where) {
     const bool indexes_nothing = desc->indices && desc->index_count == 0;
-    *shape = (hw__mesh_shape){
+    *spec = (hw__mesh_spec){
         .layout = desc->layout ? *desc->layout : default_layout,
         .vertex_count = indexes_nothing ? 0 : desc->vertex_count,
         .index_count = desc->index_count,
         .index_type = desc->index_type,
     };
-    const char *fault = mesh_fault(desc, shape);
+    const char *fault = mesh_fault(desc, spec);
     if (fault) {
         return hw__fail(reporter, HW_ERROR_ARGUMENT, "%s: %s", where, fault);
     }
@@ -93,22 +93,22 @@ hw_result hw__mesh_shape_of(const hw_mesh_desc *desc, hw__mesh_shape *shape, hw_
     return HW_OK;
 }
 
-size_t hw__mesh_vertex_bytes(const hw__mesh_shape *shape) {
-    return (size_t)shape->vertex_count * shape->layout.stride;
+size_t hw__mesh_vertex_bytes(const hw__mesh_spec *spec) {
+    return (size_t)spec->vertex_count * spec->layout.stride;
 }
 
-size_t hw__mesh_bytes(const hw__mesh_shape *shape) {
-    const size_t index_bytes = shape->index_type == HW_INDEX_UINT16 ? 2 : 4;
-    return hw__mesh_vertex_bytes(shape) + shape->index_count * index_bytes;
+size_t hw__mesh_bytes(const hw__mesh_spec *spec) {
+    const size_t index_bytes = spec->index_type == HW_INDEX_UINT16 ? 2 : 4;
+    return hw__mesh_vertex_bytes(spec) + spec->index_count * index_bytes;
 }
 
-void hw__mesh_pack(const hw_mesh_desc *desc, const hw__mesh_shape *shape, unsigned char *bytes) {
-    const size_t vertex_bytes = hw__mesh_vertex_bytes(shape);
+void hw__mesh_pack(const hw_mesh_desc *desc, const hw__mesh_spec *spec, unsigned char *bytes) {
+    const size_t vertex_bytes = hw__mesh_vertex_bytes(spec);
     if (vertex_bytes > 0) {
         memcpy(bytes, desc->vertices, vertex_bytes);
     }
-    if (shape->index_count > 0) {
-        memcpy(bytes + vertex_bytes, desc->indices, hw__mesh_bytes(shape) - vertex_bytes);
+    if (spec->index_count > 0) {
+        memcpy(bytes + vertex_bytes, desc->indices, hw__mesh_bytes(spec) - vertex_bytes);
     }
 }
 
@@ -135,13 +135,13 @@ static const char *texture_fault(const hw_texture_desc *desc) {
     return NULL;
 }
 
-hw_result hw__texture_shape_of(const hw_texture_desc *desc, hw__texture_shape *shape,
-                               hw__reporter *reporter, const char *where) {
+hw_result hw__texture_spec_of(const hw_texture_desc *desc, hw__texture_spec *spec,
+                              hw__reporter *reporter, const char *where) {
     const char *fault = texture_fault(desc);
     if (fault) {
         return hw__fail(reporter, HW_ERROR_ARGUMENT, "%s: %s", where, fault);
     }
-    *shape = (hw__texture_shape){
+    *spec = (hw__texture_spec){
         .width = desc->width,
         .height = desc->height,
         .layers = HW__OR(desc->layers, 1),
@@ -152,14 +152,14 @@ hw_result hw__texture_shape_of(const hw_texture_desc *desc, hw__texture_shape *s
         .wrap = desc->wrap,
         .compare = desc->compare,
     };
-    const size_t needed = hw__texture_bytes(shape);
+    const size_t needed = hw__texture_bytes(spec);
     if (desc->pixels.data && desc->pixels.size != needed) {
         return hw__fail(reporter, HW_ERROR_ARGUMENT,
                         "%s: pixels.size is %zu, but width, height, layers and format make %zu",
                         where, desc->pixels.size, needed);
     }
-    while (desc->mipmaps && HW__MAX(desc->width, desc->height) >> shape->levels > 0) {
-        shape->levels++;
+    while (desc->mipmaps && HW__MAX(desc->width, desc->height) >> spec->levels > 0) {
+        spec->levels++;
     }
     return HW_OK;
 }
@@ -168,19 +168,18 @@ size_t hw__pixel_bytes(hw_pixel_format format) {
     return pixel_bytes[format];
 }
 
-hw_rect hw__texture_level_rect(const hw__texture_shape *shape, uint32_t level) {
-    return (hw_rect){0, 0, HW__MAX(shape->width >> level, 1), HW__MAX(shape->height >> level, 1)};
+hw_rect hw__texture_level_rect(const hw__texture_spec *spec, uint32_t level) {
+    return (hw_rect){0, 0, HW__MAX(spec->width >> level, 1), HW__MAX(spec->height >> level, 1)};
 }
 
-size_t hw__texture_rect_bytes(const hw__texture_shape *shape, hw_rect rect) {
-    return (size_t)rect.width * (size_t)rect.height * pixel_bytes[shape->format];
+size_t hw__texture_rect_bytes(const hw__texture_spec *spec, hw_rect rect) {
+    return (size_t)rect.width * (size_t)rect.height * pixel_bytes[spec->format];
 }
 
-size_t hw__texture_bytes(const hw__texture_shape *shape) {
+size_t hw__texture_bytes(const hw__texture_spec *spec) {
     size_t bytes = 0;
-    for (uint32_t level = 0; level < shape->levels; level++) {
-        bytes +=
-            hw__texture_rect_bytes(shape, hw__texture_level_rect(shape, level)) * shape->layers;
+    for (uint32_t level = 0; level < spec->levels; level++) {
+        bytes += hw__texture_rect_bytes(spec, hw__texture_level_rect(spec, level)) * spec->layers;
     }
     return bytes;
 }

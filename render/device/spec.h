@@ -14,16 +14,16 @@ typedef enum hw__resource_kind {
 } hw__resource_kind;
 
 /** A mesh's bytes are its vertices and then its indices. */
-typedef struct hw__mesh_shape {
+typedef struct hw__mesh_spec {
     hw_vertex_layout layout;
     uint32_t vertex_count;
     uint32_t index_count; /* zero if the vertices are drawn in order */
     hw_index_type index_type;
     bool changes; /* it is transient or has been updated, so is likely to be replaced again */
-} hw__mesh_shape;
+} hw__mesh_spec;
 
 /** A texture's bytes are its levels from the largest, each layer after layer, in packed rows. */
-typedef struct hw__texture_shape {
+typedef struct hw__texture_spec {
     int32_t width, height;
     uint32_t layers; /* at least one */
     uint32_t levels; /* at least one */
@@ -32,7 +32,7 @@ typedef struct hw__texture_shape {
     hw_filter filter;
     hw_wrap wrap;
     bool compare;
-} hw__texture_shape;
+} hw__texture_spec;
 
 typedef struct hw__texture_region {
     uint32_t level, layer;
@@ -50,19 +50,19 @@ typedef struct hw__material_state {
     bool screen_space;
 } hw__material_state;
 
-/** Checks a descriptor and finds its shape. `where` begins the message of an error. */
-hw_result hw__mesh_shape_of(const hw_mesh_desc *desc, hw__mesh_shape *shape, hw__reporter *reporter,
-                            const char *where);
-hw_result hw__texture_shape_of(const hw_texture_desc *desc, hw__texture_shape *shape,
-                               hw__reporter *reporter, const char *where);
+/** Checks a descriptor and finds its spec. `where` begins the message of an error. */
+hw_result hw__mesh_spec_of(const hw_mesh_desc *desc, hw__mesh_spec *spec, hw__reporter *reporter,
+                           const char *where);
+hw_result hw__texture_spec_of(const hw_texture_desc *desc, hw__texture_spec *spec,
+                              hw__reporter *reporter, const char *where);
 
-size_t hw__mesh_vertex_bytes(const hw__mesh_shape *shape);
-size_t hw__mesh_bytes(const hw__mesh_shape *shape);
+size_t hw__mesh_vertex_bytes(const hw__mesh_spec *spec);
+size_t hw__mesh_bytes(const hw__mesh_spec *spec);
 
 size_t hw__pixel_bytes(hw_pixel_format format);
-hw_rect hw__texture_level_rect(const hw__texture_shape *shape, uint32_t level);
-size_t hw__texture_rect_bytes(const hw__texture_shape *shape, hw_rect rect);
-size_t hw__texture_bytes(const hw__texture_shape *shape);
+hw_rect hw__texture_level_rect(const hw__texture_spec *spec, uint32_t level);
+size_t hw__texture_rect_bytes(const hw__texture_spec *spec, hw_rect rect);
+size_t hw__texture_bytes(const hw__texture_spec *spec);
 
 /** Lays out a checked descriptor's data in `bytes`, which has room for hw__mesh_bytes. */
-void hw__mesh_pack(const hw_mesh_desc *desc, const hw__mesh_shape *shape, unsigned char *bytes);
+void hw__mesh_pack(const hw_mesh_desc *desc, const hw__mesh_spec *spec, unsigned char *bytes);

@@ -1,76 +1,33 @@
-/* The GL back end's life, its surface and its frames in flight. */
+/* The GL back end's life, and the table of its operations. */
 #include "base/common.h"
-#include "render/gl/device.h"
+#include "render/gl/bindings.h"
+#include "render/gl/draw.h"
+#include "render/gl/materials.h"
+#include "render/gl/meshes.h"
+#include "render/gl/present.h"
+#include "render/gl/programs.h"
+#include "render/gl/read_back.h"
+#include "render/gl/targets.h"
+#include "render/gl/textures.h"
 
 #include <stdio.h>
-#include <string.h>
-
-GLenum hw__gl_take_error(const hw__gl_device *device) {
-    enum { MOST_FLAGS = 8 }; /* a lost context never runs out of errors */
-    const GLenum first = device->gl.GetError();
-    GLenum next = first;
-    for (int i = 0; i < MOST_FLAGS && next != GL_NO_ERROR; i++) {
-        next = device->gl.GetError();
-    }
-    return first;
-}
-
-bool hw__gl_fence_passed(const hw__gl_device *device, GLsync fence, bool wait) {
-    const GLuint64 timeout_ns = wait ? HW_SECONDS(1) : 0;
-    while (device->gl.ClientWaitSync(fence, GL_SYNC_FLUSH_COMMANDS_BIT, timeout_ns) ==
-           GL_TIMEOUT_EXPIRED) {
-        if (!wait) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool is_hosted(const hw__gl_device *device) {
-    return device->engine->backend == HW_BACKEND_HOSTED;
-}
-
-static void poll_surface(hw__backend *backend, hw_ns timeout_ns) {
-    hw__surface *surface = hw__gl_device_of(backend)->surface;
-    if (surface->ops->poll) {
-        surface->ops->poll(surface, timeout_ns);
-    }
-}
-
-static void wake_surface(hw__backend *backend) {
-    hw__surface *surface = hw__gl_device_of(backend)->surface;
-    surface->ops->wake(surface);
-}
-
-static void ask_surface(hw__backend *backend, const hw_window_request *request) {
-    hw__surface *surface = hw__gl_device_of(backend)->surface;
-    if (surface->ops->request) {
-        surface->ops->request(surface, request);
-    }
-}
 
 static hw_gl_function find_gl_function(hw__backend *backend, const char *name) {
-    hw__surface *surface = hw__gl_device_of(backend)->surface;
-    return surface->ops->find_function(surface, name);
+    hw__gl_context *context = hw__gl_device_of(backend)->context;
+    return context->ops->find_function(context, name);
 }
 
 static void enter(hw__backend *backend) {
     hw__gl_device *device = hw__gl_device_of(backend);
-    if (is_hosted(device)) {
-        hw__gl_context_state_get(&device->gl, &device->host);
+    device->context->ops->enter(device->context);
+    if (device->context->shared) {
         hw__gl_reset(device);
-    } else {
-        device->surface->ops->enter(device->surface);
     }
 }
 
 static void leave(hw__backend *backend) {
-    hw__gl_device *device = hw__gl_device_of(backend);
-    if (is_hosted(device)) {
-        hw__gl_context_state_set(&device->gl, &device->host);
-    } else {
-        device->surface->ops->leave(device->surface);
-    }
+    hw__gl_context *context = hw__gl_device_of(backend)->context;
+    context->ops->leave(context);
 }
 
 static void release(hw__backend *backend, hw__resource_kind kind, uint32_t slot) {
@@ -91,30 +48,6 @@ static void release(hw__backend *backend, hw__resource_kind kind, uint32_t slot)
     }
 }
 
-static void forget_oldest_frame(hw__gl_device *device) {
-    device->gl.DeleteSync(device->frames[0]);
-    device->frame_count--;
-    memmove(device->frames, device->frames + 1, device->frame_count * sizeof(GLsync));
-}
-
-static void present(hw__backend *backend, bool vsync, uint32_t max_gpu_frames) {
-    hw__gl_device *device = hw__gl_device_of(backend);
-    if (is_hosted(device)) {
-        return;
-    }
-    if (device->surface->ops->swap) {
-        device->surface->ops->swap(device->surface, vsync);
-    }
-    GLsync fence = device->gl.FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    if (fence) {
-        device->frames[device->frame_count++] = fence;
-    }
-    while (device->frame_count >= HW__CLAMP(max_gpu_frames, 1, HW__GL_MOST_FRAMES)) {
-        hw__gl_fence_passed(device, device->frames[0], true);
-        forget_oldest_frame(device);
-    }
-}
-
 static void release_objects(hw__gl_device *device) {
     hw__gl_reset(device);
     for (uint32_t slot = 0; slot < device->meshes.capacity; slot++) {
@@ -129,20 +62,20 @@ static void release_objects(hw__gl_device *device) {
     for (uint32_t slot = 0; slot < device->materials.capacity; slot++) {
         hw__gl_release_material(device, slot);
     }
-    while (device->frame_count > 0) {
-        forget_oldest_frame(device);
-    }
+    hw__gl_release_frames(device);
     hw__gl_release_reads(device);
     hw__gl_release_targets(device);
-    device->gl.DeleteVertexArrays(1, &device->copies_array);
-    device->gl.DeleteBuffers(1, &device->instances.buffer);
-    device->gl.DeleteBuffers(1, &device->uniforms.buffer);
+    device->gl->DeleteVertexArrays(1, &device->copies_array);
+    device->gl->DeleteBuffers(1, &device->instances.buffer);
+    device->gl->DeleteBuffers(1, &device->uniforms.buffer);
 }
 
-static void free_device(hw__gl_device *device) {
-    if (device->surface) {
-        device->surface->ops->destroy(device->surface);
-    }
+static void destroy(hw__backend *backend) {
+    hw__gl_device *device = hw__gl_device_of(backend);
+    enter(backend);
+    release_objects(device);
+    leave(backend);
+    device->context->ops->destroy(device->context);
     HW__ARRAY_FREE(device->allocator, &device->meshes);
     HW__ARRAY_FREE(device->allocator, &device->textures);
     HW__ARRAY_FREE(device->allocator, &device->programs);
@@ -150,17 +83,8 @@ static void free_device(hw__gl_device *device) {
     hw__free(device->allocator, device);
 }
 
-static void destroy(hw__backend *backend) {
-    enter(backend);
-    release_objects(hw__gl_device_of(backend));
-    leave(backend);
-    free_device(hw__gl_device_of(backend));
-}
-
 static const hw__backend_ops OPS = {
     .destroy = destroy,
-    .poll = poll_surface,
-    .request = ask_surface,
     .find_gl_function = find_gl_function,
     .enter = enter,
     .leave = leave,
@@ -175,68 +99,17 @@ static const hw__backend_ops OPS = {
     .draw = hw__gl_draw,
     .begin_read = hw__gl_begin_read,
     .end_read = hw__gl_end_read,
-    .present = present,
+    .present = hw__gl_present,
 };
-
-/* Given glGetStringi, glad would copy the names of all extensions with malloc. Without it, glad
- * loads the core functions and stops. */
-static GLADapiproc find_for_glad(void *backend, const char *name) {
-    return strcmp(name, "glGetStringi") == 0 ? NULL : find_gl_function(backend, name);
-}
-
-static void load_extensions(hw__gl_device *device) {
-    GladGLContext *gl = &device->gl;
-    gl->GetStringi = (PFNGLGETSTRINGIPROC)find_gl_function(&device->backend, "glGetStringi");
-    gl->ClipControl = (PFNGLCLIPCONTROLPROC)find_gl_function(&device->backend, "glClipControl");
-    GLint count = 0;
-    gl->GetIntegerv(GL_NUM_EXTENSIONS, &count);
-    for (GLint i = 0; i < count; i++) {
-        const char *name = (const char *)gl->GetStringi(GL_EXTENSIONS, (GLuint)i);
-        gl->ARB_clip_control |= strcmp(name, "GL_ARB_clip_control") == 0;
-    }
-}
-
-static bool load_functions(hw__gl_device *device) {
-    GladGLContext *gl = &device->gl;
-    if (!is_hosted(device)) {
-        enter(&device->backend);
-    }
-    gladLoadGLContextUserPtr(gl, find_for_glad, &device->backend);
-    if (gl->VERSION_3_3) {
-        load_extensions(device);
-    } else if (gl->VERSION_1_0) {
-        hw__fail(device->reporter, HW_ERROR_SYSTEM,
-                 "hw_engine_create: the context is \"%s\", and OpenGL 3.3 or later is needed",
-                 (const char *)gl->GetString(GL_VERSION));
-    } else {
-        hw__fail(device->reporter, HW_ERROR_SYSTEM, "hw_engine_create: %s",
-                 is_hosted(device) ? "host.find_gl_function finds no current OpenGL context; make "
-                                     "the host's context current first"
-                                   : "the new OpenGL context could not be made current");
-    }
-    if (!is_hosted(device)) {
-        leave(&device->backend);
-    }
-    return gl->VERSION_3_3;
-}
-
-bool hw__gl_is_software(const char *renderer) {
-    static const char *const NAMES[] = {"llvmpipe", "softpipe", "SwiftShader", "Software"};
-    for (size_t i = 0; i < HW__COUNT(NAMES); i++) {
-        if (renderer && strstr(renderer, NAMES[i])) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static void identify(hw__gl_device *device) {
     hw__backend *backend = &device->backend;
-    const char *name = (const char *)device->gl.GetString(GL_RENDERER);
-    snprintf(backend->renderer, sizeof backend->renderer, "%s", HW__OR(name, "unknown"));
+    const GLubyte *name = device->gl->GetString(GL_RENDERER);
+    snprintf(backend->renderer, sizeof backend->renderer, "%s",
+             name ? (const char *)name : "unknown");
     backend->software = hw__gl_is_software(name);
     GLint alignment = 0;
-    device->gl.GetIntegerv(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, &alignment);
+    device->gl->GetIntegerv(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, &alignment);
     device->block_alignment = (size_t)HW__MAX(alignment, 16);
 }
 
@@ -246,10 +119,10 @@ static bool define_stand_ins(hw__backend *backend, hw__reporter *reporter) {
     static const uint16_t INDICES[3] = {0, 1, 2};
     static const uint8_t WHITE[4] = {255, 255, 255, 255};
     const hw_mesh_desc triangle = {CORNERS, 3, INDICES, 3, HW_INDEX_UINT16, NULL};
-    const hw__texture_shape pixel = {.width = 1, .height = 1, .layers = 1, .levels = 1};
-    hw__mesh_shape shape;
-    if (hw__mesh_shape_of(&triangle, &shape, reporter, "hw_engine_create") != HW_OK ||
-        hw__gl_define_mesh(backend, 0, &shape, reporter) != HW_OK ||
+    const hw__texture_spec pixel = {.width = 1, .height = 1, .layers = 1, .levels = 1};
+    hw__mesh_spec spec;
+    if (hw__mesh_spec_of(&triangle, &spec, reporter, "hw_engine_create") != HW_OK ||
+        hw__gl_define_mesh(backend, 0, &spec, reporter) != HW_OK ||
         hw__gl_define_texture(backend, 0, &pixel, reporter) != HW_OK) {
         return false;
     }
@@ -260,47 +133,44 @@ static bool define_stand_ins(hw__backend *backend, hw__reporter *reporter) {
 }
 
 static bool create_objects(hw__gl_device *device) {
-    const hw_window_desc *window = &device->engine->window;
     hw__gl_reset(device);
     identify(device);
-    device->gl.GenBuffers(1, &device->instances.buffer);
-    device->gl.GenBuffers(1, &device->uniforms.buffer);
-    device->gl.GenVertexArrays(1, &device->copies_array);
-    device->gl.GenFramebuffers(1, &device->texture_framebuffer);
-    return define_stand_ins(&device->backend, device->reporter) &&
-           (device->engine->backend != HW_BACKEND_HEADLESS ||
-            hw__gl_size_headless(device, window->width, window->height));
+    device->gl->GenBuffers(1, &device->instances.buffer);
+    device->gl->GenBuffers(1, &device->uniforms.buffer);
+    device->gl->GenVertexArrays(1, &device->copies_array);
+    device->gl->GenFramebuffers(1, &device->texture_framebuffer);
+    return define_stand_ins(&device->backend, device->reporter);
 }
 
-static hw__surface *create_surface(const hw__backend_desc *desc, hw__backend *backend) {
+static hw__gl_context *create_context(const hw__backend_desc *desc) {
     switch (desc->engine->backend) {
     case HW_BACKEND_HEADLESS:
-        return hw__headless_surface_create(desc);
+        return hw__gl_headless_context_create(desc);
     case HW_BACKEND_HOSTED:
-        return hw__hosted_surface_create(desc);
+        return hw__gl_hosted_context_create(desc);
     default:
-        return hw__window_surface_create(desc, backend);
+        return hw__gl_window_context_create(desc);
     }
 }
 
 hw__backend *hw__gl_backend_create(const hw__backend_desc *desc) {
-    hw__gl_device *device = HW__NEW(&desc->engine->allocator, hw__gl_device);
+    const hw_allocator *allocator = &desc->engine->allocator;
+    hw__gl_device *device = HW__NEW(allocator, hw__gl_device);
     if (!device) {
         hw__fail_memory(desc->reporter, "hw_engine_create");
         return NULL;
     }
-    hw__backend *backend = &device->backend;
-    backend->ops = &device->ops;
-    device->ops = OPS;
-    device->engine = desc->engine;
-    device->allocator = &desc->engine->allocator;
-    device->reporter = desc->reporter;
-    device->surface = create_surface(desc, backend);
-    if (!device->surface || !load_functions(device)) {
-        free_device(device);
+    device->context = create_context(desc);
+    if (!device->context) {
+        hw__free(allocator, device);
         return NULL;
     }
-    device->ops.wake = device->surface->ops->wake ? wake_surface : NULL;
+    hw__backend *backend = &device->backend;
+    backend->ops = &OPS;
+    backend->window = device->context->window;
+    device->allocator = allocator;
+    device->reporter = desc->reporter;
+    device->gl = &device->context->gl;
 
     enter(backend);
     const bool created = create_objects(device);

@@ -1,43 +1,42 @@
-/* Changes GL state, unless it is already so. */
-#include "render/gl/device.h"
+#include "render/gl/bindings.h"
 
 #include <string.h>
 
 void hw__gl_reset(hw__gl_device *device) {
     const hw__gl_context_state baseline = hw__gl_context_state_baseline();
-    hw__gl_context_state_set(&device->gl, &baseline);
+    hw__gl_context_state_set(device->gl, &baseline);
     device->bound = (hw__gl_bindings){0};
 }
 
 void hw__gl_use_program(hw__gl_device *device, GLuint program) {
     if (device->bound.program != program) {
         device->bound.program = program;
-        device->gl.UseProgram(program);
+        device->gl->UseProgram(program);
     }
 }
 
 void hw__gl_bind_vertex_array(hw__gl_device *device, GLuint vertex_array) {
     if (device->bound.vertex_array != vertex_array) {
         device->bound.vertex_array = vertex_array;
-        device->gl.BindVertexArray(vertex_array);
+        device->gl->BindVertexArray(vertex_array);
     }
 }
 
 static void activate_unit(hw__gl_device *device, uint32_t unit) {
     if (device->bound.active_unit != unit) {
         device->bound.active_unit = unit;
-        device->gl.ActiveTexture(GL_TEXTURE0 + unit);
+        device->gl->ActiveTexture(GL_TEXTURE0 + unit);
     }
 }
 
 void hw__gl_bind_texture(hw__gl_device *device, uint32_t unit, const hw__gl_texture *texture,
                          bool edit) {
     for (int array = 0; array < 2; array++) {
-        const GLuint name = texture->shape.array == array ? texture->name : 0;
+        const GLuint name = texture->spec.array == array ? texture->name : 0;
         if (device->bound.textures[unit][array] != name) {
             device->bound.textures[unit][array] = name;
             activate_unit(device, unit);
-            device->gl.BindTexture(array ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, name);
+            device->gl->BindTexture(array ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, name);
         }
     }
     if (edit) {
@@ -46,14 +45,14 @@ void hw__gl_bind_texture(hw__gl_device *device, uint32_t unit, const hw__gl_text
 }
 
 static void set_switch(const hw__gl_device *device, GLenum name, bool on) {
-    (on ? device->gl.Enable : device->gl.Disable)(name);
+    (on ? device->gl->Enable : device->gl->Disable)(name);
 }
 
 void hw__gl_set_depth(hw__gl_device *device, hw_depth depth) {
     if (device->bound.depth != depth) {
         device->bound.depth = depth;
         set_switch(device, GL_DEPTH_TEST, depth != HW_DEPTH_OFF);
-        device->gl.DepthMask(depth == HW_DEPTH_TEST_AND_WRITE);
+        device->gl->DepthMask(depth == HW_DEPTH_TEST_AND_WRITE);
     }
 }
 
@@ -74,17 +73,17 @@ void hw__gl_set_pipeline(hw__gl_device *device, const hw__material_state *state)
     hw__gl_set_depth(device, state->depth);
     if (bound->blend != state->blend) {
         bound->blend = state->blend;
-        set_blend(&device->gl, state->blend);
+        set_blend(device->gl, state->blend);
     }
     if (bound->depth_bias != state->depth_bias) {
         bound->depth_bias = state->depth_bias;
         set_switch(device, GL_POLYGON_OFFSET_FILL, state->depth_bias != 0);
-        device->gl.PolygonOffset(state->depth_bias, state->depth_bias);
+        device->gl->PolygonOffset(state->depth_bias, state->depth_bias);
     }
     if (bound->cull != state->cull) {
         bound->cull = state->cull;
         set_switch(device, GL_CULL_FACE, state->cull != HW_CULL_NONE);
-        device->gl.CullFace(state->cull == HW_CULL_FRONT ? GL_FRONT : GL_BACK);
+        device->gl->CullFace(state->cull == HW_CULL_FRONT ? GL_FRONT : GL_BACK);
     }
 }
 
@@ -96,6 +95,6 @@ void hw__gl_set_scissor(hw__gl_device *device, const hw_rect *rect) {
     }
     if (rect && memcmp(&bound->scissor, rect, sizeof *rect) != 0) {
         bound->scissor = *rect;
-        device->gl.Scissor(rect->x, rect->y, rect->width, rect->height);
+        device->gl->Scissor(rect->x, rect->y, rect->width, rect->height);
     }
 }

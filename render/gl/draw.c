@@ -1,6 +1,12 @@
-/* Turns a draw list into GL calls. */
+#include "render/gl/draw.h"
+
 #include "base/common.h"
-#include "render/gl/device.h"
+#include "render/gl/bindings.h"
+#include "render/gl/meshes.h"
+#include "render/gl/programs.h"
+#include "render/gl/targets.h"
+#include "render/gl/textures.h"
+#include "render/gl/uniforms.h"
 
 static const GLenum TOPOLOGIES[] = {
     [HW_TRIANGLES] = GL_TRIANGLES, [HW_TRIANGLE_STRIP] = GL_TRIANGLE_STRIP,
@@ -33,13 +39,13 @@ static void clear(hw__gl_device *device, const hw_rect *rect, const float *color
     hw__gl_set_scissor(device, rect);
     hw__gl_set_depth(device, HW_DEPTH_TEST_AND_WRITE);
     if (color) {
-        device->gl.ClearBufferfv(GL_COLOR, 0, color);
+        device->gl->ClearBufferfv(GL_COLOR, 0, color);
     }
     /* Clearing depth without the stencil that shares its words would mean reading them all. */
-    if (device->engine->backend == HW_BACKEND_HOSTED) {
-        device->gl.ClearBufferfv(GL_DEPTH, 0, &(GLfloat){1});
+    if (device->context->shared) {
+        device->gl->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){1});
     } else {
-        device->gl.ClearBufferfi(GL_DEPTH_STENCIL, 0, 1, 0);
+        device->gl->ClearBufferfi(GL_DEPTH_STENCIL, 0, 1, 0);
     }
 }
 
@@ -69,7 +75,7 @@ static bool enter_pass(pass_run *run) {
         !hw__gl_bind_target(run->device, run->pass)) {
         return false;
     }
-    run->device->gl.Viewport(viewport.x, viewport.y, viewport.width, viewport.height);
+    run->device->gl->Viewport(viewport.x, viewport.y, viewport.width, viewport.height);
     return true;
 }
 
@@ -96,7 +102,7 @@ static void set_material(pass_run *run, const hw__gl_material *material,
     hw__gl_use_program(device, program->name);
     hw__gl_set_pipeline(device, &material->state);
     if (material->uniforms) {
-        device->gl.BindBufferBase(GL_UNIFORM_BUFFER, HW__GL_MATERIAL_BLOCK, material->uniforms);
+        device->gl->BindBufferBase(GL_UNIFORM_BUFFER, HW__GL_MATERIAL_BLOCK, material->uniforms);
     }
 }
 
@@ -140,7 +146,7 @@ static uint32_t bind_vertices(const pass_run *run, const hw__batch *batch, hw__g
         return 0;
     }
     hw__gl_bind_copies(device, mesh, copies, &run->list->instances.items[batch->first]);
-    return cut_range(0, batch->state.instance_count, copies->shape.vertex_count);
+    return cut_range(0, batch->state.instance_count, copies->spec.vertex_count);
 }
 
 /* A software renderer does a call's vertices at once, on this thread, but leaves the pixels to its
@@ -148,19 +154,19 @@ static uint32_t bind_vertices(const pass_run *run, const hw__batch *batch, hw__g
 static void feed_software_threads(pass_run *run, uint64_t elements, uint64_t instances) {
     enum { WORK_A_FLUSH = 20000, WORK_AN_INSTANCE = 48 }; /* in vertices, by trial on llvmpipe */
     if (run->unflushed_work >= WORK_A_FLUSH) {
-        run->device->gl.Flush();
+        run->device->gl->Flush();
         run->unflushed_work = 0;
     }
     run->unflushed_work += (elements + WORK_AN_INSTANCE) * instances;
 }
 
 static void draw_mesh(pass_run *run, const hw__batch *batch, hw__gl_mesh *mesh) {
-    const GladGLContext *gl = &run->device->gl;
-    const hw__mesh_shape *shape = &mesh->shape;
+    const GladGLContext *gl = run->device->gl;
+    const hw__mesh_spec *spec = &mesh->spec;
     const GLenum mode = TOPOLOGIES[run->material->state.topology];
     const uint32_t first = batch->state.first_index;
     const GLsizei count = (GLsizei)cut_range(first, batch->state.index_count,
-                                             HW__OR(shape->index_count, shape->vertex_count));
+                                             HW__OR(spec->index_count, spec->vertex_count));
     const GLsizei instances = (GLsizei)bind_vertices(run, batch, mesh);
     if (count == 0 || instances == 0) {
         return;
@@ -168,13 +174,13 @@ static void draw_mesh(pass_run *run, const hw__batch *batch, hw__gl_mesh *mesh) 
     if (run->device->backend.software) {
         feed_software_threads(run, (uint64_t)count, (uint64_t)instances);
     }
-    if (shape->index_count == 0) {
+    if (spec->index_count == 0) {
         gl->DrawArraysInstanced(mode, (GLint)first, count, instances);
         return;
     }
-    const bool narrow = shape->index_type == HW_INDEX_UINT16;
+    const bool narrow = spec->index_type == HW_INDEX_UINT16;
     const size_t offset =
-        hw__mesh_vertex_bytes(shape) + first * (narrow ? sizeof(uint16_t) : sizeof(uint32_t));
+        hw__mesh_vertex_bytes(spec) + first * (narrow ? sizeof(uint16_t) : sizeof(uint32_t));
     gl->DrawElementsInstanced(mode, count, narrow ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
                               hw__gl_offset(offset), instances);
 }
@@ -217,8 +223,8 @@ static void draw_passes(hw__gl_device *device, const hw__draw_list *list) {
     const size_t instance_bytes = list->instances.count * sizeof(hw__instance);
     if (instance_bytes > 0) {
         hw__gl_stream_renew(device, &device->instances, GL_ARRAY_BUFFER, instance_bytes);
-        device->gl.BufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)instance_bytes,
-                                 list->instances.items);
+        device->gl->BufferSubData(GL_ARRAY_BUFFER, 0, (GLsizeiptr)instance_bytes,
+                                  list->instances.items);
     }
     hw__gl_stream_passes(device, list->passes.items, list->passes.count);
     bool drew_to_texture = false;
@@ -234,14 +240,15 @@ static void draw_passes(hw__gl_device *device, const hw__draw_list *list) {
 
 void hw__gl_draw(hw__backend *backend, const hw__draw_list *list) {
     hw__gl_device *device = hw__gl_device_of(backend);
-    if (device->engine->backend == HW_BACKEND_HEADLESS && list->width > 0 && list->height > 0) {
-        hw__gl_size_headless(device, list->width, list->height);
+    hw__gl_context *context = device->context;
+    if (context->ops->resize && list->width > 0 && list->height > 0) {
+        context->ops->resize(context, list->width, list->height);
     }
-    if (device->engine->backend != HW_BACKEND_HOSTED) {
+    if (!context->shared) {
         clear_window_unless_covered(device, list);
     }
     draw_passes(device, list);
-    device->gl.Flush();
+    device->gl->Flush();
 }
 
 void hw__gl_warm(hw__gl_device *device, uint32_t material) {

@@ -1,8 +1,9 @@
-/* Compiles a host's shader behind the prelude, and connects its blocks and samplers. */
+#include "render/gl/programs.h"
+
 #include "base/common.h"
 #include "embedded/prelude_glsl.h"
 #include "embedded/prelude_vert_glsl.h"
-#include "render/gl/device.h"
+#include "render/gl/bindings.h"
 #include "render/gl/shader_text.h"
 
 #include <stdio.h>
@@ -65,11 +66,11 @@ static void set_source(const build *job, GLuint shader, bool vertex) {
         texts[i] = pieces[i].length == 0 ? "" : pieces[i].text;
         lengths[i] = pieces[i].length;
     }
-    job->device->gl.ShaderSource(shader, HW__COUNT(pieces), texts, lengths);
+    job->device->gl->ShaderSource(shader, HW__COUNT(pieces), texts, lengths);
 }
 
 static hw_result attach_stage(const build *job, bool vertex) {
-    const GladGLContext *gl = &job->device->gl;
+    const GladGLContext *gl = job->device->gl;
     const GLuint shader = gl->CreateShader(vertex ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
     set_source(job, shader, vertex);
     gl->CompileShader(shader);
@@ -89,7 +90,7 @@ static hw_result attach_stage(const build *job, bool vertex) {
 }
 
 static hw_result link_stages(const build *job) {
-    const GladGLContext *gl = &job->device->gl;
+    const GladGLContext *gl = job->device->gl;
     GLint linked = GL_FALSE;
     gl->LinkProgram(job->program.name);
     gl->GetProgramiv(job->program.name, GL_LINK_STATUS, &linked);
@@ -106,9 +107,9 @@ static hw_result connect_block(build *job, GLuint index) {
     hw__gl_device *device = job->device;
     char name[64] = "";
     GLint bytes = 0;
-    device->gl.GetActiveUniformBlockName(job->program.name, index, sizeof name, NULL, name);
-    device->gl.GetActiveUniformBlockiv(job->program.name, index, GL_UNIFORM_BLOCK_DATA_SIZE,
-                                       &bytes);
+    device->gl->GetActiveUniformBlockName(job->program.name, index, sizeof name, NULL, name);
+    device->gl->GetActiveUniformBlockiv(job->program.name, index, GL_UNIFORM_BLOCK_DATA_SIZE,
+                                        &bytes);
     GLuint block = 0;
     while (block < HW__GL_BLOCKS && strcmp(name, BLOCK_NAMES[block]) != 0) {
         block++;
@@ -124,7 +125,7 @@ static hw_result connect_block(build *job, GLuint index) {
                         "shader \"%s\": `%s` has %d bytes, and HW_MAX_UNIFORM_BYTES is %d",
                         job->name, name, bytes, HW_MAX_UNIFORM_BYTES);
     }
-    device->gl.UniformBlockBinding(job->program.name, index, block);
+    device->gl->UniformBlockBinding(job->program.name, index, block);
     if (block == HW__GL_PASS_BLOCK) {
         device->pass_block_bytes = HW__MAX(device->pass_block_bytes, (size_t)bytes);
     } else if (block == HW__GL_MATERIAL_BLOCK) {
@@ -135,7 +136,7 @@ static hw_result connect_block(build *job, GLuint index) {
 
 static hw_result connect_blocks(build *job) {
     GLint count = 0;
-    job->device->gl.GetProgramiv(job->program.name, GL_ACTIVE_UNIFORM_BLOCKS, &count);
+    job->device->gl->GetProgramiv(job->program.name, GL_ACTIVE_UNIFORM_BLOCKS, &count);
     hw_result result = HW_OK;
     for (GLint i = 0; i < count && result == HW_OK; i++) {
         result = connect_block(job, (GLuint)i);
@@ -145,7 +146,7 @@ static hw_result connect_blocks(build *job) {
 
 /* Outside the blocks there are only the samplers; nothing could set any other uniform. */
 static hw_result refuse_loose_uniforms(const build *job) {
-    const GladGLContext *gl = &job->device->gl;
+    const GladGLContext *gl = job->device->gl;
     GLint count = 0;
     gl->GetProgramiv(job->program.name, GL_ACTIVE_UNIFORMS, &count);
     for (GLuint i = 0; i < (GLuint)count; i++) {
@@ -164,7 +165,7 @@ static hw_result refuse_loose_uniforms(const build *job) {
 }
 
 static void connect_samplers(build *job) {
-    const GladGLContext *gl = &job->device->gl;
+    const GladGLContext *gl = job->device->gl;
     hw__gl_use_program(job->device, job->program.name);
     for (GLint unit = 0; unit < HW_MAX_TEXTURES; unit++) {
         char name[24];
@@ -185,11 +186,11 @@ hw_result hw__gl_define_shader(hw__backend *backend, uint32_t slot, const hw_sha
     }
     hw__gl_release_shader(device, slot);
     build job = {device, desc, HW__OR(desc->name, "unnamed"), reporter,
-                 .program.name = device->gl.CreateProgram()};
+                 .program.name = device->gl->CreateProgram()};
     if (attach_stage(&job, true) != HW_OK || attach_stage(&job, false) != HW_OK ||
         link_stages(&job) != HW_OK || connect_blocks(&job) != HW_OK ||
         refuse_loose_uniforms(&job) != HW_OK) {
-        device->gl.DeleteProgram(job.program.name);
+        device->gl->DeleteProgram(job.program.name);
         return HW_ERROR_GPU;
     }
     connect_samplers(&job);
@@ -205,7 +206,7 @@ const hw__gl_program *hw__gl_find_program(const hw__gl_device *device, uint32_t 
 void hw__gl_release_shader(hw__gl_device *device, uint32_t slot) {
     if (hw__gl_find_program(device, slot)) {
         hw__gl_use_program(device, 0);
-        device->gl.DeleteProgram(device->programs.items[slot].name);
+        device->gl->DeleteProgram(device->programs.items[slot].name);
         device->programs.items[slot] = (hw__gl_program){0};
     }
 }

@@ -1,5 +1,7 @@
-/* Pixels on their way back from the GPU, through a buffer and a fence so that nothing waits. */
-#include "render/gl/device.h"
+#include "render/gl/read_back.h"
+
+#include "render/gl/present.h"
+#include "render/gl/targets.h"
 
 #include <string.h>
 
@@ -21,7 +23,7 @@ static void forget_fence(const GladGLContext *gl, hw__gl_read *read) {
 void hw__gl_begin_read(hw__backend *backend, uint32_t read_slot, uint32_t texture, hw_rect rect,
                        int32_t source_height) {
     hw__gl_device *device = hw__gl_device_of(backend);
-    const GladGLContext *gl = &device->gl;
+    const GladGLContext *gl = device->gl;
     hw__gl_read *read = &device->reads[read_slot];
     forget_fence(gl, read);
     read->width = rect.width;
@@ -52,7 +54,7 @@ static void copy_upright(const hw__gl_read *read, const uint8_t *from_bottom, ui
 
 bool hw__gl_end_read(hw__backend *backend, uint32_t read_slot, bool wait, uint8_t *rgba) {
     hw__gl_device *device = hw__gl_device_of(backend);
-    const GladGLContext *gl = &device->gl;
+    const GladGLContext *gl = device->gl;
     hw__gl_read *read = &device->reads[read_slot];
     if (read->fence && !hw__gl_fence_passed(device, read->fence, wait)) {
         return false;
@@ -74,7 +76,7 @@ bool hw__gl_end_read(hw__backend *backend, uint32_t read_slot, bool wait, uint8_
 
 void hw__gl_release_reads(hw__gl_device *device) {
     for (uint32_t i = 0; i < HW__READ_SLOTS; i++) {
-        forget_fence(&device->gl, &device->reads[i]);
-        device->gl.DeleteBuffers(1, &device->reads[i].buffer);
+        forget_fence(device->gl, &device->reads[i]);
+        device->gl->DeleteBuffers(1, &device->reads[i].buffer);
     }
 }

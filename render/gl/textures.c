@@ -1,5 +1,6 @@
-/* Textures: their storage, sampling and pixels. */
-#include "render/gl/device.h"
+#include "render/gl/textures.h"
+
+#include "render/gl/bindings.h"
 
 typedef struct pixel_format {
     GLint internal;
@@ -23,29 +24,29 @@ static const GLint WRAPS[] = {
     [HW_WRAP_MIRROR] = GL_MIRRORED_REPEAT,
 };
 
-static void set_sampling(const GladGLContext *gl, const hw__texture_shape *shape) {
-    const GLenum target = shape->array ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
-    const bool linear = shape->filter == HW_FILTER_LINEAR;
+static void set_sampling(const GladGLContext *gl, const hw__texture_spec *spec) {
+    const GLenum target = spec->array ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D;
+    const bool linear = spec->filter == HW_FILTER_LINEAR;
     const GLint filter = linear ? GL_LINEAR : GL_NEAREST;
     const GLint mipmap_filter = linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_LINEAR;
     gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
-    gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, shape->levels > 1 ? mipmap_filter : filter);
-    gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, (GLint)shape->levels - 1);
-    gl->TexParameteri(target, GL_TEXTURE_WRAP_S, WRAPS[shape->wrap]);
-    gl->TexParameteri(target, GL_TEXTURE_WRAP_T, WRAPS[shape->wrap]);
-    if (shape->compare) {
+    gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, spec->levels > 1 ? mipmap_filter : filter);
+    gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, (GLint)spec->levels - 1);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_S, WRAPS[spec->wrap]);
+    gl->TexParameteri(target, GL_TEXTURE_WRAP_T, WRAPS[spec->wrap]);
+    if (spec->compare) {
         gl->TexParameteri(target, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
         gl->TexParameteri(target, GL_TEXTURE_COMPARE_FUNC, GL_LEQUAL);
     }
 }
 
-static void allocate_levels(const GladGLContext *gl, const hw__texture_shape *shape) {
-    const pixel_format format = FORMATS[shape->format];
-    for (uint32_t level = 0; level < shape->levels; level++) {
-        const hw_rect rect = hw__texture_level_rect(shape, level);
-        if (shape->array) {
+static void allocate_levels(const GladGLContext *gl, const hw__texture_spec *spec) {
+    const pixel_format format = FORMATS[spec->format];
+    for (uint32_t level = 0; level < spec->levels; level++) {
+        const hw_rect rect = hw__texture_level_rect(spec, level);
+        if (spec->array) {
             gl->TexImage3D(GL_TEXTURE_2D_ARRAY, (GLint)level, format.internal, rect.width,
-                           rect.height, (GLsizei)shape->layers, 0, format.channels, format.type,
+                           rect.height, (GLsizei)spec->layers, 0, format.channels, format.type,
                            NULL);
         } else {
             gl->TexImage2D(GL_TEXTURE_2D, (GLint)level, format.internal, rect.width, rect.height, 0,
@@ -54,7 +55,7 @@ static void allocate_levels(const GladGLContext *gl, const hw__texture_shape *sh
     }
 }
 
-hw_result hw__gl_define_texture(hw__backend *backend, uint32_t slot, const hw__texture_shape *shape,
+hw_result hw__gl_define_texture(hw__backend *backend, uint32_t slot, const hw__texture_spec *spec,
                                 hw__reporter *reporter) {
     hw__gl_device *device = hw__gl_device_of(backend);
     if (!HW__ARRAY_RESERVE(device->allocator, &device->textures, slot + 1)) {
@@ -62,17 +63,17 @@ hw_result hw__gl_define_texture(hw__backend *backend, uint32_t slot, const hw__t
     }
     hw__gl_release_texture(device, slot);
     hw__gl_texture *texture = &device->textures.items[slot];
-    texture->shape = *shape;
-    hw__gl_take_error(device);
-    device->gl.GenTextures(1, &texture->name);
+    texture->spec = *spec;
+    hw__gl_take_error(device->gl);
+    device->gl->GenTextures(1, &texture->name);
     hw__gl_bind_texture(device, 0, texture, true);
-    set_sampling(&device->gl, shape);
-    allocate_levels(&device->gl, shape);
-    if (hw__gl_take_error(device) != GL_NO_ERROR) {
+    set_sampling(device->gl, spec);
+    allocate_levels(device->gl, spec);
+    if (hw__gl_take_error(device->gl) != GL_NO_ERROR) {
         hw__gl_release_texture(device, slot);
         return hw__fail(reporter, HW_ERROR_GPU,
                         "texture: the driver refuses %d by %d pixels in %u layers; make it smaller",
-                        shape->width, shape->height, shape->layers);
+                        spec->width, spec->height, spec->layers);
     }
     return HW_OK;
 }
@@ -89,16 +90,16 @@ void hw__gl_write_texture(hw__backend *backend, uint32_t slot, const hw__texture
     if (!texture) {
         return;
     }
-    const pixel_format format = FORMATS[texture->shape.format];
+    const pixel_format format = FORMATS[texture->spec.format];
     const hw_rect rect = region->rect;
     hw__gl_bind_texture(device, 0, texture, true);
-    if (texture->shape.array) {
-        device->gl.TexSubImage3D(GL_TEXTURE_2D_ARRAY, (GLint)region->level, rect.x, rect.y,
-                                 (GLint)region->layer, rect.width, rect.height, 1, format.channels,
-                                 format.type, pixels.data);
+    if (texture->spec.array) {
+        device->gl->TexSubImage3D(GL_TEXTURE_2D_ARRAY, (GLint)region->level, rect.x, rect.y,
+                                  (GLint)region->layer, rect.width, rect.height, 1, format.channels,
+                                  format.type, pixels.data);
     } else {
-        device->gl.TexSubImage2D(GL_TEXTURE_2D, (GLint)region->level, rect.x, rect.y, rect.width,
-                                 rect.height, format.channels, format.type, pixels.data);
+        device->gl->TexSubImage2D(GL_TEXTURE_2D, (GLint)region->level, rect.x, rect.y, rect.width,
+                                  rect.height, format.channels, format.type, pixels.data);
     }
 }
 
@@ -108,12 +109,12 @@ void hw__gl_release_texture(hw__gl_device *device, uint32_t slot) {
         return;
     }
     for (uint32_t unit = 0; unit < HW_MAX_TEXTURES; unit++) {
-        GLuint *bound = &device->bound.textures[unit][texture->shape.array];
+        GLuint *bound = &device->bound.textures[unit][texture->spec.array];
         if (*bound == texture->name) {
             *bound = 0; /* deleting unbinds it, and its name will be used again */
         }
     }
-    device->gl.DeleteTextures(1, &texture->name);
-    device->gl.DeleteRenderbuffers(1, &texture->depth_buffer);
+    device->gl->DeleteTextures(1, &texture->name);
+    device->gl->DeleteRenderbuffers(1, &texture->depth_buffer);
     *texture = (hw__gl_texture){0};
 }

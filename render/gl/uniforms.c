@@ -1,7 +1,7 @@
-/* The uniform blocks: a buffer for each material, and a stream for the passes. A block is always
- * bound at the size that shaders read, with zeros where the host gave too little. */
+#include "render/gl/uniforms.h"
+
 #include "base/common.h"
-#include "render/gl/device.h"
+#include "render/gl/meshes.h"
 
 #include <string.h>
 
@@ -13,8 +13,7 @@ typedef struct engine_block {
     float fog[4];
 } engine_block;
 
-/* Writes exactly `size` bytes to the bound uniform buffer. */
-static void write_padded(const GladGLContext *gl, size_t offset, hw_bytes bytes, size_t size) {
+void hw__gl_write_padded(const GladGLContext *gl, size_t offset, hw_bytes bytes, size_t size) {
     static const unsigned char ZEROS[HW_MAX_UNIFORM_BYTES];
     const size_t given = HW__MIN(bytes.size, size);
     if (given > 0) {
@@ -23,48 +22,6 @@ static void write_padded(const GladGLContext *gl, size_t offset, hw_bytes bytes,
     if (given < size) {
         gl->BufferSubData(GL_UNIFORM_BUFFER, (GLintptr)(offset + given), (GLsizeiptr)(size - given),
                           ZEROS);
-    }
-}
-
-/* ---- Materials ---- */
-
-hw_result hw__gl_define_material(hw__backend *backend, uint32_t slot,
-                                 const hw__material_state *state, hw__reporter *reporter) {
-    hw__gl_device *device = hw__gl_device_of(backend);
-    if (!HW__ARRAY_RESERVE(device->allocator, &device->materials, slot + 1)) {
-        return hw__fail_memory(reporter, "material");
-    }
-    hw__gl_release_material(device, slot);
-    const hw__gl_program *program = hw__gl_find_program(device, state->shader);
-    if (!program) {
-        return HW_OK; /* the shader's failure has been reported, and its draws are skipped */
-    }
-    hw__gl_material *material = &device->materials.items[slot];
-    material->state = *state;
-    material->uniform_bytes = program->material_bytes;
-    if (material->uniform_bytes > 0) {
-        device->gl.GenBuffers(1, &material->uniforms);
-        hw__gl_write_uniforms(backend, slot, (hw_bytes){0});
-    }
-    hw__gl_warm(device, slot);
-    return HW_OK;
-}
-
-void hw__gl_write_uniforms(hw__backend *backend, uint32_t slot, hw_bytes uniforms) {
-    hw__gl_device *device = hw__gl_device_of(backend);
-    const hw__gl_material *material = HW__GL_SLOT(device->materials, slot);
-    if (material && material->uniforms) {
-        device->gl.BindBuffer(GL_UNIFORM_BUFFER, material->uniforms);
-        device->gl.BufferData(GL_UNIFORM_BUFFER, material->uniform_bytes, NULL, GL_DYNAMIC_DRAW);
-        write_padded(&device->gl, 0, uniforms, material->uniform_bytes);
-    }
-}
-
-void hw__gl_release_material(hw__gl_device *device, uint32_t slot) {
-    hw__gl_material *material = HW__GL_SLOT(device->materials, slot);
-    if (material) {
-        device->gl.DeleteBuffers(1, &material->uniforms);
-        *material = (hw__gl_material){0};
     }
 }
 
@@ -127,15 +84,16 @@ void hw__gl_stream_passes(hw__gl_device *device, const hw__pass *passes, uint32_
         const size_t start = i * pass_stride(device);
         const engine_block world = world_block(&passes[i]);
         const engine_block pixels = pixel_block(world);
-        write_padded(&device->gl, start, HW_BYTES(world), sizeof world);
-        write_padded(&device->gl, start + stride, HW_BYTES(pixels), sizeof pixels);
-        write_padded(&device->gl, start + 2 * stride, passes[i].uniforms, device->pass_block_bytes);
+        hw__gl_write_padded(device->gl, start, HW_BYTES(world), sizeof world);
+        hw__gl_write_padded(device->gl, start + stride, HW_BYTES(pixels), sizeof pixels);
+        hw__gl_write_padded(device->gl, start + 2 * stride, passes[i].uniforms,
+                            device->pass_block_bytes);
     }
 }
 
 static void bind_block(const hw__gl_device *device, hw__gl_block block, size_t start, size_t size) {
-    device->gl.BindBufferRange(GL_UNIFORM_BUFFER, block, device->uniforms.buffer, (GLintptr)start,
-                               (GLsizeiptr)size);
+    device->gl->BindBufferRange(GL_UNIFORM_BUFFER, block, device->uniforms.buffer, (GLintptr)start,
+                                (GLsizeiptr)size);
 }
 
 void hw__gl_bind_pass(hw__gl_device *device, uint32_t index, bool screen_space) {

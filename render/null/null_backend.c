@@ -4,6 +4,7 @@
 #include "render/device/backend.h"
 
 #include "base/common.h"
+#include "render/window/virtual.h"
 #include "threads/clock.h"
 
 #include <math.h>
@@ -30,27 +31,8 @@ static void destroy(hw__backend *backend) {
     for (int kind = 0; kind < HW__RESOURCE_KINDS; kind++) {
         HW__ARRAY_FREE(allocator, &null->defined[kind]);
     }
+    backend->window->ops->destroy(backend->window);
     hw__free(allocator, null);
-}
-
-/* ---- The window ---- */
-
-static void push(const null_backend *null, hw_input_event event) {
-    null->desc.push_input(null->desc.context, &event);
-}
-
-static void poll_nothing(hw__backend *backend, hw_ns timeout_ns) {
-    (void)backend;
-    (void)timeout_ns;
-}
-
-static void request(hw__backend *backend, const hw_window_request *asked) {
-    if (asked->type == HW_WINDOW_SET_SIZE) {
-        push(null_of(backend),
-             (hw_input_event){HW_INPUT_RESIZE, .width = asked->width, .height = asked->height});
-    } else if (asked->type == HW_WINDOW_READ_CLIPBOARD) {
-        push(null_of(backend), (hw_input_event){HW_INPUT_CLIPBOARD, .text = ""});
-    }
 }
 
 static hw_gl_function find_no_function(hw__backend *backend, const char *name) {
@@ -80,15 +62,15 @@ static bool is_defined(const null_backend *null, hw__resource_kind kind, uint32_
     return slot < null->defined[kind].capacity && null->defined[kind].items[slot];
 }
 
-static hw_result define_mesh(hw__backend *backend, uint32_t slot, const hw__mesh_shape *shape,
+static hw_result define_mesh(hw__backend *backend, uint32_t slot, const hw__mesh_spec *spec,
                              hw__reporter *reporter) {
-    (void)shape;
+    (void)spec;
     return define(backend, HW__MESH, slot, reporter);
 }
 
-static hw_result define_texture(hw__backend *backend, uint32_t slot, const hw__texture_shape *shape,
+static hw_result define_texture(hw__backend *backend, uint32_t slot, const hw__texture_spec *spec,
                                 hw__reporter *reporter) {
-    (void)shape;
+    (void)spec;
     return define(backend, HW__TEXTURE, slot, reporter);
 }
 
@@ -198,8 +180,6 @@ static void present(hw__backend *backend, bool vsync, uint32_t max_gpu_frames) {
 
 static const hw__backend_ops null_ops = {
     .destroy = destroy,
-    .poll = poll_nothing,
-    .request = request,
     .find_gl_function = find_no_function,
     .enter = do_nothing,
     .leave = do_nothing,
@@ -224,14 +204,17 @@ hw__backend *hw__null_backend_create(const hw__backend_desc *desc) {
         hw__fail_memory(desc->reporter, "the null back end");
         return NULL;
     }
+    hw__window *window = hw__virtual_window_create(desc, HW__WINDOW_BARE);
+    if (!window) {
+        hw__free(&engine->allocator, null);
+        return NULL;
+    }
+    window->refresh_hz = engine->simulated.refresh_hz;
     *null = (null_backend){
-        .base = {.ops = &null_ops, .renderer = "null", .refresh_hz = engine->simulated.refresh_hz},
+        .base = {.ops = &null_ops, .window = window, .renderer = "null"},
         .desc = *desc,
         .display = &engine->simulated,
         .clock = engine->simulated.clock.now ? &engine->simulated.clock : &engine->time.clock,
     };
-    push(null, (hw_input_event){HW_INPUT_RESIZE, .width = engine->window.width,
-                                .height = engine->window.height});
-    push(null, (hw_input_event){HW_INPUT_SCALE, .x = 1});
     return &null->base;
 }

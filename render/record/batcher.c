@@ -1,4 +1,4 @@
-/* Every primitive of the frame is sorted by depth, once, and then dealt into *buckets* in that
+/* Every primitive of the frame is sorted by depth, once, and then scattered into *buckets* in that
  * order: one for each opaque group, and one for all the groups of any other stage of a pass. Both
  * steps are stable, so ties keep the order of queueing. Nothing depends on a resource's slot, which
  * varies with the timing of the loaders, so the order is the same in every run. */
@@ -58,7 +58,7 @@ static void lay_out_buckets(hw__batcher *batcher, const hw__recorder *recorder) 
 }
 
 /* Leaves the primitives in `scratch` in their final order, each keyed by its group. */
-static void deal(hw__batcher *batcher, const hw__recorder *recorder) {
+static void scatter(hw__batcher *batcher, const hw__recorder *recorder) {
     const uint32_t *bucket_of = batcher->bucket_of.items;
     uint32_t *places = batcher->places.items;
     for (uint32_t i = 0, count = recorder->depths.count; i < count; i++) {
@@ -141,7 +141,7 @@ static bool sort_and_batch(hw__batcher *batcher, hw__recorder *recorder) {
     rank_by_depth(batcher, recorder);
     rank_by_material(batcher, recorder);
     lay_out_buckets(batcher, recorder);
-    deal(batcher, recorder);
+    scatter(batcher, recorder);
     gather_instances(batcher->scratch.items, recorder);
     return write_batches(batcher->scratch.items, recorder);
 }

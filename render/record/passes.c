@@ -85,18 +85,18 @@ static hw_result attach(hw__resources *resources, hw__pass *pass, hw_texture tex
         return hw__fail_once(resources->reporter, HW_ERROR_STALE,
                              "hw_pass_begin: target or depth_target is stale");
     }
-    const hw__texture_shape *shape = &resources->textures[hw__id_index(texture.id)];
-    const bool sizes_differ = pass->target != 0 && (shape->width != pass->target_width ||
-                                                    shape->height != pass->target_height);
-    if ((shape->format == HW_PIXEL_DEPTH) != depth || shape->levels > 1 || sizes_differ ||
-        (shape->array && pass->target_layer >= shape->layers)) {
+    const hw__texture_spec *spec = &resources->textures[hw__id_index(texture.id)];
+    const bool sizes_differ = pass->target != 0 && (spec->width != pass->target_width ||
+                                                    spec->height != pass->target_height);
+    if ((spec->format == HW_PIXEL_DEPTH) != depth || spec->levels > 1 || sizes_differ ||
+        (spec->array && pass->target_layer >= spec->layers)) {
         return hw__fail_once(resources->reporter, HW_ERROR_ARGUMENT,
                              "hw_pass_begin: target must be a colour texture and depth_target a "
                              "depth texture, of one size, with no mipmaps, and with target_layer");
     }
     *(depth ? &pass->depth_target : &pass->target) = hw__id_index(texture.id);
-    pass->target_width = shape->width;
-    pass->target_height = shape->height;
+    pass->target_width = spec->width;
+    pass->target_height = spec->height;
     return HW_OK;
 }
 

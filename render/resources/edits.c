@@ -99,22 +99,22 @@ hw_texture hw__texture_create(hw__resources *resources, const hw_texture_desc *d
     return (hw_texture){send(resources, &transfer, desc, owner, where)};
 }
 
-static const char *patch_fault(const hw__texture_shape *shape, const hw_texture_patch *patch,
+static const char *patch_fault(const hw__texture_spec *spec, const hw_texture_patch *patch,
                                hw_rect rect) {
     const bool was_cut = rect.width != patch->rect.width || rect.height != patch->rect.height;
-    if (shape->format == HW_PIXEL_DEPTH) {
+    if (spec->format == HW_PIXEL_DEPTH) {
         return "a depth texture takes no pixels";
     }
-    if (patch->layer >= shape->layers) {
+    if (patch->layer >= spec->layers) {
         return "layer is beyond the texture's last";
     }
     if (hw__rect_is_empty(rect) || (was_cut && !hw__rect_is_unset(patch->rect))) {
         return "rect is empty or reaches outside the texture";
     }
-    if (shape->levels > 1 && (rect.width != shape->width || rect.height != shape->height)) {
+    if (spec->levels > 1 && (rect.width != spec->width || rect.height != spec->height)) {
         return "rect must be the whole layer, since the texture has mipmaps";
     }
-    if (!patch->pixels.data || patch->pixels.size != hw__texture_rect_bytes(shape, rect)) {
+    if (!patch->pixels.data || patch->pixels.size != hw__texture_rect_bytes(spec, rect)) {
         return "pixels must hold exactly rect.width by rect.height pixels of the texture's format";
     }
     return NULL;
@@ -127,7 +127,7 @@ hw_result hw__texture_update(hw__resources *resources, hw_texture texture,
         return HW_ERROR_STALE;
     }
     const uint32_t slot = hw__id_index(texture.id);
-    hw__texture_shape part = resources->textures[slot];
+    hw__texture_spec part = resources->textures[slot];
     const hw_rect rect = hw__rect_within(patch->rect, part.width, part.height);
     const char *fault = patch_fault(&part, patch, rect);
     if (fault) {

@@ -59,17 +59,17 @@ static void halve(hw_pixel_format format, const unsigned char *from, hw_rect lar
     }
 }
 
-void hw__texture_pack(const void *pixels, const hw__texture_shape *shape, unsigned char *bytes) {
-    hw_rect large = hw__texture_level_rect(shape, 0);
-    const size_t largest_bytes = hw__texture_rect_bytes(shape, large) * shape->layers;
+void hw__texture_pack(const void *pixels, const hw__texture_spec *spec, unsigned char *bytes) {
+    hw_rect large = hw__texture_level_rect(spec, 0);
+    const size_t largest_bytes = hw__texture_rect_bytes(spec, large) * spec->layers;
     const unsigned char *from = memcpy(bytes, pixels, largest_bytes);
     unsigned char *to = bytes + largest_bytes;
-    for (uint32_t level = 1; level < shape->levels; level++) {
-        const hw_rect small = hw__texture_level_rect(shape, level);
-        for (uint32_t layer = 0; layer < shape->layers; layer++) {
-            halve(shape->format, from, large, to, small);
-            from += hw__texture_rect_bytes(shape, large);
-            to += hw__texture_rect_bytes(shape, small);
+    for (uint32_t level = 1; level < spec->levels; level++) {
+        const hw_rect small = hw__texture_level_rect(spec, level);
+        for (uint32_t layer = 0; layer < spec->layers; layer++) {
+            halve(spec->format, from, large, to, small);
+            from += hw__texture_rect_bytes(spec, large);
+            to += hw__texture_rect_bytes(spec, small);
         }
         large = small;
     }

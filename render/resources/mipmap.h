@@ -5,4 +5,4 @@
 
 /** Copies the largest level from `pixels` to `bytes`, which has room for hw__texture_bytes, and
  *  builds the other levels after it. */
-void hw__texture_pack(const void *pixels, const hw__texture_shape *shape, unsigned char *bytes);
+void hw__texture_pack(const void *pixels, const hw__texture_spec *spec, unsigned char *bytes);

@@ -47,10 +47,10 @@ static void size_up(const hw__resources *resources, read_back *read, const hw__d
     if (texture && read->postponed && !hw__resource_is_live(resources, HW__TEXTURE, texture)) {
         return;
     }
-    const hw__texture_shape *shape = &resources->textures[hw__id_index(texture)];
-    read->source_height = texture ? shape->height : list->height;
+    const hw__texture_spec *spec = &resources->textures[hw__id_index(texture)];
+    read->source_height = texture ? spec->height : list->height;
     const hw_rect rect =
-        hw__rect_within(read->desc.rect, texture ? shape->width : list->width, read->source_height);
+        hw__rect_within(read->desc.rect, texture ? spec->width : list->width, read->source_height);
     if (!HW__ARRAY_RESERVE(resources->allocator, &read->pixels,
                            (size_t)rect.width * (size_t)rect.height)) {
         hw__fail_memory(resources->reporter, "hw_read_back");

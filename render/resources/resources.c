@@ -36,7 +36,7 @@ bool hw__resources_init(hw__resources *resources, const hw_allocator *allocator,
         }
     }
     resources->meshes = HW__NEW_ARRAY(allocator, hw__mesh_facts, limits->max_meshes + 1);
-    resources->textures = HW__NEW_ARRAY(allocator, hw__texture_shape, limits->max_textures + 1);
+    resources->textures = HW__NEW_ARRAY(allocator, hw__texture_spec, limits->max_textures + 1);
     resources->shader_failed = HW__NEW_ARRAY(allocator, _Atomic bool, limits->max_shaders + 1);
     resources->materials = HW__NEW_ARRAY(allocator, hw__material_facts, limits->max_materials + 1);
     return resources->meshes && resources->textures && resources->shader_failed &&
@@ -90,9 +90,9 @@ void hw__resource_adopt_transfer(hw__resources *resources, const hw__transfer *t
     if (transfer->kind == HW__TEXTURE) {
         resources->textures[slot] = transfer->texture;
     } else {
-        const hw__mesh_shape *shape = &transfer->mesh;
+        const hw__mesh_spec *spec = &transfer->mesh;
         resources->meshes[slot] =
-            (hw__mesh_facts){shape->vertex_count, HW__OR(shape->index_count, shape->vertex_count)};
+            (hw__mesh_facts){spec->vertex_count, HW__OR(spec->index_count, spec->vertex_count)};
     }
 }
 

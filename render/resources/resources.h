@@ -41,7 +41,7 @@ typedef struct hw__resources {
     /* The updater's. */
     hw__reporter *reporter;
     hw__mesh_facts *meshes; /* these three by slot */
-    hw__texture_shape *textures;
+    hw__texture_spec *textures;
     hw__material_facts *materials;
     uint32_t materials_created;
     HW__ARRAY(uint64_t) transients; /* this frame's ids; beyond `count`, slots to use again */
@@ -73,7 +73,7 @@ hw_result hw__resource_check(hw__resources *resources, hw__resource_kind kind, u
 void hw__resource_adopt(hw__resources *resources, hw__resource_kind kind, uint64_t id,
                         hw__owner owner);
 
-/** Adopts a mesh or a texture, or notes its new shape. */
+/** Adopts a mesh or a texture, or notes its new spec. */
 void hw__resource_adopt_transfer(hw__resources *resources, const hw__transfer *transfer,
                                  hw__owner owner);
 

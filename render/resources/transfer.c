@@ -7,7 +7,7 @@
 hw_result hw__transfer_plan_mesh(hw__transfer *transfer, const hw_mesh_desc *desc,
                                  hw__reporter *reporter, const char *where) {
     *transfer = (hw__transfer){.kind = HW__MESH};
-    const hw_result result = hw__mesh_shape_of(desc, &transfer->mesh, reporter, where);
+    const hw_result result = hw__mesh_spec_of(desc, &transfer->mesh, reporter, where);
     transfer->size = result == HW_OK ? hw__mesh_bytes(&transfer->mesh) : 0;
     return result;
 }
@@ -15,7 +15,7 @@ hw_result hw__transfer_plan_mesh(hw__transfer *transfer, const hw_mesh_desc *des
 hw_result hw__transfer_plan_texture(hw__transfer *transfer, const hw_texture_desc *desc,
                                     hw__reporter *reporter, const char *where) {
     *transfer = (hw__transfer){.kind = HW__TEXTURE};
-    const hw_result result = hw__texture_shape_of(desc, &transfer->texture, reporter, where);
+    const hw_result result = hw__texture_spec_of(desc, &transfer->texture, reporter, where);
     transfer->size =
         result == HW_OK && desc->pixels.data ? hw__texture_bytes(&transfer->texture) : 0;
     return result;
@@ -43,9 +43,9 @@ static void send_mesh_bytes(hw__transfer *transfer, hw__backend *backend, size_t
 
 /* Sends at least one row, and never crosses into the next layer. */
 static void send_texture_rows(hw__transfer *transfer, hw__backend *backend, size_t slice_bytes) {
-    const hw__texture_shape *shape = &transfer->texture;
-    const hw_rect whole = hw__texture_level_rect(shape, transfer->level);
-    const size_t row_bytes = (size_t)whole.width * hw__pixel_bytes(shape->format);
+    const hw__texture_spec *spec = &transfer->texture;
+    const hw_rect whole = hw__texture_level_rect(spec, transfer->level);
+    const size_t row_bytes = (size_t)whole.width * hw__pixel_bytes(spec->format);
     const size_t rows =
         HW__CLAMP(slice_bytes / row_bytes, 1, (size_t)(whole.height - transfer->row));
     const hw__texture_region region = {
@@ -57,7 +57,7 @@ static void send_texture_rows(hw__transfer *transfer, hw__backend *backend, size
     transfer->row += (int32_t)rows;
     if (transfer->row == whole.height) {
         transfer->row = 0;
-        transfer->layer = (transfer->layer + 1) % shape->layers;
+        transfer->layer = (transfer->layer + 1) % spec->layers;
         transfer->level += transfer->layer == 0;
     }
 }

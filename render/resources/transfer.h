@@ -7,10 +7,10 @@ typedef struct hw__transfer {
     hw__resource_kind kind;
     uint64_t id;
     union {
-        hw__mesh_shape mesh;
-        hw__texture_shape texture;
+        hw__mesh_spec mesh;
+        hw__texture_spec texture;
     };
-    unsigned char *bytes; /* laid out as the shape says; its maker frees them */
+    unsigned char *bytes; /* laid out as the spec says; its maker frees them */
     size_t size;          /* zero for a texture with no pixels */
 
     /* How far it has come. */

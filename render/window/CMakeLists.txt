@@ -1,4 +1,4 @@
 find_package(glfw3 3.3 REQUIRED)
 
 target_link_libraries(headway PRIVATE glfw)
-target_sources(headway PRIVATE gamepads.c input.c keys.c window.c)
+target_sources(headway PRIVATE glfw.c glfw_gamepads.c glfw_input.c glfw_keys.c virtual.c)

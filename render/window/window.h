@@ -1,41 +1,43 @@
-/* A GLFW window, shared by the files that manage it and translate its input. */
+/* What the renderer needs of a window: its input, and a way to ask things of it. Everything here
+ * runs on the render thread, except `wake`. */
 #pragma once
 
-#include "render/gl/context/context.h"
+#include "render/device/backend.h"
 
-#define GLFW_INCLUDE_NONE
-#include <GLFW/glfw3.h>
-#include <stdatomic.h>
+typedef struct hw__window hw__window;
 
-typedef struct hw__window_gamepad {
-    bool connected;
-    int joystick;
-    GLFWgamepadstate state; /* as last pushed */
-} hw__window_gamepad;
+typedef struct hw__window_ops {
+    void (*destroy)(hw__window *window);
+    /* Pushes the input that has arrived, waiting up to `timeout_ns` for some if `wake` is set. */
+    void (*poll)(hw__window *window, hw_ns timeout_ns);
+    /* Ends a `poll` that waits, or else the next. Any thread. NULL if `poll` never waits. */
+    void (*wake)(hw__window *window);
+    void (*request)(hw__window *window, const hw_window_request *request);
+} hw__window_ops;
 
-typedef struct hw__window {
-    hw__surface surface;
-    hw__backend *backend;
-    GLFWwindow *handle;
-    GLFWwindow *displaced; /* whose context was current before `enter` */
-    int swap_interval;     /* negative until it is first set */
-    hw_rect windowed;      /* where to go back to from fullscreen, in screen coordinates */
-    bool moved;            /* it may be on another monitor */
-    atomic_bool woken;     /* set by any thread; orders nothing */
+/** The first member of each kind of window's own struct. */
+struct hw__window {
+    const hw__window_ops *ops;
+    hw__backend_desc desc;
+    double refresh_hz; /* as the platform reports it, zero if it does not; `poll` keeps it fresh */
+    bool damaged;      /* it has lost its picture; `poll` sets this, the renderer clears it */
+};
 
-    double pixels_per_unit[2]; /* of screen coordinates */
-    bool captured;
-    bool cursor_known; /* `cursor` is a place that the next motion can be measured from */
-    double cursor[2];
-    hw__window_gamepad gamepads[HW_MAX_GAMEPADS];
-    bool has_gamepad;
-} hw__window;
+static inline void hw__window_push(const hw__window *window, hw_input_event event) {
+    window->desc.push_input(window->desc.context, &event);
+}
 
-/** Pushes the window's size, scale and focus, and from then on its input as GLFW delivers it. */
-void hw__window_listen(hw__window *window);
+static inline void hw__window_push_size(const hw__window *window, int32_t width, int32_t height) {
+    hw__window_push(window,
+                    (hw_input_event){.type = HW_INPUT_RESIZE, .width = width, .height = height});
+}
 
-/** Pushes what has changed on the gamepads, and returns whether any is connected. */
-bool hw__window_poll_gamepads(hw__window *window);
+static inline void hw__window_push_scale(const hw__window *window, double scale) {
+    hw__window_push(window, (hw_input_event){.type = HW_INPUT_SCALE, .x = scale});
+}
 
-/** HW_BUTTON_NONE for a GLFW key that has no place in hw_button. */
-hw_button hw__button_of_glfw_key(int key);
+/** The samples a pixel to ask the driver for, where none is zero. */
+static inline int32_t hw__window_samples(const hw_window_desc *window, bool software) {
+    const uint32_t samples = software ? window->software_samples : window->samples;
+    return samples > 1 ? (int32_t)samples : 0;
+}

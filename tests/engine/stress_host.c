@@ -349,7 +349,7 @@ static void push_some_input(host *it) {
 
 /* As when a window is uncovered. All that the front frame names must still be there. */
 static void redraw(host *it) {
-    it->engine->renderer.backend->damaged = true;
+    it->engine->renderer.backend->window->damaged = true;
     hw__present_again(it->engine);
 }
 

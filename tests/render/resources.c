@@ -142,11 +142,11 @@ END_TEST
 
 static size_t pack(hw_texture_desc desc, void *bytes) {
     hw__reporter reporter = {0};
-    hw__texture_shape shape;
+    hw__texture_spec spec;
     desc.mipmaps = true;
-    ck_assert_int_eq(hw__texture_shape_of(&desc, &shape, &reporter, "test"), HW_OK);
-    hw__texture_pack(desc.pixels.data, &shape, bytes);
-    return hw__texture_bytes(&shape);
+    ck_assert_int_eq(hw__texture_spec_of(&desc, &spec, &reporter, "test"), HW_OK);
+    hw__texture_pack(desc.pixels.data, &spec, bytes);
+    return hw__texture_bytes(&spec);
 }
 
 START_TEST(mipmaps_average_each_layer_down_to_one_pixel) {

@@ -1,55 +1,47 @@
-/* Where a GL context comes from: a window, EGL with no display, or the host. */
+/* An OpenGL context and the framebuffer that stands for the window. It comes from a window of the
+ * engine's own, from EGL with no display, or from the host; the device never asks which. */
 #pragma once
 
-#include "render/device/backend.h"
+#include "render/window/window.h"
 
-typedef struct hw__surface hw__surface;
+#include <glad/gl.h>
 
-/** Those that a surface has no use for are NULL. */
-typedef struct hw__surface_ops {
-    void (*destroy)(hw__surface *surface);
-    hw_gl_function (*find_function)(hw__surface *surface, const char *name);
-    /* Makes the context current; `leave` puts back the one that it displaced. */
-    void (*enter)(hw__surface *surface);
-    void (*leave)(hw__surface *surface);
-    void (*swap)(hw__surface *surface, bool vsync);
-    /* As in hw__backend_ops. */
-    void (*poll)(hw__surface *surface, hw_ns timeout_ns);
-    void (*wake)(hw__surface *surface);
-    void (*request)(hw__surface *surface, const hw_window_request *request);
-} hw__surface_ops;
+typedef struct hw__gl_context hw__gl_context;
 
-/** The first member of each surface's own struct. */
-struct hw__surface {
-    const hw__surface_ops *ops;
-    hw__backend_desc desc;
+typedef struct hw__gl_context_ops {
+    void (*destroy)(hw__gl_context *context); /* with its window */
+    hw_gl_function (*find_function)(hw__gl_context *context, const char *name);
+    /* Makes it current; `leave` puts back the context, or the state, that was displaced. */
+    void (*enter)(hw__gl_context *context);
+    void (*leave)(hw__gl_context *context);
+    /* Gives `framebuffer` the size of the next picture. NULL if it follows the window by itself. */
+    void (*resize)(hw__gl_context *context, int32_t width, int32_t height);
+    /* NULL if there is nothing to swap. */
+    void (*swap)(hw__gl_context *context, bool vsync);
+} hw__gl_context_ops;
+
+/** The first member of each kind of context's own struct. */
+struct hw__gl_context {
+    const hw__gl_context_ops *ops;
+    hw__window *window;
+    GladGLContext gl;
+    GLuint framebuffer; /* the window's; `enter` and `resize` may change it */
+    /* Others draw with it between `leave` and `enter`. Its state is then unknown, and what no pass
+     * clears, which includes the stencil, is theirs. */
+    bool shared;
 };
 
-static inline void hw__surface_push(const hw__surface *surface, hw_input_event event) {
-    surface->desc.push_input(surface->desc.context, &event);
-}
+/** Each returns NULL, with the cause reported, if it fails. */
+hw__gl_context *hw__gl_window_context_create(const hw__backend_desc *desc);
+hw__gl_context *hw__gl_headless_context_create(const hw__backend_desc *desc);
+hw__gl_context *hw__gl_hosted_context_create(const hw__backend_desc *desc);
 
-static inline void hw__surface_push_size(const hw__surface *surface, int32_t width,
-                                         int32_t height) {
-    hw__surface_push(surface,
-                     (hw_input_event){.type = HW_INPUT_RESIZE, .width = width, .height = height});
-}
+/** Fills in `gl` from the current context. False, with the cause reported, if that is too old or
+ *  there is none; `if_none` then explains. */
+bool hw__gl_context_load(hw__gl_context *context, const char *if_none);
 
-static inline void hw__surface_push_scale(const hw__surface *surface, double scale) {
-    hw__surface_push(surface, (hw_input_event){.type = HW_INPUT_SCALE, .x = scale});
-}
+/** Clears GL's error flags, and returns one that was set or GL_NO_ERROR. */
+GLenum hw__gl_take_error(const GladGLContext *gl);
 
 /** Whether a GL_RENDERER string names one that runs on the CPU. */
-bool hw__gl_is_software(const char *renderer);
-
-/** The samples a pixel to ask GL for, where none is zero. */
-static inline int32_t hw__gl_samples(const hw_window_desc *window, bool software) {
-    const uint32_t samples = software ? window->software_samples : window->samples;
-    return samples > 1 ? (int32_t)samples : 0;
-}
-
-/** Each pushes its size and scale; or returns NULL, with the cause reported. A window keeps the
- *  `refresh_hz` and `damaged` of `backend` up to date. */
-hw__surface *hw__window_surface_create(const hw__backend_desc *desc, hw__backend *backend);
-hw__surface *hw__headless_surface_create(const hw__backend_desc *desc);
-hw__surface *hw__hosted_surface_create(const hw__backend_desc *desc);
+bool hw__gl_is_software(const GLubyte *renderer);

@@ -1,6 +1,9 @@
 /* A context with no display, through EGL. It is current only between `enter` and `leave`. */
+#include "base/common.h"
 #include "render/gl/context/context.h"
+#include "render/gl/context/framebuffer.h"
 #include "render/gl/context/glx.h"
+#include "render/window/virtual.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
@@ -11,7 +14,7 @@
 enum { MOST_DEVICES = 32 };
 
 typedef struct headless {
-    hw__surface surface;
+    hw__gl_context base;
     EGLDisplay display;
     EGLContext context;
     struct {
@@ -21,7 +24,7 @@ typedef struct headless {
         EGLSurface draw, read;
         hw__glx_current glx;
     } displaced;
-    HW__ARRAY(char) clipboard; /* private to the engine */
+    hw__gl_offscreen picture; /* stands in for the window */
 } headless;
 
 /* EGL gives the whole process one display for each device, and does not count its users. */
@@ -125,20 +128,20 @@ static void close_context(const headless *self) {
     pthread_mutex_unlock(&shared.lock);
 }
 
-static headless *headless_of(hw__surface *surface) {
-    return HW__CONTAINER(surface, headless, surface);
+static headless *headless_of(hw__gl_context *context) {
+    return HW__CONTAINER(context, headless, base);
 }
 
-static void destroy(hw__surface *surface) {
-    const hw_allocator *allocator = &surface->desc.engine->allocator;
-    headless *self = headless_of(surface);
-    close_context(self);
-    HW__ARRAY_FREE(allocator, &self->clipboard);
-    hw__free(allocator, self);
+/* The picture goes with the context. */
+static void destroy(hw__gl_context *context) {
+    hw__window *window = context->window;
+    close_context(headless_of(context));
+    hw__free(&window->desc.engine->allocator, headless_of(context));
+    window->ops->destroy(window);
 }
 
-static hw_gl_function find_function(hw__surface *surface, const char *name) {
-    (void)surface;
+static hw_gl_function find_function(hw__gl_context *context, const char *name) {
+    (void)context;
     return eglGetProcAddress(name);
 }
 
@@ -146,8 +149,8 @@ static bool make_current(const headless *self, EGLContext context) {
     return eglMakeCurrent(self->display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
 }
 
-static void enter(hw__surface *surface) {
-    headless *self = headless_of(surface);
+static void enter(hw__gl_context *context) {
+    headless *self = headless_of(context);
     self->displaced.api = eglQueryAPI();
     self->displaced.display = eglGetCurrentDisplay();
     self->displaced.context = eglGetCurrentContext();
@@ -156,13 +159,13 @@ static void enter(hw__surface *surface) {
     eglBindAPI(EGL_OPENGL_API);
     if (!make_current(self, self->context) &&
         !(hw__glx_put_aside(&self->displaced.glx) && make_current(self, self->context))) {
-        hw__fail_once(surface->desc.reporter, HW_ERROR_SYSTEM,
+        hw__fail_once(context->window->desc.reporter, HW_ERROR_SYSTEM,
                       "headless: EGL cannot make the context current (error 0x%x)", eglGetError());
     }
 }
 
-static void leave(hw__surface *surface) {
-    headless *self = headless_of(surface);
+static void leave(hw__gl_context *context) {
+    headless *self = headless_of(context);
     make_current(self, EGL_NO_CONTEXT);
     eglBindAPI(self->displaced.api);
     if (self->displaced.context) {
@@ -172,40 +175,47 @@ static void leave(hw__surface *surface) {
     hw__glx_put_back(&self->displaced.glx);
 }
 
-static void set_clipboard(headless *self, const char *text) {
-    const hw__backend_desc *desc = &self->surface.desc;
-    const size_t size = strlen(text) + 1;
-    if (HW__ARRAY_RESERVE(&desc->engine->allocator, &self->clipboard, size)) {
-        memcpy(self->clipboard.items, text, size);
-    } else {
-        hw__fail_memory(desc->reporter, "clipboard");
+static void resize(hw__gl_context *context, int32_t width, int32_t height) {
+    const GladGLContext *gl = &context->gl;
+    const hw__backend_desc *desc = &context->window->desc;
+    hw__gl_offscreen *picture = &headless_of(context)->picture;
+    if (picture->width == width && picture->height == height) {
+        return;
     }
+    const bool software = hw__gl_is_software(gl->GetString(GL_RENDERER));
+    GLint most = 0;
+    gl->GetIntegerv(GL_MAX_SAMPLES, &most);
+    const GLsizei samples = HW__MIN(hw__window_samples(&desc->engine->window, software), most);
+    hw__gl_take_error(gl);
+    hw__gl_offscreen_size(gl, picture, samples, width, height);
+    hw__gl_store_renderbuffer(gl, &picture->depth, GL_DEPTH24_STENCIL8, samples, width, height);
+    hw__gl_attach_renderbuffer(gl, GL_DEPTH_STENCIL_ATTACHMENT, picture->depth);
+    if (hw__gl_take_error(gl) != GL_NO_ERROR || !hw__gl_is_complete(gl, GL_DRAW_FRAMEBUFFER)) {
+        hw__gl_offscreen_release(gl, picture);
+        hw__fail_once(desc->reporter, HW_ERROR_GPU,
+                      "window: the driver has no room for %d by %d pixels; lower window.width, "
+                      "window.height or window.samples",
+                      width, height);
+    }
+    context->framebuffer = picture->framebuffer;
 }
 
-static void carry_out(hw__surface *surface, const hw_window_request *request) {
-    headless *self = headless_of(surface);
-    if (request->type == HW_WINDOW_SET_SIZE) {
-        hw__surface_push_size(surface, request->width, request->height);
-    } else if (request->type == HW_WINDOW_SET_CLIPBOARD) {
-        set_clipboard(self, request->text);
-    } else if (request->type == HW_WINDOW_READ_CLIPBOARD) {
-        const char *text = self->clipboard.items ? self->clipboard.items : "";
-        hw__surface_push(surface, (hw_input_event){.type = HW_INPUT_CLIPBOARD, .text = text});
+static bool make_first_picture(hw__gl_context *context, const hw_window_desc *window) {
+    enter(context);
+    if (hw__gl_context_load(context, "the new OpenGL context could not be made current")) {
+        resize(context, window->width, window->height);
     }
+    leave(context);
+    return context->framebuffer != 0;
 }
 
-hw__surface *hw__headless_surface_create(const hw__backend_desc *desc) {
-    static const hw__surface_ops OPS = {.destroy = destroy,
-                                        .find_function = find_function,
-                                        .enter = enter,
-                                        .leave = leave,
-                                        .request = carry_out};
+hw__gl_context *hw__gl_headless_context_create(const hw__backend_desc *desc) {
+    static const hw__gl_context_ops OPS = {destroy, find_function, enter, leave, .resize = resize};
     headless *self = HW__NEW(&desc->engine->allocator, headless);
     if (!self) {
         hw__fail_memory(desc->reporter, "hw_engine_create");
         return NULL;
     }
-    self->surface = (hw__surface){&OPS, *desc};
     if (!open_context(self)) {
         hw__fail(desc->reporter, HW_ERROR_SYSTEM,
                  "hw_engine_create: no EGL device offers OpenGL 3.3; install the GPU's EGL driver, "
@@ -213,7 +223,17 @@ hw__surface *hw__headless_surface_create(const hw__backend_desc *desc) {
         hw__free(&desc->engine->allocator, self);
         return NULL;
     }
-    hw__surface_push_size(&self->surface, desc->engine->window.width, desc->engine->window.height);
-    hw__surface_push_scale(&self->surface, 1);
-    return &self->surface;
+    hw__gl_context *context = &self->base;
+    context->ops = &OPS;
+    context->window = hw__virtual_window_create(desc, HW__WINDOW_WITH_CLIPBOARD);
+    if (!context->window) {
+        close_context(self);
+        hw__free(&desc->engine->allocator, self);
+        return NULL;
+    }
+    if (!make_first_picture(context, &desc->engine->window)) {
+        destroy(context);
+        return NULL;
+    }
+    return context;
 }

@@ -1,5 +1,5 @@
 /* GLFW has no events for gamepads, so their changes are found by comparing states. */
-#include "render/window/window.h"
+#include "render/window/glfw.h"
 
 _Static_assert(HW_GAMEPAD_LEFT == GLFW_GAMEPAD_BUTTON_LAST &&
                    HW_AXIS_RIGHT_TRIGGER == GLFW_GAMEPAD_AXIS_LAST,
@@ -8,39 +8,37 @@ _Static_assert(HW_GAMEPAD_LEFT == GLFW_GAMEPAD_BUTTON_LAST &&
 static const GLFWgamepadstate AT_REST = {
     .axes = {[GLFW_GAMEPAD_AXIS_LEFT_TRIGGER] = -1, [GLFW_GAMEPAD_AXIS_RIGHT_TRIGGER] = -1}};
 
-static void push_changes(hw__window *window, uint32_t index, const GLFWgamepadstate *now) {
+static void push_changes(hw__glfw_window *window, uint32_t index, const GLFWgamepadstate *now) {
     GLFWgamepadstate *before = &window->gamepads[index].state;
     for (int i = 0; i <= GLFW_GAMEPAD_BUTTON_LAST; i++) {
         if (now->buttons[i] != before->buttons[i]) {
-            hw__surface_push(&window->surface,
-                             (hw_input_event){.type = HW_INPUT_GAMEPAD_BUTTON,
-                                              .gamepad = index,
-                                              .gamepad_button = (hw_gamepad_button)i,
-                                              .on = now->buttons[i] == GLFW_PRESS});
+            hw__window_push(&window->base, (hw_input_event){.type = HW_INPUT_GAMEPAD_BUTTON,
+                                                            .gamepad = index,
+                                                            .gamepad_button = (hw_gamepad_button)i,
+                                                            .on = now->buttons[i] == GLFW_PRESS});
         }
     }
     for (int i = 0; i <= GLFW_GAMEPAD_AXIS_LAST; i++) {
         const bool trigger = i >= GLFW_GAMEPAD_AXIS_LEFT_TRIGGER;
         if (now->axes[i] != before->axes[i]) {
-            hw__surface_push(
-                &window->surface,
-                (hw_input_event){.type = HW_INPUT_GAMEPAD_AXIS,
-                                 .gamepad = index,
-                                 .axis = (hw_gamepad_axis)i,
-                                 .x = trigger ? (now->axes[i] + 1) / 2 : now->axes[i]});
+            hw__window_push(&window->base,
+                            (hw_input_event){.type = HW_INPUT_GAMEPAD_AXIS,
+                                             .gamepad = index,
+                                             .axis = (hw_gamepad_axis)i,
+                                             .x = trigger ? (now->axes[i] + 1) / 2 : now->axes[i]});
         }
     }
     *before = *now;
 }
 
-static void set_connected(hw__window *window, uint32_t index, bool connected) {
+static void set_connected(hw__glfw_window *window, uint32_t index, bool connected) {
     window->gamepads[index].connected = connected;
-    hw__surface_push(&window->surface,
-                     (hw_input_event){.type = HW_INPUT_GAMEPAD, .gamepad = index, .on = connected});
+    hw__window_push(&window->base,
+                    (hw_input_event){.type = HW_INPUT_GAMEPAD, .gamepad = index, .on = connected});
 }
 
 /* A gamepad takes the lowest free number, and keeps it until it is unplugged. */
-static void admit(hw__window *window, int joystick) {
+static void admit(hw__glfw_window *window, int joystick) {
     uint32_t lowest_free = HW_MAX_GAMEPADS;
     for (uint32_t i = HW_MAX_GAMEPADS; i-- > 0;) {
         if (!window->gamepads[i].connected) {
@@ -56,7 +54,7 @@ static void admit(hw__window *window, int joystick) {
     }
 }
 
-bool hw__window_poll_gamepads(hw__window *window) {
+bool hw__glfw_poll_gamepads(hw__glfw_window *window) {
     for (int joystick = 0; joystick <= GLFW_JOYSTICK_LAST; joystick++) {
         if (glfwJoystickIsGamepad(joystick)) {
             admit(window, joystick);

@@ -1,6 +1,6 @@
 /* GLFW's key tokens as hw_button. Both name a key by its place on a US keyboard. */
 #include "base/common.h"
-#include "render/window/window.h"
+#include "render/window/glfw.h"
 
 /* Keys that follow each other in both numberings. */
 static const struct {

@@ -1,9 +1,7 @@
-/* A window of the engine's own: its life, its monitor, waiting for input, and requests. */
-#include "render/window/window.h"
+/* The window's life, its monitor, waiting for input, and requests. */
+#include "render/window/glfw.h"
 
 #include "base/common.h"
-
-#include <glad/gl.h>
 
 /* Gamepads do not end a wait for events, so while one is connected, waits are no longer than this.
  */
@@ -34,8 +32,8 @@ static void end_glfw(void) {
     }
 }
 
-static hw__window *window_of(hw__surface *surface) {
-    return HW__CONTAINER(surface, hw__window, surface);
+static hw__glfw_window *window_of(hw__window *base) {
+    return HW__CONTAINER(base, hw__glfw_window, base);
 }
 
 static hw_rect window_rect(GLFWwindow *handle) {
@@ -79,14 +77,14 @@ static const GLFWvidmode *mode_of(GLFWmonitor *monitor) {
     return monitor ? glfwGetVideoMode(monitor) : NULL;
 }
 
-static void find_refresh_rate(hw__window *window) {
+static void find_refresh_rate(hw__glfw_window *window) {
     const GLFWvidmode *mode = mode_of(monitor_of(window->handle));
-    window->backend->refresh_hz = mode ? HW__MAX(mode->refreshRate, 0) : 0;
+    window->base.refresh_hz = mode ? HW__MAX(mode->refreshRate, 0) : 0;
     window->moved = false;
 }
 
-static void poll_input(hw__surface *surface, hw_ns timeout_ns) {
-    hw__window *window = window_of(surface);
+static void poll_input(hw__window *base, hw_ns timeout_ns) {
+    hw__glfw_window *window = window_of(base);
     const hw_ns longest_ns = window->has_gamepad ? GAMEPAD_PERIOD_NS : LONGEST_WAIT_NS;
     /* Another engine's poll may have taken the empty event that came with the flag. */
     if (!atomic_exchange(&window->woken, false) && timeout_ns > 0) {
@@ -94,19 +92,19 @@ static void poll_input(hw__surface *surface, hw_ns timeout_ns) {
     } else {
         glfwPollEvents();
     }
-    window->has_gamepad = hw__window_poll_gamepads(window);
+    window->has_gamepad = hw__glfw_poll_gamepads(window);
     if (window->moved) {
         find_refresh_rate(window);
     }
 }
 
-static void wake(hw__surface *surface) {
-    if (!atomic_exchange(&window_of(surface)->woken, true)) {
+static void wake(hw__window *base) {
+    if (!atomic_exchange(&window_of(base)->woken, true)) {
         glfwPostEmptyEvent();
     }
 }
 
-static void set_cursor(hw__window *window, hw_cursor cursor) {
+static void set_cursor(hw__glfw_window *window, hw_cursor cursor) {
     static const int MODES[] = {[HW_CURSOR_NORMAL] = GLFW_CURSOR_NORMAL,
                                 [HW_CURSOR_HIDDEN] = GLFW_CURSOR_HIDDEN,
                                 [HW_CURSOR_CAPTURED] = GLFW_CURSOR_DISABLED};
@@ -120,7 +118,7 @@ static void set_cursor(hw__window *window, hw_cursor cursor) {
 }
 
 /* Fullscreen keeps the monitor's mode. */
-static void set_fullscreen(hw__window *window, bool on) {
+static void set_fullscreen(hw__glfw_window *window, bool on) {
     if (on == (glfwGetWindowMonitor(window->handle) != NULL)) {
         return;
     }
@@ -137,7 +135,7 @@ static void set_fullscreen(hw__window *window, bool on) {
     window->swap_interval = -1; /* some drivers forget it */
 }
 
-static void set_size(hw__window *window, int32_t width, int32_t height) {
+static void set_size(hw__glfw_window *window, int32_t width, int32_t height) {
     window->windowed.width = width;
     window->windowed.height = height;
     if (!glfwGetWindowMonitor(window->handle)) {
@@ -145,8 +143,8 @@ static void set_size(hw__window *window, int32_t width, int32_t height) {
     }
 }
 
-static void carry_out(hw__surface *surface, const hw_window_request *request) {
-    hw__window *window = window_of(surface);
+static void carry_out(hw__window *base, const hw_window_request *request) {
+    hw__glfw_window *window = window_of(base);
     switch (request->type) {
     case HW_WINDOW_SET_CURSOR:
         set_cursor(window, request->cursor);
@@ -165,52 +163,17 @@ static void carry_out(hw__surface *surface, const hw_window_request *request) {
         break;
     case HW_WINDOW_READ_CLIPBOARD: {
         const char *text = glfwGetClipboardString(NULL);
-        hw__surface_push(surface,
-                         (hw_input_event){.type = HW_INPUT_CLIPBOARD, .text = HW__OR(text, "")});
+        hw__window_push(base,
+                        (hw_input_event){.type = HW_INPUT_CLIPBOARD, .text = HW__OR(text, "")});
         break;
     }
     }
 }
 
-static void enter(hw__surface *surface) {
-    hw__window *window = window_of(surface);
-    window->displaced = glfwGetCurrentContext();
-    glfwMakeContextCurrent(window->handle);
-}
-
-/* With nothing to put back the context stays current, which makes the next `enter` cheap. */
-static void leave(hw__surface *surface) {
-    const hw__window *window = window_of(surface);
-    if (window->displaced && window->displaced != window->handle) {
-        glfwMakeContextCurrent(window->displaced);
-    }
-}
-
-static void swap(hw__surface *surface, bool vsync) {
-    hw__window *window = window_of(surface);
-    if (window->swap_interval != vsync) {
-        window->swap_interval = vsync;
-        glfwSwapInterval(vsync);
-    }
-    glfwSwapBuffers(window->handle);
-}
-
-static hw_gl_function find_function(hw__surface *surface, const char *name) {
-    GLFWwindow *handle = window_of(surface)->handle;
-    GLFWwindow *current = glfwGetCurrentContext();
-    if (current == handle) {
-        return glfwGetProcAddress(name);
-    }
-    glfwMakeContextCurrent(handle);
-    const hw_gl_function function = glfwGetProcAddress(name);
-    glfwMakeContextCurrent(current);
-    return function;
-}
-
-static void destroy(hw__surface *surface) {
-    glfwDestroyWindow(window_of(surface)->handle);
+static void destroy(hw__window *base) {
+    glfwDestroyWindow(window_of(base)->handle);
     end_glfw();
-    hw__free(&surface->desc.engine->allocator, window_of(surface));
+    hw__free(&base->desc.engine->allocator, window_of(base));
 }
 
 static GLFWwindow *create_window(const hw_window_desc *desc, int samples, bool visible) {
@@ -227,23 +190,23 @@ static GLFWwindow *create_window(const hw_window_desc *desc, int samples, bool v
 }
 
 /* A window's samples are fixed before its renderer is known, so a hidden one asks first. */
-static bool will_be_software(void) {
+static bool will_be_software(hw__is_software_fn *is_software) {
     GLFWwindow *current = glfwGetCurrentContext();
     GLFWwindow *probe = create_window(&(hw_window_desc){"", .width = 1, .height = 1}, 0, false);
     if (!probe) {
         return false;
     }
     glfwMakeContextCurrent(probe);
-    const PFNGLGETSTRINGPROC get_string = (PFNGLGETSTRINGPROC)glfwGetProcAddress("glGetString");
-    const bool software = hw__gl_is_software((const char *)get_string(GL_RENDERER));
+    const bool software = is_software();
     glfwMakeContextCurrent(current);
     glfwDestroyWindow(probe);
     return software;
 }
 
-static GLFWwindow *open_window(const hw_window_desc *desc) {
-    const bool matters = hw__gl_samples(desc, true) != hw__gl_samples(desc, false);
-    return create_window(desc, hw__gl_samples(desc, matters && will_be_software()), true);
+static GLFWwindow *open_window(const hw_window_desc *desc, hw__is_software_fn *is_software) {
+    const bool matters = hw__window_samples(desc, true) != hw__window_samples(desc, false);
+    return create_window(desc, hw__window_samples(desc, matters && will_be_software(is_software)),
+                         true);
 }
 
 static void report_failure(hw__reporter *reporter, const char *what) {
@@ -254,30 +217,29 @@ static void report_failure(hw__reporter *reporter, const char *what) {
              HW__OR(cause, "no reason given"));
 }
 
-hw__surface *hw__window_surface_create(const hw__backend_desc *desc, hw__backend *backend) {
-    static const hw__surface_ops OPS = {destroy, find_function, enter, leave,
-                                        swap,    poll_input,    wake,  carry_out};
+hw__glfw_window *hw__glfw_window_create(const hw__backend_desc *desc,
+                                        hw__is_software_fn *is_software) {
+    static const hw__window_ops OPS = {destroy, poll_input, wake, carry_out};
     if (!start_glfw()) {
         report_failure(desc->reporter, "a display");
         return NULL;
     }
-    hw__window *window = HW__NEW(&desc->engine->allocator, hw__window);
+    hw__glfw_window *window = HW__NEW(&desc->engine->allocator, hw__glfw_window);
     if (!window) {
         hw__fail_memory(desc->reporter, "hw_engine_create");
         end_glfw();
         return NULL;
     }
-    window->surface = (hw__surface){&OPS, *desc};
-    window->backend = backend;
+    window->base = (hw__window){.ops = &OPS, .desc = *desc};
     window->swap_interval = -1;
-    window->handle = open_window(&desc->engine->window);
+    window->handle = open_window(&desc->engine->window, is_software);
     if (!window->handle) {
         report_failure(desc->reporter, "a window with OpenGL 3.3");
-        destroy(&window->surface);
+        destroy(&window->base);
         return NULL;
     }
     set_fullscreen(window, desc->engine->window.fullscreen);
-    hw__window_listen(window);
+    hw__glfw_listen(window);
     find_refresh_rate(window);
-    return &window->surface;
+    return window;
 }

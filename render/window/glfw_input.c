@@ -1,12 +1,12 @@
 /* GLFW's callbacks, as input events. */
-#include "render/window/window.h"
+#include "render/window/glfw.h"
 
-static hw__window *window_of(GLFWwindow *handle) {
+static hw__glfw_window *window_of(GLFWwindow *handle) {
     return glfwGetWindowUserPointer(handle);
 }
 
 static void push(GLFWwindow *handle, hw_input_event event) {
-    hw__surface_push(&window_of(handle)->surface, event);
+    hw__window_push(&window_of(handle)->base, event);
 }
 
 static void push_button(GLFWwindow *handle, hw_button button, int action) {
@@ -43,7 +43,7 @@ static void on_character(GLFWwindow *handle, unsigned int code_point) {
 }
 
 static void on_cursor(GLFWwindow *handle, double x, double y) {
-    hw__window *window = window_of(handle);
+    hw__glfw_window *window = window_of(handle);
     if (!window->captured) {
         push(handle, (hw_input_event){.type = HW_INPUT_POINTER,
                                       .x = x * window->pixels_per_unit[0],
@@ -61,7 +61,7 @@ static void on_cursor(GLFWwindow *handle, double x, double y) {
 
 /* The way from where the cursor left to where it came back is not motion. */
 static void on_cursor_enter(GLFWwindow *handle, int entered) {
-    hw__window *window = window_of(handle);
+    hw__glfw_window *window = window_of(handle);
     if (entered && !window->captured) {
         window->cursor_known = false;
     }
@@ -87,18 +87,18 @@ static void on_iconify(GLFWwindow *handle, int iconified) {
 }
 
 static void on_resize(GLFWwindow *handle, int width, int height) {
-    hw__window *window = window_of(handle);
+    hw__glfw_window *window = window_of(handle);
     int units[2] = {0};
     glfwGetWindowSize(handle, &units[0], &units[1]);
     window->pixels_per_unit[0] = units[0] > 0 ? (double)width / units[0] : 1;
     window->pixels_per_unit[1] = units[1] > 0 ? (double)height / units[1] : 1;
     window->moved = true;
-    hw__surface_push_size(&window->surface, width, height);
+    hw__window_push_size(&window->base, width, height);
 }
 
 static void on_scale(GLFWwindow *handle, float x, float y) {
     (void)y;
-    hw__surface_push_scale(&window_of(handle)->surface, x > 0 ? x : 1);
+    hw__window_push_scale(&window_of(handle)->base, x > 0 ? x : 1);
 }
 
 static void on_move(GLFWwindow *handle, int x, int y) {
@@ -108,14 +108,14 @@ static void on_move(GLFWwindow *handle, int x, int y) {
 }
 
 static void on_damage(GLFWwindow *handle) {
-    window_of(handle)->backend->damaged = true;
+    window_of(handle)->base.damaged = true;
 }
 
 static void on_close(GLFWwindow *handle) {
     push(handle, (hw_input_event){.type = HW_INPUT_CLOSE});
 }
 
-void hw__window_listen(hw__window *window) {
+void hw__glfw_listen(hw__glfw_window *window) {
     GLFWwindow *handle = window->handle;
     glfwSetWindowUserPointer(handle, window);
     glfwSetKeyCallback(handle, on_key);
