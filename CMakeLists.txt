@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(headway VERSION 0.1.0 LANGUAGES C
+project(headway VERSION 0.2.0 LANGUAGES C
         DESCRIPTION "A runtime for real-time 3D programs that stream their world")
 
 option(HEADWAY_BUILD_TOOLS "Build the viewer, the benchmark and the examples" ${PROJECT_IS_TOP_LEVEL})

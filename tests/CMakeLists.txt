@@ -57,6 +57,7 @@ add_subdirectory(render)
 add_subdirectory(loader)
 add_subdirectory(engine)
 add_subdirectory(docs)
+add_subdirectory(release)
 add_subdirectory(render/gl)
 
 if(HEADWAY_BUILD_TOOLS)

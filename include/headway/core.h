@@ -18,7 +18,7 @@
 #include <stdint.h>
 
 #define HW_VERSION_MAJOR 0
-#define HW_VERSION_MINOR 1
+#define HW_VERSION_MINOR 2
 #define HW_VERSION_PATCH 0
 
 #ifdef __cplusplus

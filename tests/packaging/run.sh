@@ -56,6 +56,15 @@ a_moved_install_works_through_cmake() {
     fi
 }
 
+the_program_of_each_release_runs_on_the_install() {
+    for release in "$root"/tests/release/*/; do
+        # shellcheck disable=SC2046
+        cc -std=c11 "$release"*.c -o released \
+            $(pkg-config --cflags --libs "$(find static -name headway.pc)")
+        ./released
+    done
+}
+
 headers_compile_alone_as_c11_and_cxx17() {
     local flags=(-Istatic/include -Wall -Wextra -Wpedantic -Werror -fsyntax-only)
     for header in static/include/headway/*.h; do
@@ -95,8 +104,8 @@ add_subdirectory_brings_the_library_alone() {
 
 fetchcontent_builds_a_shared_library() {
     git init -q -b main origin
-    tar -C "$root" -c CMakeLists.txt LICENSE include base threads render loader engine tools/cmake |
-        tar -C origin -x
+    tar -C "$root" -c CMakeLists.txt LICENSE CHANGELOG.md include base threads render loader engine \
+        tools/cmake | tar -C origin -x
     git -C origin add .
     git -C origin -c user.name=test -c user.email=test@example.invalid commit -qm "The library"
     consume fetched FetchContent "file://$work/origin" -DBUILD_SHARED_LIBS=ON -DHEADWAY_INSTALL=ON
@@ -125,6 +134,7 @@ cpack_makes_a_deb_and_a_tarball() {
 }
 
 check a_moved_install_works_through_cmake
+check the_program_of_each_release_runs_on_the_install
 check headers_compile_alone_as_c11_and_cxx17
 check the_static_library_links_beside_a_hosts_glad_and_stb
 check add_subdirectory_brings_the_library_alone

@@ -12,8 +12,9 @@ install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/headway TYPE INCLUDE)
 
 install(EXPORT headway NAMESPACE headway:: FILE headway-targets.cmake DESTINATION ${cmake_folder})
 configure_file(${CMAKE_CURRENT_LIST_DIR}/headway-config.cmake.in ${staged}/headway-config.cmake @ONLY)
+# A program written against one version works with every later one.
 write_basic_package_version_file(${staged}/headway-config-version.cmake
-  COMPATIBILITY SameMinorVersion)
+  COMPATIBILITY AnyNewerVersion)
 install(FILES ${staged}/headway-config.cmake ${staged}/headway-config-version.cmake
   DESTINATION ${cmake_folder})
 
@@ -39,8 +40,8 @@ endforeach()
 
 # Notices. Those of the font and the libraries that are compiled in come from their own packages.
 set(doc_folder ${CMAKE_INSTALL_DATAROOTDIR}/doc/headway)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${CMAKE_CURRENT_LIST_DIR}/NOTICE
-  DESTINATION ${doc_folder})
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE ${PROJECT_SOURCE_DIR}/CHANGELOG.md
+  ${CMAKE_CURRENT_LIST_DIR}/NOTICE DESTINATION ${doc_folder})
 foreach(package fonts-dejavu-core libcglm-dev libstb-dev python3-glad)
   if(EXISTS /usr/share/doc/${package}/copyright)
     file(REAL_PATH /usr/share/doc/${package}/copyright notice)
