@@ -1,31 +1,13 @@
 /* Reads the height of a world's ground, cut and filled to meet its track. */
 #pragma once
 
+#include "sim/common/grid.h"
 #include "sim/world.h"
-
-#include <stdint.h>
-
-/** Track farther away than this is reported as being this far. */
-#define SIM_GROUND_TRACK_REACH_M 60.0
-
-enum { SIM_GRID_MAX_SIZE = 1024 };
 
 /** One thread's access to the ground: its own open files and a cache of a few megabytes. Reading
  *  waits for the disk, so keep it off the frame threads. It may pass from thread to thread, but
  *  only one may use it at a time. */
 typedef struct sim_ground sim_ground;
-
-/** A square of samples. Element [row * size + column] of each array is the point
- *  (origin_x + column * spacing_m, origin_z + row * spacing_m). */
-typedef struct sim_grid {
-    double origin_x, origin_z;
-    double spacing_m;
-    uint32_t size; /* samples along a side, 1 to SIM_GRID_MAX_SIZE */
-
-    float *height_m;
-    float *water;            /* optional: 1 on a lake or the sea, 0 on land, 0.5 at the shore */
-    float *track_distance_m; /* optional: on the map, to the nearest track outside a tunnel */
-} sim_grid;
 
 /** Opens no file yet, and cannot fail. */
 sim_ground *sim_ground_open(const sim_world *world);

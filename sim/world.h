@@ -11,8 +11,6 @@
 #include <stddef.h>
 #include <stdio.h>
 
-#define SIM_DEFAULT_MAX_GRADE_PERCENT 7.0
-
 typedef struct sim_world sim_world;
 
 /** With neither terrain nor a track, the world is the generated one. A track alone lies on flat
@@ -23,7 +21,7 @@ typedef struct sim_world_desc {
     const char *track_path;
     const char *from, *to;    /* station names; NULL for the far end of the longest route */
     bool reverse;             /* the same railway, measured from its other end */
-    double max_grade_percent; /* 0.1 to 100; 0 for SIM_DEFAULT_MAX_GRADE_PERCENT */
+    double max_grade_percent; /* 0.1 to 100; 0 for the default */
 } sim_world_desc;
 
 typedef struct sim_world_info {
@@ -48,7 +46,7 @@ const sim_world_info *sim_world_describe(const sim_world *world);
 /** Lives as long as the world. NULL for terrain alone. */
 const sim_track *sim_world_track(const sim_world *world);
 
-/** Writes `km,lon,lat,ground_m,rail_m,structure`, in rows at most 25 m apart, and flushes.
+/** Writes `km,lon,lat,ground_m,rail_m,structure`, in rows at most 20 m apart, and flushes.
  *  Fails if the world has no track or the file cannot be written. */
 bool sim_world_export_track(const sim_world *world, FILE *file, sim_error *error);
 

@@ -16,3 +16,10 @@ typedef struct sim_notices {
         sim_error_set(&note, __VA_ARGS__);                                                         \
         SIM_APPEND((notices)->lines, (notices)->count, sim_copy_text(note.message));               \
     } while (0)
+
+static inline void sim_notices_free(sim_notices *notices) {
+    for (size_t i = 0; i < notices->count; i++) {
+        free(notices->lines[i]);
+    }
+    free(notices->lines);
+}

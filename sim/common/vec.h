@@ -12,6 +12,11 @@ typedef struct sim_vec3 {
     double x, y, z;
 } sim_vec3;
 
+/** Degrees on WGS 84. */
+typedef struct sim_lon_lat {
+    double longitude, latitude;
+} sim_lon_lat;
+
 /** A rectangle on the map. */
 typedef struct sim_box {
     double min_x, min_z, max_x, max_z;

@@ -1,8 +1,9 @@
 /* Cuts and fills the ground to meet a track. */
 #pragma once
 
+#include "sim/common/grid.h"
 #include "sim/geo/mosaic.h"
-#include "sim/ground.h"
+#include "sim/rail/track.h"
 
 /** Beyond the terrain the ground is only invented, so it opens into a broad valley for the line
  *  and forces no tunnel. Measured ground is returned as it is. */

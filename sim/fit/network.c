@@ -18,7 +18,7 @@ typedef struct keyed {
 } keyed;
 
 typedef struct joiner {
-    const geo_survey *survey;
+    const geo_linework *linework;
     sim_network *network;
     keyed *sorted;
     uint32_t *piece_of; /* each point's */
@@ -77,8 +77,8 @@ static void merge(const joiner *j, uint32_t moved, uint32_t kept) {
 
 /* A piece that crosses itself, as a spiral does, is not joined there. */
 static void merge_shared_points(const joiner *j) {
-    const sim_vec3 *points = j->survey->points;
-    for (size_t i = 1; i < j->survey->point_count; i++) {
+    const sim_vec3 *points = j->linework->points;
+    for (size_t i = 1; i < j->linework->point_count; i++) {
         const uint32_t a = j->sorted[i].index;
         for (size_t k = i; k-- > 0 && j->sorted[i].key_m - j->sorted[k].key_m < SAME_NODE_M;) {
             const uint32_t b = j->sorted[k].index;
@@ -93,24 +93,24 @@ static void merge_shared_points(const joiner *j) {
 
 /* The direction in which a loose end points; zero for any other point. */
 static sim_vec3 loose_heading(const joiner *j, uint32_t point) {
-    const geo_piece *piece = &j->survey->pieces[j->piece_of[point]];
+    const geo_piece *piece = &j->linework->pieces[j->piece_of[point]];
     const bool is_end = point == piece->first || point == piece->first + piece->count - 1;
     if (!is_end || j->network->joined[point]) {
         return (sim_vec3){0};
     }
     const uint32_t inner = point == piece->first ? point + 1 : point - 1;
-    return sim_normalize(sim_sub(j->survey->points[point], j->survey->points[inner]));
+    return sim_normalize(sim_sub(j->linework->points[point], j->linework->points[inner]));
 }
 
 static bool face_each_other(const joiner *j, uint32_t a, uint32_t b) {
-    const sim_vec3 gap = sim_normalize(sim_sub(j->survey->points[b], j->survey->points[a]));
+    const sim_vec3 gap = sim_normalize(sim_sub(j->linework->points[b], j->linework->points[a]));
     return sim_dot(loose_heading(j, a), gap) > FACING_COSINE &&
            sim_dot(loose_heading(j, b), gap) < -FACING_COSINE;
 }
 
 /* The nearest point not yet connected to `end`, or `end` itself if there is none. */
 static uint32_t nearest_stranger(const joiner *j, uint32_t end, double radius_m, bool facing) {
-    const geo_survey *s = j->survey;
+    const geo_linework *s = j->linework;
     const double key_m = key_of(s->points[end]);
     uint32_t nearest = end;
     for (size_t i = first_key_from(j->sorted, s->point_count, key_m - radius_m);
@@ -133,8 +133,8 @@ static void add_edge(sim_network *network, uint32_t from, uint32_t to, const geo
 
 /* Either spans each gap with a new edge, or closes it by moving the loose end. */
 static void join_loose_ends(const joiner *j, double radius_m, bool span) {
-    for (size_t i = 0; i < 2 * j->survey->piece_count; i++) {
-        const geo_piece *piece = &j->survey->pieces[i / 2];
+    for (size_t i = 0; i < 2 * j->linework->piece_count; i++) {
+        const geo_piece *piece = &j->linework->pieces[i / 2];
         const uint32_t end = i % 2 == 0 ? piece->first + piece->count - 1 : piece->first;
         const uint32_t other =
             j->network->joined[end] ? end : nearest_stranger(j, end, radius_m, span);
@@ -159,7 +159,7 @@ static int compare_edges(const void *left, const void *right) {
     if (edge_key(a) != edge_key(b)) {
         return edge_key(a) < edge_key(b) ? -1 : 1;
     }
-    return a->minor != b->minor ? a->minor - b->minor : b->tags - a->tags;
+    return a->minor != b->minor ? a->minor - b->minor : b->tags.flags - a->tags.flags;
 }
 
 /* Moves the edges onto the merged nodes, and drops those that repeat or have shrunk to nothing. */
@@ -174,7 +174,7 @@ static void settle_edges(const joiner *j) {
     for (size_t i = 0; i < n->edge_count; i++) {
         sim_edge edge = n->edges[i];
         edge.length_m =
-            geo_globe_arc_m(j->survey->points[edge.nodes[0]], j->survey->points[edge.nodes[1]]);
+            geo_globe_arc_m(j->linework->points[edge.nodes[0]], j->linework->points[edge.nodes[1]]);
         if (edge.nodes[0] != edge.nodes[1] &&
             (kept == 0 || edge_key(&edge) != edge_key(&n->edges[kept - 1]))) {
             n->edges[kept++] = edge;
@@ -184,7 +184,7 @@ static void settle_edges(const joiner *j) {
 }
 
 static void list_departures(sim_network *n) {
-    const size_t node_count = n->survey->point_count;
+    const size_t node_count = n->linework->point_count;
     n->first_departure = SIM_NEW(uint32_t, node_count + 1);
     n->departures = SIM_NEW(sim_arc, 2 * n->edge_count);
     for (sim_arc arc = 0; arc < 2 * n->edge_count; arc++) {
@@ -199,11 +199,11 @@ static void list_departures(sim_network *n) {
 }
 
 static void add_pieces(const joiner *j) {
-    for (uint32_t p = 0; p < j->survey->piece_count; p++) {
-        const geo_piece *piece = &j->survey->pieces[p];
+    for (uint32_t p = 0; p < j->linework->piece_count; p++) {
+        const geo_piece *piece = &j->linework->pieces[p];
         j->group_of[p] = p;
         for (uint32_t i = piece->first; i < piece->first + piece->count; i++) {
-            j->sorted[i] = (keyed){key_of(j->survey->points[i]), i};
+            j->sorted[i] = (keyed){key_of(j->linework->points[i]), i};
             j->piece_of[i] = p;
             j->node_of[i] = i;
             if (i > piece->first) {
@@ -211,29 +211,29 @@ static void add_pieces(const joiner *j) {
             }
         }
     }
-    qsort(j->sorted, j->survey->point_count, sizeof *j->sorted, compare_keys);
+    qsort(j->sorted, j->linework->point_count, sizeof *j->sorted, compare_keys);
 }
 
-sim_network sim_network_build(const geo_survey *survey) {
+sim_network sim_network_build(const geo_linework *linework) {
     /* A piece has one edge fewer than it has points, which leaves room for those that span gaps. */
-    sim_network network = {.survey = survey,
-                           .edges = SIM_NEW(sim_edge, survey->point_count),
-                           .joined = SIM_NEW(bool, survey->point_count)};
+    sim_network network = {.linework = linework,
+                           .edges = SIM_NEW(sim_edge, linework->point_count),
+                           .joined = SIM_NEW(bool, linework->point_count)};
     const joiner j = {
-        .survey = survey,
+        .linework = linework,
         .network = &network,
-        .sorted = SIM_NEW(keyed, survey->point_count),
-        .piece_of = SIM_NEW(uint32_t, survey->point_count),
-        .node_of = SIM_NEW(uint32_t, survey->point_count),
-        .group_of = SIM_NEW(uint32_t, survey->piece_count),
+        .sorted = SIM_NEW(keyed, linework->point_count),
+        .piece_of = SIM_NEW(uint32_t, linework->point_count),
+        .node_of = SIM_NEW(uint32_t, linework->point_count),
+        .group_of = SIM_NEW(uint32_t, linework->piece_count),
     };
     add_pieces(&j);
     merge_shared_points(&j);
-    const size_t radii = survey->mapped ? 1 : sizeof SNAP_RADII_M / sizeof *SNAP_RADII_M;
+    const size_t radii = linework->mapped ? 1 : sizeof SNAP_RADII_M / sizeof *SNAP_RADII_M;
     for (size_t i = 0; i < radii; i++) {
         join_loose_ends(&j, SNAP_RADII_M[i], false);
     }
-    if (!survey->mapped) {
+    if (!linework->mapped) {
         join_loose_ends(&j, LONGEST_GAP_M, true);
     }
     settle_edges(&j);
@@ -253,7 +253,7 @@ void sim_network_free(sim_network *network) {
 }
 
 static sim_vec3 heading(const sim_network *network, sim_arc arc) {
-    const sim_vec3 *points = network->survey->points;
+    const sim_vec3 *points = network->linework->points;
     return sim_normalize(
         sim_sub(points[sim_arc_head(network, arc)], points[sim_arc_tail(network, arc)]));
 }
@@ -268,7 +268,7 @@ bool sim_network_can_follow(const sim_network *network, sim_arc arc, sim_arc nex
 }
 
 bool *sim_network_served_stations(const sim_network *network) {
-    const geo_survey *s = network->survey;
+    const geo_linework *s = network->linework;
     keyed *sorted = SIM_NEW(keyed, s->station_count);
     for (uint32_t i = 0; i < s->station_count; i++) {
         sorted[i] = (keyed){key_of(s->stations[i].point), i};

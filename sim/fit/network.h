@@ -1,15 +1,15 @@
-/* The pieces of a survey, joined into a graph. */
+/* The pieces of a linework, joined into a graph. */
 #pragma once
 
-#include "sim/geo/survey.h"
+#include "sim/geo/linework.h"
 
 /** A named point farther than this from the track is not one of its stations. */
 #define SIM_STATION_REACH_M 300.0
 
 /** One straight segment, in the direction in which it was drawn. */
 typedef struct sim_edge {
-    uint32_t nodes[2]; /* indices of the survey's points */
-    uint8_t tags;
+    uint32_t nodes[2]; /* indices of the linework's points */
+    sim_tags tags;
     bool minor;
     double length_m;
 } sim_edge;
@@ -18,7 +18,7 @@ typedef struct sim_edge {
 typedef uint32_t sim_arc;
 
 typedef struct sim_network {
-    const geo_survey *survey;
+    const geo_linework *linework;
     sim_edge *edges;
     size_t edge_count;
     sim_arc *departures;       /* grouped by the node that they leave */
@@ -26,8 +26,8 @@ typedef struct sim_network {
     bool *joined;              /* for each node: pieces meet here */
 } sim_network;
 
-/** The survey must outlive the network. */
-sim_network sim_network_build(const geo_survey *survey);
+/** The linework must outlive the network. */
+sim_network sim_network_build(const geo_linework *linework);
 
 void sim_network_free(sim_network *network);
 
@@ -46,5 +46,5 @@ static inline uint32_t sim_node_degree(const sim_network *network, uint32_t node
 /** Whether a train can leave by `next` after arriving by `arc`, without reversing. */
 bool sim_network_can_follow(const sim_network *network, sim_arc arc, sim_arc next);
 
-/** For each of the survey's stations, whether it stands beside any track. The caller frees it. */
+/** For each of the linework's stations, whether it stands beside any track. The caller frees it. */
 bool *sim_network_served_stations(const sim_network *network);

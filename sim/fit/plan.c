@@ -33,7 +33,7 @@ void sim_path_remove_spikes(sim_path *path) {
     sim_vertex *v = path->vertices;
     size_t kept = 0;
     for (size_t i = 0; i < path->count; i++) {
-        if (kept > 0 && i + 1 < path->count && v[i].tags == v[kept - 1].tags &&
+        if (kept > 0 && i + 1 < path->count && v[i].tags.flags == v[kept - 1].tags.flags &&
             sim_distance(v[i].position, v[kept - 1].position) < WANDER_M) {
             continue;
         }

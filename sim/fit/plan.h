@@ -5,7 +5,7 @@
 
 typedef struct sim_vertex {
     sim_vec3 position;
-    uint8_t tags; /* sim_tag bits of the segment that starts here */
+    sim_tags tags; /* of the segment that starts here */
 } sim_vertex;
 
 typedef struct sim_path {

@@ -57,7 +57,7 @@ static sim_l1_term ground_term(const sim_track *track, const geo_ground *under, 
     sim_l1_term term = {index, SIM_L1_VALUE, ground_m + SIM_TRACK_BED_DEPTH_M, 1, 1};
     if (under[sample].outside_m > 0) {
         term.cost_above = term.cost_below = NO_COST;
-    } else if (track->tags[sample] & SIM_TAG_TUNNEL) {
+    } else if (track->tags[sample].flags & SIM_TAG_TUNNEL) {
         term.target = ground_m - TUNNEL_COVER_M;
         term.cost_below = SLIGHT_COST;
     } else if (under[sample].water > 0.25) {
@@ -71,7 +71,7 @@ static sim_l1_term ground_term(const sim_track *track, const geo_ground *under, 
         const bool buried = n->height_m[index] < ground_m;
         *(buried ? &term.cost_below : &term.cost_above) /= remoteness(track, n, index);
     }
-    if (track->tags[sample] & SIM_TAG_BRIDGE) {
+    if (track->tags[sample].flags & SIM_TAG_BRIDGE) {
         term.cost_above = SLIGHT_COST;
     }
     return term;

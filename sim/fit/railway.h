@@ -1,8 +1,10 @@
-/* Builds a world's railway: route, plan, stations, profile and structures, in that order. */
+/* Lays a railway out on the map: its route, its curves and its stations. */
 #pragma once
 
-#include "sim/world_data.h"
+#include "sim/fit/landscape.h"
+#include "sim/geo/linework.h"
 
-/** Sets the world's track and, unless the world is generated, its frame. */
-bool sim_build_railway(sim_world *world, const geo_survey *survey, const sim_world_desc *desc,
-                       sim_error *error);
+/** A level track, or NULL. Unless the landscape is generated, its frame is set around the route. */
+sim_track *sim_lay_out_railway(sim_landscape *landscape, const geo_linework *linework,
+                               const char *from, const char *to, sim_notices *notices,
+                               sim_error *error);

@@ -27,8 +27,8 @@ typedef struct terminal {
 } terminal;
 
 static platform find_platform(const sim_network *network, const terminal *end, sim_arc arc) {
-    const sim_vec3 a = network->survey->points[sim_arc_tail(network, arc)];
-    const sim_vec3 b = network->survey->points[sim_arc_head(network, arc)];
+    const sim_vec3 a = network->linework->points[sim_arc_tail(network, arc)];
+    const sim_vec3 b = network->linework->points[sim_arc_head(network, arc)];
     platform best = {.walk_m = INFINITY};
     for (size_t i = 0; i < end->point_count; i++) {
         const double t = sim_nearest_on_segment(a, b, end->points[i]);
@@ -42,13 +42,13 @@ static platform find_platform(const sim_network *network, const terminal *end, s
 
 static bool locate_terminal(const sim_network *network, terminal *end, bool is_start,
                             sim_error *error) {
-    const geo_survey *survey = network->survey;
+    const geo_linework *linework = network->linework;
     if (end->name == NULL) {
         return true;
     }
-    for (size_t i = 0; i < survey->station_count; i++) {
-        if (strcasecmp(survey->stations[i].name, end->name) == 0) {
-            SIM_APPEND(end->points, end->point_count, survey->stations[i].point);
+    for (size_t i = 0; i < linework->station_count; i++) {
+        if (strcasecmp(linework->stations[i].name, end->name) == 0) {
+            SIM_APPEND(end->points, end->point_count, linework->stations[i].point);
         }
     }
     end->cost_m = SIM_NEW(double, 2 * network->edge_count);
@@ -62,7 +62,7 @@ static bool locate_terminal(const sim_network *network, terminal *end, bool is_s
     return found || SIM_FAIL(error,
                              "%s: no station beside the line is named \"%s\"; --list prints "
                              "the names",
-                             survey->source, end->name);
+                             linework->source, end->name);
 }
 
 static void reverse_run(sim_run run) {
@@ -93,8 +93,8 @@ static sim_run find_run(const sim_network *network, const terminal *from, const 
 }
 
 static sim_vec3 point_on_arc(const sim_network *network, sim_arc arc, double fraction) {
-    return sim_mix(network->survey->points[sim_arc_tail(network, arc)],
-                   network->survey->points[sim_arc_head(network, arc)], fraction);
+    return sim_mix(network->linework->points[sim_arc_tail(network, arc)],
+                   network->linework->points[sim_arc_head(network, arc)], fraction);
 }
 
 /* The run's vertices, cut off at the stations that were named. */
@@ -154,22 +154,22 @@ static void note_unused_track(const sim_network *network, double used_m, sim_not
         SIM_NOTE(notices,
                  "%s: the longest route uses %.1f km of its %.1f km of line; --from and "
                  "--to choose another",
-                 network->survey->source, used_m / 1000, total_m / 1000);
+                 network->linework->source, used_m / 1000, total_m / 1000);
     }
 }
 
-static bool check_length(const geo_survey *survey, double length_m, sim_error *error) {
+static bool check_length(const geo_linework *linework, double length_m, sim_error *error) {
     if (length_m > LONGEST_LINE_KM * 1000 * LENGTH_TOLERANCE) {
         return SIM_FAIL(error,
                         "%s: the route is %.0f km long, past the limit of %d km; look for a "
                         "stray point, or choose a part with --from and --to",
-                        survey->source, length_m / 1000, LONGEST_LINE_KM);
+                        linework->source, length_m / 1000, LONGEST_LINE_KM);
     }
     return length_m >= SHORTEST_LINE_M ||
            SIM_FAIL(error,
                     "%s: the route runs only %.0f m without turning back; it needs at least "
                     "%.0f m in one direction",
-                    survey->source, length_m, SHORTEST_LINE_M);
+                    linework->source, length_m, SHORTEST_LINE_M);
 }
 
 static bool follow(const sim_network *network, const terminal *from, const terminal *to,
@@ -187,18 +187,18 @@ static bool follow(const sim_network *network, const terminal *from, const termi
         return SIM_FAIL(error,
                         "%s: no track leads from \"%s\" to \"%s\" without a gap or a "
                         "reversal; choose other stations from --list",
-                        network->survey->source, from->name, to->name);
+                        network->linework->source, from->name, to->name);
     }
-    return check_length(network->survey, length_on_globe_m(path), error);
+    return check_length(network->linework, length_on_globe_m(path), error);
 }
 
-bool sim_choose_route(const geo_survey *survey, const char *from, const char *to, sim_path *path,
-                      sim_notices *notices, sim_error *error) {
+bool sim_choose_route(const geo_linework *linework, const char *from, const char *to,
+                      sim_path *path, sim_notices *notices, sim_error *error) {
     *path = (sim_path){0};
     if (from != NULL && to != NULL && strcasecmp(from, to) == 0) {
         return SIM_FAIL(error, "--from and --to both name \"%s\"; choose two stations", from);
     }
-    sim_network network = sim_network_build(survey);
+    sim_network network = sim_network_build(linework);
     terminal ends[2] = {{.name = from}, {.name = to}};
     /* With only a destination, the search starts there and the run is turned round. */
     const bool ok = locate_terminal(&network, &ends[0], true, error) &&

@@ -230,7 +230,7 @@ static sim_run improve(const search *s, sim_run run, const double *start_m) {
     walk w = {
         .search = s,
         .steps = SIM_NEW(step, n->edge_count),
-        .visited = SIM_NEW(bool, n->survey->point_count),
+        .visited = SIM_NEW(bool, n->linework->point_count),
         .budget = EXHAUSTIVE_STEPS,
         .best = run,
         .to_beat_m = run_length_m(n, run) * WORTHWHILE_GAIN,

@@ -18,7 +18,7 @@ static const rule RULES[] = {
 };
 
 static double gap_m(const sim_track *track, const rule *r, size_t sample) {
-    const bool forbidden = track->tags[sample] & r->forbidden_by;
+    const bool forbidden = track->tags[sample].flags & r->forbidden_by;
     return forbidden ? 0 : r->sign * (track->y[sample] - track->ground_m[sample]);
 }
 
@@ -35,7 +35,7 @@ static void guess(const sim_track *track, const rule *r, uint8_t *structures) {
             const bool joins = previous_end > 0 && first - previous_end < shortest;
             for (size_t i = joins ? previous_end : first; i < end; i++) {
                 structures[i] =
-                    track->tags[i] & r->forbidden_by ? structures[i] : (uint8_t)r->structure;
+                    track->tags[i].flags & r->forbidden_by ? structures[i] : (uint8_t)r->structure;
             }
             previous_end = end;
         }
@@ -48,7 +48,8 @@ void sim_choose_structures(sim_track *track) {
     for (const rule *r = RULES; r < RULES + sizeof RULES / sizeof *RULES; r++) {
         guess(track, r, structures);
         for (size_t i = 0; i < track->count; i++) {
-            structures[i] = track->tags[i] & r->demanded_by ? (uint8_t)r->structure : structures[i];
+            structures[i] =
+                track->tags[i].flags & r->demanded_by ? (uint8_t)r->structure : structures[i];
         }
     }
     for (size_t i = 0; i + 1 < track->count; i++) {

@@ -154,7 +154,7 @@ geo_ground sim_valley_ground(double x, double z) {
 }
 
 geo_frame sim_valley_frame(void) {
-    const sim_vec3 centre = geo_globe_point((geo_position){.longitude = 9, .latitude = 46.5});
+    const sim_vec3 centre = geo_globe_point((sim_lon_lat){.longitude = 9, .latitude = 46.5});
     return geo_frame_around(&centre, 1);
 }
 
@@ -162,10 +162,10 @@ static sim_vec3 line_point(const geo_frame *frame, double x) {
     return geo_globe_point(geo_frame_position(frame, x, axis_z(x) + line_side_m(x)));
 }
 
-geo_survey sim_valley_survey(void) {
+geo_linework sim_valley_linework(void) {
     const geo_frame frame = sim_valley_frame();
-    geo_survey s = {.source = sim_copy_text("the generated line"),
-                    .name = sim_copy_text("Firn Valley Railway")};
+    geo_linework s = {.source = sim_copy_text("the generated line"),
+                      .name = sim_copy_text("Firn Valley Railway")};
     for (int i = 0; i < LINE_POINTS; i++) {
         SIM_APPEND(s.points, s.point_count, line_point(&frame, LINE_START_X + i * LINE_STEP_M));
     }

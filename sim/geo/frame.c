@@ -16,7 +16,7 @@ static double shift_latitude(double sine, double cosine, const double series[3])
            (series[0] + 2 * cosine_2 * series[1] + (4 * cosine_2 * cosine_2 - 1) * series[2]);
 }
 
-sim_vec3 geo_globe_point(geo_position position) {
+sim_vec3 geo_globe_point(sim_lon_lat position) {
     const double longitude = position.longitude * SIM_RADIANS_PER_DEGREE;
     double latitude = position.latitude * SIM_RADIANS_PER_DEGREE;
     latitude += shift_latitude(sin(latitude), cos(latitude), TO_CONFORMAL);
@@ -25,12 +25,12 @@ sim_vec3 geo_globe_point(geo_position position) {
     return sim_scale(unit, MEAN_RADIUS_M);
 }
 
-geo_position geo_globe_position(sim_vec3 point) {
+sim_lon_lat geo_globe_position(sim_vec3 point) {
     const sim_vec3 unit = sim_normalize(point);
     const double cosine = sqrt(unit.x * unit.x + unit.y * unit.y);
     const double latitude = atan2(unit.z, cosine) + shift_latitude(unit.z, cosine, FROM_CONFORMAL);
-    return (geo_position){atan2(unit.y, unit.x) / SIM_RADIANS_PER_DEGREE,
-                          latitude / SIM_RADIANS_PER_DEGREE};
+    return (sim_lon_lat){atan2(unit.y, unit.x) / SIM_RADIANS_PER_DEGREE,
+                         latitude / SIM_RADIANS_PER_DEGREE};
 }
 
 double geo_globe_arc_m(sim_vec3 a, sim_vec3 b) {
@@ -51,7 +51,7 @@ geo_frame geo_frame_around(const sim_vec3 *points, size_t count) {
     /* The two extremes, unlike a mean, do not depend on how densely the line was drawn. */
     const sim_vec3 one_end = farthest_from(points[0], points, count);
     const sim_vec3 other_end = farthest_from(one_end, points, count);
-    const geo_position middle = geo_globe_position(sim_add(one_end, other_end));
+    const sim_lon_lat middle = geo_globe_position(sim_add(one_end, other_end));
     const sim_vec3 centre = sim_normalize(geo_globe_point(middle));
 
     const double longitude = middle.longitude * SIM_RADIANS_PER_DEGREE;
@@ -85,7 +85,7 @@ sim_vec3 geo_frame_project(const geo_frame *frame, sim_vec3 globe_point) {
     };
 }
 
-geo_position geo_frame_position(const geo_frame *frame, double x, double z) {
+sim_lon_lat geo_frame_position(const geo_frame *frame, double x, double z) {
     const double along = (x * frame->along_east - z * frame->along_north) / frame->radius_m;
     const double across = (-x * frame->along_north - z * frame->along_east) / frame->radius_m;
     const sim_vec3 on_axis =

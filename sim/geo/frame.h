@@ -5,11 +5,6 @@
 
 #include <stddef.h>
 
-/** Degrees on WGS 84. */
-typedef struct geo_position {
-    double longitude, latitude;
-} geo_position;
-
 /** An oblique Mercator projection whose line of true scale follows the railway, so that distances
  *  hold however long the line is and wherever it runs. Being plain arithmetic, unlike a PROJ
  *  transform, it can be shared between threads. */
@@ -21,9 +16,9 @@ typedef struct geo_frame {
 
 /** A point on a sphere the size of the Earth, in metres from its centre. Distances between such
  *  points are within 0.6% of the true ones, at the poles and the antimeridian too. */
-sim_vec3 geo_globe_point(geo_position position);
+sim_vec3 geo_globe_point(sim_lon_lat position);
 
-geo_position geo_globe_position(sim_vec3 point);
+sim_lon_lat geo_globe_position(sim_vec3 point);
 
 /** The distance over the surface between two points of the globe. */
 double geo_globe_arc_m(sim_vec3 a, sim_vec3 b);
@@ -34,4 +29,4 @@ geo_frame geo_frame_around(const sim_vec3 *points, size_t count);
 /** The height of the result is zero. */
 sim_vec3 geo_frame_project(const geo_frame *frame, sim_vec3 globe_point);
 
-geo_position geo_frame_position(const geo_frame *frame, double x, double z);
+sim_lon_lat geo_frame_position(const geo_frame *frame, double x, double z);

@@ -29,7 +29,7 @@ typedef struct blend {
 } blend;
 
 typedef struct batch {
-    const geo_position *positions;
+    const sim_lon_lat *positions;
     size_t count;
     sim_vec3 middle;
     double reach_m; /* from the middle to the farthest raster that can matter */
@@ -210,7 +210,7 @@ static double reach_m(const geo_terrain *terrain, const batch *b) {
     return (BLEND_RATIO + 1) * (nearest_m + 2 * spread_m);
 }
 
-bool geo_mosaic_read(geo_mosaic *mosaic, const geo_position *positions, size_t count,
+bool geo_mosaic_read(geo_mosaic *mosaic, const sim_lon_lat *positions, size_t count,
                      geo_ground *ground, sim_error *error) {
     batch b = {.positions = positions,
                .count = count,

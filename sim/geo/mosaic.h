@@ -22,5 +22,5 @@ void geo_mosaic_close(geo_mosaic *mosaic);
 
 /** Reads 1 to GEO_BATCH positions, which should lie along a line. Each result depends only on its
  *  own position. */
-bool geo_mosaic_read(geo_mosaic *mosaic, const geo_position *positions, size_t count,
+bool geo_mosaic_read(geo_mosaic *mosaic, const sim_lon_lat *positions, size_t count,
                      geo_ground *ground, sim_error *error);

@@ -37,7 +37,7 @@ static size_t intern_crs(geo_terrain *terrain, const char *wkt) {
 
 static bool locate_pixel(OGRCoordinateTransformationH transform, double *to_crs, double column,
                          double row, sim_vec3 *point) {
-    geo_position at;
+    sim_lon_lat at;
     GDALApplyGeoTransform(to_crs, column, row, &at.longitude, &at.latitude);
     const bool placed = OCTTransform(transform, 1, &at.longitude, &at.latitude, NULL);
     *point = geo_globe_point(at);

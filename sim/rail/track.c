@@ -19,7 +19,7 @@ sim_track *sim_track_create(size_t count, double step_m) {
         .y = SIM_NEW(double, count),
         .z = SIM_NEW(double, count),
         .ground_m = SIM_NEW(float, count),
-        .tags = SIM_NEW(uint8_t, count),
+        .tags = SIM_NEW(sim_tags, count),
         .limit_kmh = SIM_NEW(uint8_t, count),
     };
     return track;
@@ -34,6 +34,7 @@ void sim_track_destroy(sim_track *track) {
     }
     free(track->stations);
     free(track->spans);
+    free(track->reversals);
     free(track->boxes);
     free(track->limit_kmh);
     free(track->tags);
@@ -182,6 +183,31 @@ void sim_track_index(sim_track *track) {
     for (size_t node = track->leaf_count - 1; node >= 1; node--) {
         boxes[node] = sim_box_union(boxes[2 * node], boxes[2 * node + 1]);
     }
+}
+
+sim_track *sim_track_turned_round(const sim_track *track) {
+    const double length_m = sim_track_length_m(track);
+    sim_track *turned = sim_track_create(track->count, track->step_m);
+    for (size_t i = 0, from = track->count - 1; i < track->count; i++, from--) {
+        turned->x[i] = track->x[from];
+        turned->y[i] = track->y[from];
+        turned->z[i] = track->z[from];
+        turned->ground_m[i] = track->ground_m[from];
+        turned->tags[i] = track->tags[from];
+    }
+    for (size_t i = track->span_count; i-- > 0;) {
+        const sim_span *span = &track->spans[i];
+        const sim_span mirror = {length_m - span->end_m, length_m - span->start_m, span->structure};
+        SIM_APPEND(turned->spans, turned->span_count, mirror);
+    }
+    for (size_t i = track->station_count; i-- > 0;) {
+        const sim_station mirror = {sim_copy_text(track->stations[i].name),
+                                    length_m - track->stations[i].distance_m,
+                                    track->stations[i].height_m};
+        SIM_APPEND(turned->stations, turned->station_count, mirror);
+    }
+    sim_track_index(turned);
+    return turned;
 }
 
 sim_box sim_track_bounds(const sim_track *track) {

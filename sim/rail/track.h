@@ -38,6 +38,7 @@ typedef struct sim_span {
 typedef struct sim_station {
     const char *name; /* printable UTF-8 */
     double distance_m;
+    double height_m; /* as the input gives it, or else NAN */
 } sim_station;
 
 typedef struct sim_nearest {

@@ -1,17 +1,16 @@
 /* What a track is made of, for the code that builds one. */
 #pragma once
 
+#include "sim/rail/tags.h"
 #include "sim/rail/track.h"
 
 #include <stdint.h>
 
-/** What the input says carries a piece of line. */
-typedef enum sim_tag {
-    SIM_TAG_TUNNEL = 1,
-    SIM_TAG_BRIDGE = 2,
-    SIM_TAG_NO_TUNNEL = 4,
-    SIM_TAG_NO_BRIDGE = 8,
-} sim_tag;
+/** The journey turns back at `sample`. For k up to `shared`, samples `sample - k` and `sample + k`
+ *  are the same place on the same rails. */
+typedef struct sim_reversal {
+    size_t sample, shared;
+} sim_reversal;
 
 struct sim_track {
     /* Samples `step_m` apart on the map: the control points of a cubic B-spline. */
@@ -19,7 +18,7 @@ struct sim_track {
     double step_m;
     double *x, *y, *z;
     float *ground_m;
-    uint8_t *tags; /* sim_tag bits */
+    sim_tags *tags;
     uint8_t *limit_kmh;
 
     /* A complete binary tree of boxes: node 1 is the root, and node n has children 2n and 2n + 1.
@@ -31,6 +30,8 @@ struct sim_track {
     size_t span_count;
     sim_station *stations; /* which own their names */
     size_t station_count;
+    sim_reversal *reversals; /* in order */
+    size_t reversal_count;
 };
 
 /** A level track of `count` samples (two or more), all zero. */
@@ -41,6 +42,9 @@ void sim_track_destroy(sim_track *track);
 
 /** Sets the speed limits and the tree of boxes. Call it once, when x and z are final. */
 void sim_track_index(sim_track *track);
+
+/** A copy that is measured from the other end. */
+sim_track *sim_track_turned_round(const sim_track *track);
 
 sim_box sim_track_bounds(const sim_track *track);
 

@@ -34,9 +34,8 @@ void enter_scratch_folder(void) {
     }
 }
 
-geo_position place(double east_m, double north_m) {
-    return (geo_position){9.5 + east_m / METRES_PER_LONGITUDE,
-                          46.5 + north_m / METRES_PER_LATITUDE};
+sim_lon_lat place(double east_m, double north_m) {
+    return (sim_lon_lat){9.5 + east_m / METRES_PER_LONGITUDE, 46.5 + north_m / METRES_PER_LATITUDE};
 }
 
 static FILE *create(const char *path) {
@@ -71,7 +70,7 @@ void write_raster(const char *path, raster_desc d) {
     const int height = (int)((d.north_m - d.south_m) / pixel_m);
     GDALDatasetH dataset =
         GDALCreate(GDALGetDriverByName("GTiff"), path, width, height, 1, GDT_Float32, NULL);
-    const geo_position corner = place(d.west_m, d.north_m);
+    const sim_lon_lat corner = place(d.west_m, d.north_m);
     GDALSetGeoTransform(dataset, (double[]){corner.longitude, pixel_m / METRES_PER_LONGITUDE, 0,
                                             corner.latitude, 0, -pixel_m / METRES_PER_LATITUDE});
     GDALSetProjection(dataset, SRS_WKT_WGS84_LAT_LONG);
@@ -96,7 +95,7 @@ static void write_geometry(FILE *file, const char *metres) {
     fputs(is_point ? "\"Point\", \"coordinates\": " : "\"LineString\", \"coordinates\": [", file);
     for (char *at = (char *)metres; *at != '\0';) {
         const double east_m = strtod(at, &at);
-        const geo_position p = place(east_m, strtod(at, &at));
+        const sim_lon_lat p = place(east_m, strtod(at, &at));
         fprintf(file, "[%.8f, %.8f]%s", p.longitude, p.latitude, *at != '\0' ? ", " : "");
     }
     fputs(is_point ? "" : "]", file);

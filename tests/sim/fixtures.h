@@ -18,7 +18,7 @@
 /** Moves the test into an empty folder, which is removed when it exits. The writers call it. */
 void enter_scratch_folder(void);
 
-geo_position place(double east_m, double north_m);
+sim_lon_lat place(double east_m, double north_m);
 
 void write_text(const char *path, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -9,7 +9,7 @@
 START_TEST(the_frame_keeps_distances_over_a_long_line_anywhere) {
     /* Lengths of WGS 84 geodesics: the equator across the antimeridian, and two meridians. */
     static const struct {
-        geo_position from, to;
+        sim_lon_lat from, to;
         double length_m;
     } CASES[] = {
         {{160, 0}, {-156, 0}, 4898057.6},
@@ -21,7 +21,7 @@ START_TEST(the_frame_keeps_distances_over_a_long_line_anywhere) {
     const sim_vec3 from = geo_frame_project(&frame, ends[0]);
     ASSERT_NEAR(sim_distance(from, geo_frame_project(&frame, ends[1])) / CASES[_i].length_m, 1,
                 5e-4);
-    const geo_position back = geo_frame_position(&frame, from.x, from.z);
+    const sim_lon_lat back = geo_frame_position(&frame, from.x, from.z);
     ASSERT_NEAR(back.longitude, CASES[_i].from.longitude, 1e-7);
     ASSERT_NEAR(back.latitude, CASES[_i].from.latitude, 1e-7);
 }

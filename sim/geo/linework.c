@@ -1,9 +1,8 @@
-#include "sim/geo/survey.h"
+#include "sim/geo/linework.h"
 
 #include "sim/common/memory.h"
 #include "sim/geo/files.h"
 #include "sim/geo/names.h"
-#include "sim/rail/track_data.h"
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
@@ -25,7 +24,7 @@ static const char *const REPEATED_LAYERS[] = {"track_points", "route_points", NU
 static const char *const OSM_LAYERS[] = {"points", "lines", NULL};
 
 typedef struct reader {
-    geo_survey *survey;
+    geo_linework *linework;
     sim_error *error;
     bool osm;
     bool stations_tagged;
@@ -78,7 +77,7 @@ static bool use_crs(reader *r, OGRSpatialReferenceH crs) {
         return SIM_FAIL(r->error,
                         "%s: it has no usable coordinate reference system (CRS); put its .prj file "
                         "beside it, or assign one with ogr2ogr -a_srs EPSG:CODE",
-                        r->survey->source);
+                        r->linework->source);
     }
     return true;
 }
@@ -86,14 +85,14 @@ static bool use_crs(reader *r, OGRSpatialReferenceH crs) {
 static bool read_point(reader *r, OGRGeometryH geometry, int index, sim_vec3 *point) {
     const double x = OGR_G_GetX(geometry, index);
     const double y = OGR_G_GetY(geometry, index);
-    geo_position at = {x, y};
+    sim_lon_lat at = {x, y};
     const bool placed = OCTTransform(r->transform, 1, &at.longitude, &at.latitude, NULL);
     if (placed && fabs(at.latitude) <= 90 && fabs(at.longitude) <= 360) {
         *point = geo_globe_point(at);
         return true;
     }
     const bool swapped = fabs(x) <= 90 && fabs(y) <= 180;
-    return SIM_FAIL(r->error, "%s: the point (%.9g, %.9g) is not on Earth; %s", r->survey->source,
+    return SIM_FAIL(r->error, "%s: the point (%.9g, %.9g) is not on Earth; %s", r->linework->source,
                     x, y,
                     swapped ? "latitude and longitude look swapped: put the longitude first"
                             : "if these are metres, assign their coordinate reference system (CRS) "
@@ -101,7 +100,7 @@ static bool read_point(reader *r, OGRGeometryH geometry, int index, sim_vec3 *po
 }
 
 static bool add_piece(reader *r, OGRFeatureH feature, OGRGeometryH line) {
-    geo_survey *s = r->survey;
+    geo_linework *s = r->linework;
     const int count = OGR_G_GetPointCount(line);
     if (s->point_count + (size_t)count > MAX_POINTS) {
         return SIM_FAIL(r->error,
@@ -111,8 +110,8 @@ static bool add_piece(reader *r, OGRFeatureH feature, OGRGeometryH line) {
     }
     geo_piece piece = {
         .first = (uint32_t)s->point_count,
-        .tags = tag_bit(feature, "tunnel", SIM_TAG_TUNNEL, SIM_TAG_NO_TUNNEL) |
-                tag_bit(feature, "bridge", SIM_TAG_BRIDGE, SIM_TAG_NO_BRIDGE),
+        .tags.flags = tag_bit(feature, "tunnel", SIM_TAG_TUNNEL, SIM_TAG_NO_TUNNEL) |
+                      tag_bit(feature, "bridge", SIM_TAG_BRIDGE, SIM_TAG_NO_BRIDGE),
         .minor = among(tag(feature, "service").text, SIDINGS) ||
                  among(tag(feature, "railway").text, MINOR_LINES),
     };
@@ -137,7 +136,7 @@ static bool add_piece(reader *r, OGRFeatureH feature, OGRGeometryH line) {
 /* In a file with railway tags, only what they name counts; the first such tag discards the
  * untagged lines read before it. */
 static bool read_line(reader *r, OGRFeatureH feature, OGRGeometryH line) {
-    geo_survey *s = r->survey;
+    geo_linework *s = r->linework;
     const tag_value railway = tag(feature, "railway");
     const bool is_railway = among(railway.text, MAIN_LINES) || among(railway.text, MINOR_LINES);
     if (is_railway && !s->mapped) {
@@ -156,9 +155,9 @@ static bool read_line(reader *r, OGRFeatureH feature, OGRGeometryH line) {
            add_piece(r, feature, line);
 }
 
-static void discard_stations(geo_survey *survey) {
-    while (survey->station_count > 0) {
-        free(survey->stations[--survey->station_count].name);
+static void discard_stations(geo_linework *linework) {
+    while (linework->station_count > 0) {
+        free(linework->stations[--linework->station_count].name);
     }
 }
 
@@ -167,7 +166,7 @@ static bool read_station(reader *r, OGRFeatureH feature, OGRGeometryH point) {
     const bool is_stop = among(tag(feature, "railway").text, STOPS);
     if (is_stop && !r->stations_tagged) {
         r->stations_tagged = true;
-        discard_stations(r->survey);
+        discard_stations(r->linework);
     }
     if (r->stations_tagged && !is_stop) {
         return true;
@@ -178,7 +177,7 @@ static bool read_station(reader *r, OGRFeatureH feature, OGRGeometryH point) {
     }
     const bool placed = use_crs(r, OGR_G_GetSpatialReference(OGR_F_GetGeometryRef(feature))) &&
                         read_point(r, point, 0, &station.point);
-    SIM_APPEND(r->survey->stations, r->survey->station_count, station);
+    SIM_APPEND(r->linework->stations, r->linework->station_count, station);
     return placed;
 }
 
@@ -215,7 +214,7 @@ static bool fail_unreadable(const char *path, sim_error *error) {
 
 static bool read_dataset(reader *r, GDALDatasetH dataset) {
     r->osm = EQUAL(GDALGetDriverShortName(GDALGetDatasetDriver(dataset)), "OSM");
-    r->survey->mapped |= r->osm;
+    r->linework->mapped |= r->osm;
     r->stations_tagged |= r->osm;
     bool ok = true;
     while (ok && !geo_failed()) {
@@ -230,12 +229,12 @@ static bool read_dataset(reader *r, GDALDatasetH dataset) {
         }
         OGR_F_Destroy(feature);
     }
-    ok = ok && (!geo_failed() || fail_unreadable(r->survey->source, r->error));
+    ok = ok && (!geo_failed() || fail_unreadable(r->linework->source, r->error));
     OCTDestroyCoordinateTransformation(r->transform);
     return ok;
 }
 
-static bool read_file(geo_survey *survey, const char *path, sim_error *error) {
+static bool read_file(geo_linework *linework, const char *path, sim_error *error) {
     VSIStatBufL status;
     if (VSIStatL(path, &status) == 0 && status.st_size > (long long)MAX_FILE_MB << 20) {
         return SIM_FAIL(error,
@@ -249,33 +248,34 @@ static bool read_file(geo_survey *survey, const char *path, sim_error *error) {
     if (dataset == NULL) {
         return fail_unreadable(path, error);
     }
-    const bool ok = read_dataset(&(reader){.survey = survey, .error = error}, dataset);
+    const bool ok = read_dataset(&(reader){.linework = linework, .error = error}, dataset);
     GDALClose(dataset);
     return ok;
 }
 
-bool geo_survey_read(geo_survey *survey, const char *path, sim_error *error) {
-    *survey = (geo_survey){.source = sim_copy_text(path)};
+bool geo_linework_read(geo_linework *linework, const char *path, sim_error *error) {
+    *linework = (geo_linework){.source = sim_copy_text(path)};
     geo_begin();
-    const bool ok = geo_check_path(path, error) && read_file(survey, path, error);
-    if (survey->name == NULL) {
-        survey->name = geo_name_of_path(path);
+    const bool ok = geo_check_path(path, error) && read_file(linework, path, error);
+    if (linework->name == NULL) {
+        linework->name = geo_name_of_path(path);
     }
     geo_end();
-    if (ok && survey->piece_count == 0) {
+    if (ok && linework->piece_count == 0) {
         return SIM_FAIL(error, "%s: there is no %s", path,
-                        survey->mapped ? "railway line in it; it needs ways tagged railway=rail"
-                                       : "line in it; it needs a LineString, a GPX track or route, "
-                                         "or a KML path");
+                        linework->mapped
+                            ? "railway line in it; it needs ways tagged railway=rail"
+                            : "line in it; it needs a LineString, a GPX track or route, "
+                              "or a KML path");
     }
     return ok;
 }
 
-void geo_survey_free(geo_survey *survey) {
-    discard_stations(survey);
-    free(survey->stations);
-    free(survey->pieces);
-    free(survey->points);
-    free(survey->name);
-    free(survey->source);
+void geo_linework_free(geo_linework *linework) {
+    discard_stations(linework);
+    free(linework->stations);
+    free(linework->pieces);
+    free(linework->points);
+    free(linework->name);
+    free(linework->source);
 }

@@ -1,49 +1,45 @@
-#include "sim/ground.h"
+#include "sim/fit/landscape.h"
 
 #include "sim/fit/earthworks.h"
 #include "sim/fit/valley.h"
-#include "sim/world_data.h"
 
 #include <string.h>
 
-struct sim_ground {
-    const sim_world *world;
-    geo_mosaic *mosaic; /* NULL if the world has no rasters */
+struct sim_landscape_reader {
+    const sim_landscape *landscape;
+    geo_mosaic *mosaic; /* NULL if there are no rasters */
 };
 
-sim_ground *sim_ground_open(const sim_world *world) {
-    sim_ground *ground = SIM_NEW(sim_ground, 1);
-    *ground =
-        (sim_ground){world, world->terrain.count > 0 ? geo_mosaic_open(&world->terrain) : NULL};
-    return ground;
+sim_landscape_reader *sim_landscape_open(const sim_landscape *landscape) {
+    sim_landscape_reader *reader = SIM_NEW(sim_landscape_reader, 1);
+    reader->landscape = landscape;
+    reader->mosaic = landscape->terrain.count > 0 ? geo_mosaic_open(&landscape->terrain) : NULL;
+    return reader;
 }
 
-void sim_ground_close(sim_ground *ground) {
-    if (ground != NULL) {
-        geo_mosaic_close(ground->mosaic);
-        free(ground);
-    }
+void sim_landscape_close(sim_landscape_reader *reader) {
+    geo_mosaic_close(reader->mosaic);
+    free(reader);
 }
 
-bool sim_ground_read_natural(sim_ground *ground, const sim_vec3 *points, size_t count,
-                             geo_ground *results, sim_error *error) {
-    if (ground->mosaic == NULL) {
+bool sim_landscape_read_natural(sim_landscape_reader *reader, const sim_vec3 *points, size_t count,
+                                geo_ground *results, sim_error *error) {
+    if (reader->mosaic == NULL) {
         for (size_t i = 0; i < count; i++) {
-            results[i] = ground->world->generated ? sim_valley_ground(points[i].x, points[i].z)
-                                                  : (geo_ground){0};
+            results[i] = reader->landscape->generated ? sim_valley_ground(points[i].x, points[i].z)
+                                                      : (geo_ground){0};
         }
         return true;
     }
-    geo_position positions[GEO_BATCH];
+    sim_lon_lat positions[GEO_BATCH];
     for (size_t i = 0; i < count; i++) {
-        positions[i] = geo_frame_position(&ground->world->frame, points[i].x, points[i].z);
+        positions[i] = geo_frame_position(&reader->landscape->frame, points[i].x, points[i].z);
     }
-    return geo_mosaic_read(ground->mosaic, positions, count, results, error);
+    return geo_mosaic_read(reader->mosaic, positions, count, results, error);
 }
 
-static bool read_natural_row(sim_ground *ground, const sim_grid *grid, uint32_t row,
-                             sim_error *error) {
-    const sim_track *track = ground->world->track;
+static bool read_natural_row(sim_landscape_reader *reader, const sim_track *track,
+                             const sim_grid *grid, uint32_t row, sim_error *error) {
     for (uint32_t first = 0; first < grid->size; first += GEO_BATCH) {
         const uint32_t count = grid->size - first < GEO_BATCH ? grid->size - first : GEO_BATCH;
         sim_vec3 points[GEO_BATCH];
@@ -52,7 +48,7 @@ static bool read_natural_row(sim_ground *ground, const sim_grid *grid, uint32_t 
                                    grid->origin_z + row * grid->spacing_m};
         }
         geo_ground results[GEO_BATCH];
-        if (!sim_ground_read_natural(ground, points, count, results, error)) {
+        if (!sim_landscape_read_natural(reader, points, count, results, error)) {
             return false;
         }
         for (uint32_t i = 0; i < count; i++) {
@@ -73,14 +69,8 @@ static void copy_without_rim(float *to, const float *from, size_t size) {
     }
 }
 
-bool sim_ground_read(sim_ground *ground, const sim_grid *grid, sim_error *error) {
-    if (grid->size < 1 || grid->size > SIM_GRID_MAX_SIZE || !(grid->spacing_m > 0) ||
-        !isfinite(grid->origin_x + grid->origin_z + grid->spacing_m)) {
-        return SIM_FAIL(error,
-                        "a grid needs a size from 1 to %d, a positive spacing and a finite "
-                        "origin",
-                        SIM_GRID_MAX_SIZE);
-    }
+bool sim_landscape_read_grid(sim_landscape_reader *reader, const sim_track *track,
+                             const sim_grid *grid, sim_error *error) {
     const size_t count = (size_t)(grid->size + 2) * (grid->size + 2);
     float *arrays = SIM_NEW(float, 3 * count);
     const sim_grid wider = {
@@ -94,10 +84,10 @@ bool sim_ground_read(sim_ground *ground, const sim_grid *grid, sim_error *error)
     };
     bool ok = true;
     for (uint32_t row = 0; ok && row < wider.size; row++) {
-        ok = read_natural_row(ground, &wider, row, error);
+        ok = read_natural_row(reader, track, &wider, row, error);
     }
-    if (ok && ground->world->track != NULL) {
-        sim_apply_earthworks(ground->world->track, &wider);
+    if (ok && track != NULL) {
+        sim_apply_earthworks(track, &wider);
     }
     copy_without_rim(grid->height_m, wider.height_m, grid->size);
     copy_without_rim(grid->water, wider.water, grid->size);

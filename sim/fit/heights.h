@@ -1,0 +1,15 @@
+/* Gives a level track its heights, tunnels and viaducts. */
+#pragma once
+
+#include "sim/fit/landscape.h"
+
+#define SIM_DEFAULT_MAX_GRADE_PERCENT 7.0
+
+typedef struct sim_heights_desc {
+    const char *source;       /* names the track in messages */
+    double max_grade_percent; /* 0.1 to 100; 0 for SIM_DEFAULT_MAX_GRADE_PERCENT */
+} sim_heights_desc;
+
+/** Sets the track's `y`, `ground_m` and spans, from the ground, its tags and its stations. */
+bool sim_fit_heights(sim_track *track, const sim_landscape *landscape, const sim_heights_desc *desc,
+                     sim_notices *notices, sim_error *error);
