@@ -2,6 +2,7 @@
 #include "tests/support/suite.h"
 
 #include <jansson.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,29 +45,37 @@ static double number_in(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
 
-static void check_scenario(const json_t *found) {
-    ck_assert(json_is_string(json_object_get(found, "unit")));
-    ck_assert(json_is_null(json_object_get(found, "met")));
-    if (!json_is_null(json_object_get(found, "ratio")) && number_in(found, "ratio") > 0) {
-        const double ratio = number_in(found, "baseline") / number_in(found, "ours");
-        ck_assert_double_eq_tol(number_in(found, "ratio"), ratio, ratio / 1000);
+static void check_ratio(const json_t *found, const char *key, const char *over, const char *under) {
+    if (!json_is_null(json_object_get(found, key)) && number_in(found, key) > 0) {
+        const double ratio = number_in(found, over) / number_in(found, under);
+        ck_assert_double_eq_tol(number_in(found, key), ratio, ratio / 1000);
     }
 }
 
+static void check_scenario(const char *name, const json_t *found) {
+    ck_assert(json_is_string(json_object_get(found, "unit")));
+    ck_assert(json_is_null(json_object_get(found, "met")));
+    ck_assert(json_is_null(json_object_get(found, "strongest_met")));
+    check_ratio(found, "ratio", "baseline", "ours");
+    const char *strongest = json_string_value(json_object_get(found, "strongest"));
+    const bool needs_rival =
+        strcmp(name, "idle") != 0 && !strstr(name, "scale-") && !json_object_get(found, "skipped");
+    ck_assert_msg(strongest || !needs_rival, "%s has no rival", name);
+    check_ratio(found, "strongest_ratio", strongest,
+                json_string_value(json_object_get(found, "our_best")));
+}
+
 START_TEST(every_scenario_does_its_work_and_is_reported) {
-    static const char *const names[] = {
-        "overlap",   "one-core",         "handoff",     "primitives", "latency",
-        "streaming", "smoothness",       "tasks",       "events",     "peer",
-        "idle",      "scale-primitives", "scale-tasks", "scale-wants"};
     enter_new_folder();
     ASSERT_RUNS("\"$BENCH\" --brief --json out.json --report out.html");
     ck_assert_msg(!strstr(printed, "headway: error"), "%.2000s", printed);
     json_t *root = json_load_file("out.json", 0, NULL);
-    const json_t *scenarios = json_object_get(root, "scenarios");
-    ck_assert_uint_eq(json_object_size(scenarios), COUNT_OF(names));
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        ASSERT_PRINTED(names[i]);
-        check_scenario(json_object_get(scenarios, names[i]));
+    json_t *scenarios = json_object_get(root, "scenarios");
+    const char *name;
+    json_t *found;
+    json_object_foreach(scenarios, name, found) {
+        ASSERT_PRINTED(name);
+        check_scenario(name, found);
     }
     ck_assert_double_gt(number_in(json_object_get(scenarios, "overlap"), "ours"), 0);
     ck_assert_double_ge(number_in(json_object_get(scenarios, "streaming"), "control_missed_pct"),
@@ -74,7 +83,11 @@ START_TEST(every_scenario_does_its_work_and_is_reported) {
     const json_t *peer = json_object_get(scenarios, "peer");
     if (!json_object_get(peer, "skipped")) {
         ck_assert_double_le(number_in(peer, "picture_difference_pct"), 1);
+        ASSERT_PRINTED("of their pixels: it does.");
     }
+    /* The help's last lines are the scenarios, of which only custom does not run by default. */
+    ASSERT_RUNS("\"$BENCH\" --help | sed '1,/^Scenarios/d' | wc -l");
+    ck_assert_uint_eq(json_object_size(scenarios) + 1, strtoul(printed, NULL, 10));
     json_decref(root);
     ASSERT_RUNS("grep -q '\"last_run\":{\"presents\":.[0-9]' out.html && tail -n 1 out.html");
     ck_assert_str_eq(printed, "</html>\n");

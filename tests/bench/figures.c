@@ -70,6 +70,40 @@ START_TEST(entrants_take_turns_and_are_judged_by_their_medians) {
 }
 END_TEST
 
+#define COSTING(name, amount)                                                                      \
+    static void name(trial *run) {                                                                 \
+        run->cost = (amount);                                                                      \
+    }
+COSTING(costs_1, 1)
+COSTING(costs_2, 2)
+COSTING(costs_4, 4)
+COSTING(costs_8, 8)
+COSTING(costs_nothing_known, NAN)
+
+START_TEST(the_leading_ratio_sets_the_cheapest_rival_against_our_cheapest) {
+    const scenario race = {.name = "race",
+                           .rounds = 1,
+                           .entrants = {{.run = costs_8},
+                                        {.run = costs_nothing_known, SIDE_RIVAL},
+                                        {.run = costs_8, SIDE_RIVAL},
+                                        {.run = costs_1, SIDE_NONE},
+                                        {.run = costs_2, SIDE_RIVAL},
+                                        {.run = costs_4, SIDE_HEADWAY},
+                                        {.run = costs_4, SIDE_RIVAL}},
+                           .strongest_target = _i == 1 ? 0.6 : 0.5,
+                           .holds = _i == 2 ? never : NULL};
+    result found = {.scenario = &race};
+    session all = {.results = &found, .count = 1};
+    session_run(&all);
+    ck_assert_int_eq(found.strongest, 4);
+    ck_assert_int_eq(found.our_best, 5);
+    ck_assert_double_eq(found.strongest_ratio, 0.5);
+    ck_assert_int_eq(found.strongest_met, _i == 0);
+    session_free(&all);
+}
+END_TEST
+
 SUITE(TEST(a_value_that_is_infinite_counts_in_a_percentile),
       TEST(a_stall_counts_every_refresh_that_it_missed),
-      TEST_EACH(entrants_take_turns_and_are_judged_by_their_medians, 3))
+      TEST_EACH(entrants_take_turns_and_are_judged_by_their_medians, 3),
+      TEST_EACH(the_leading_ratio_sets_the_cheapest_rival_against_our_cheapest, 3))

@@ -77,11 +77,27 @@ static void add_findings(json_t *to, const result *found) {
         }
     }
     json_object_set_new(to, "ratio", number_or_null(found->ratio));
-    const double difference_pct = picture_difference_pct(found);
+    const double difference_pct = picture_difference_pct(found, BASELINE);
     if (!isnan(difference_pct)) {
         json_object_set_new(to, "picture_difference_pct", json_real(difference_pct));
     }
     json_object_set_new(to, "entrants", entrants);
+}
+
+static json_t *target_json(double ratio) {
+    return ratio > 0 ? json_real(ratio) : json_null();
+}
+
+static json_t *strongest_json(const result *found, bool brief) {
+    const scenario *of = found->scenario;
+    const bool raced = !found->skipped && found->strongest != NO_ENTRANT;
+    const bool judged = raced && of->strongest_target > 0 && !brief;
+    return json_pack("{s:s?, s:s?, s:o, s:o, s:o}", "strongest",
+                     raced ? of->entrants[found->strongest].key : NULL, "our_best",
+                     raced ? of->entrants[found->our_best].key : NULL, "strongest_ratio",
+                     number_or_null(raced ? found->strongest_ratio : NAN), "strongest_target",
+                     target_json(of->strongest_target), "strongest_met",
+                     judged ? json_boolean(found->strongest_met) : json_null());
 }
 
 static json_t *result_json(const result *found, const settings *given) {
@@ -89,9 +105,10 @@ static json_t *result_json(const result *found, const settings *given) {
     const bool judged = has_target(of) && !found->skipped && !given->brief;
     json_t *object = json_pack(
         "{s:n, s:n, s:s, s:n, s:o, s:s*, s:o, s:s, s:s, s:b, s:s*}", "ours", "baseline", "unit",
-        of->unit, "ratio", "target", number_or_null(of->target_ratio > 0 ? of->target_ratio : NAN),
-        "condition", of->condition, "met", judged ? json_boolean(found->met) : json_null(), "work",
-        of->work, "measure", of->measure, "simulated", of->simulated, "skipped", found->skipped);
+        of->unit, "ratio", "target", target_json(of->target_ratio), "condition", of->condition,
+        "met", judged ? json_boolean(found->met) : json_null(), "work", of->work, "measure",
+        of->measure, "simulated", of->simulated, "skipped", found->skipped);
+    json_object_update_new(object, strongest_json(found, given->brief));
     if (of == &custom_scenario) {
         json_object_set_new(object, "options", custom_json(&given->custom));
     }

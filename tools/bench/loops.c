@@ -153,6 +153,9 @@ void run_one_thread(trial *run, const workload *work) {
         const hw_ns input_ns = now_ns();
         more = update_classic(&self, index);
         render_classic(&self, index, input_ns);
+        if (work->frame_delay_ns > 0) {
+            sleep_until(now_ns() + work->frame_delay_ns);
+        }
     }
     end_loop(run, work);
 }

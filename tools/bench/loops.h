@@ -14,6 +14,7 @@ typedef struct workload {
     hw_ns update_ns, draw_ns;
     double refresh_hz; /* zero with HW_PACING_UNLIMITED */
     hw_pacing pacing;
+    hw_ns frame_delay_ns;      /* the one-thread loop sleeps this long after each present */
     double upload_bytes_per_s; /* for Headway's uploads */
     hw_clock clock;            /* what the program reads the time from; the display keeps its own */
 

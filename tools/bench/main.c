@@ -1,4 +1,4 @@
-/* headway-bench: measures Headway beside baselines. See docs/performance.md. */
+/* headway-bench: measures Headway beside its rivals. See docs/performance.md. */
 #include "tools/bench/options.h"
 #include "tools/bench/output.h"
 #include "tools/common/safe_file.h"

@@ -8,16 +8,31 @@
 
 /* All but the last run by default. */
 static const scenario *const scenarios[] = {
-    &overlap_scenario,     &one_core_scenario,    &handoff_scenario,    &primitives_scenario,
-    &latency_scenario,     &streaming_scenario,   &smoothness_scenario, &tasks_scenario,
-    &events_scenario,      &peer_scenario,        &idle_scenario,       &scale_primitives_scenario,
-    &scale_tasks_scenario, &scale_wants_scenario, &custom_scenario,
+    /* clang-format off */
+    &overlap_scenario,
+    &one_core_scenario,
+    &handoff_scenario,
+    &primitives_scenario,
+    &latency_scenario,
+    &latency_tuned_scenario,
+    &streaming_scenario,
+    &streaming_tuned_scenario,
+    &smoothness_scenario,
+    &tasks_scenario,
+    &events_scenario,
+    &peer_scenario,
+    &idle_scenario,
+    &scale_primitives_scenario,
+    &scale_tasks_scenario,
+    &scale_wants_scenario,
+    &custom_scenario,
+    /* clang-format on */
 };
 
 static const char usage[] =
     "Usage: headway-bench [SCENARIO...] [OPTION...]\n"
-    "Measures Headway beside baselines, in turn, and prints a table. With no scenario, it runs\n"
-    "all but custom, in under three minutes. Keep the machine quiet meanwhile.\n"
+    "Measures Headway beside its rivals, in turn, and prints a table. With no scenario, it runs\n"
+    "all but custom, in a few minutes. Keep the machine quiet meanwhile.\n"
     "\n"
     "  --json FILE      write the figures as JSON\n"
     "  --report FILE    write a self-contained HTML page with plots\n"

@@ -25,6 +25,18 @@ static void run_once(const entrant *who, const settings *given, standing *into) 
     }
 }
 
+/* The entrant of that side with the lowest median, unless `best` is as low. */
+static int cheapest(const result *found, entrant_side of, int best) {
+    for (int i = 0; i < MAX_ENTRANTS; i++) {
+        const double cost = found->standings[i].median;
+        if (found->scenario->entrants[i].side == of && !isnan(cost) &&
+            (best == NO_ENTRANT || cost < found->standings[best].median)) {
+            best = i;
+        }
+    }
+    return best;
+}
+
 static void judge(result *found) {
     for (int i = 0; i < MAX_ENTRANTS; i++) {
         standing *each = &found->standings[i];
@@ -35,9 +47,17 @@ static void judge(result *found) {
         each->highest = percentile(costs, each->run_count, 100);
     }
     const scenario *of = found->scenario;
-    found->ratio = found->standings[BASELINE].median / found->standings[OURS].median;
-    found->met = (of->target_ratio == 0 || found->ratio >= of->target_ratio) &&
-                 (!of->holds || of->holds(found));
+    const standing *all = found->standings;
+    const bool holds = !of->holds || of->holds(found);
+    found->ratio = all[BASELINE].median / all[OURS].median;
+    found->met = holds && (of->target_ratio == 0 || found->ratio >= of->target_ratio);
+
+    found->our_best = cheapest(found, SIDE_HEADWAY, OURS);
+    found->strongest = cheapest(found, SIDE_RIVAL, NO_ENTRANT);
+    found->strongest_ratio = found->strongest == NO_ENTRANT
+                                 ? NAN
+                                 : all[found->strongest].median / all[found->our_best].median;
+    found->strongest_met = holds && found->strongest_ratio >= of->strongest_target;
 }
 
 static void run_scenario(const session *all, size_t index, bool on_terminal) {
@@ -90,9 +110,9 @@ bool has_target(const scenario *of) {
     return of->target_ratio > 0 || of->holds;
 }
 
-double picture_difference_pct(const result *found) {
+double picture_difference_pct(const result *found, int other) {
     const uint8_t *ours = found->standings[OURS].picture;
-    const uint8_t *theirs = found->standings[BASELINE].picture;
+    const uint8_t *theirs = found->standings[other].picture;
     if (!ours || !theirs) {
         return NAN;
     }

@@ -3,7 +3,7 @@
 
 #include "tools/bench/scenario.h"
 
-enum { MAX_ROUNDS = 99 };
+enum { MAX_ROUNDS = 99, NO_ENTRANT = -1 };
 
 typedef struct standing {
     uint32_t run_count;       /* zero where the scenario has no such entrant */
@@ -20,6 +20,10 @@ struct result {
     standing standings[MAX_ENTRANTS];
     double ratio; /* baseline / ours; NaN with no baseline, and infinite where ours is 0 */
     bool met;     /* the target ratio and the condition, where there are any */
+
+    int our_best, strongest; /* each side's cheapest entrant; `strongest` may be NO_ENTRANT */
+    double strongest_ratio;  /* strongest / our_best; NaN with no rival */
+    bool strongest_met;      /* the strongest target and the condition, where there are any */
 };
 
 /** The whole of a benchmark. */
@@ -36,5 +40,5 @@ void session_free(session *all);
 
 bool has_target(const scenario *of);
 
-/** The share of pixels that plainly differ between ours and the baseline; NaN with no pictures. */
-double picture_difference_pct(const result *found);
+/** The share of pixels that plainly differ between ours and another; NaN with no pictures. */
+double picture_difference_pct(const result *found, int other);

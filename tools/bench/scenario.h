@@ -5,7 +5,7 @@
 
 #include "tools/bench/recording.h"
 
-enum { MAX_ENTRANTS = 5, PICTURE_WIDTH = 320, PICTURE_HEIGHT = 240 };
+enum { MAX_ENTRANTS = 8, PICTURE_WIDTH = 320, PICTURE_HEIGHT = 240 };
 
 /** The user's own work, for the scenario "custom". */
 typedef struct custom_work {
@@ -31,11 +31,19 @@ typedef struct trial {
     double figures[FIGURE_COUNT]; /* NaN unless they are set */
 } trial;
 
+/** The leading ratio is the cost of the cheapest rival over that of Headway's cheapest entrant. */
+typedef enum entrant_side {
+    SIDE_NONE,    /* shown for scale; but the first entrant is always on Headway's side */
+    SIDE_HEADWAY, /* another way to do the same work with Headway */
+    SIDE_RIVAL,   /* the same work without Headway */
+} entrant_side;
+
 typedef struct entrant {
     const char *key; /* in the JSON; the first two are "ours" and "baseline" */
     const char *label;
     void (*run)(trial *run); /* dies if the work was not done correctly */
-    bool once;               /* runs in the first round only */
+    entrant_side side;
+    bool once; /* runs in the first round only */
 } entrant;
 
 typedef struct result result;
@@ -49,8 +57,9 @@ typedef struct scenario {
     uint32_t rounds; /* odd, so that a median is a figure that was measured */
     entrant entrants[MAX_ENTRANTS];
 
-    double target_ratio;   /* the least that baseline / ours should be. Default: none */
-    const char *condition; /* what must hold besides, which `holds` tests. Optional */
+    double target_ratio;     /* the least that baseline / ours should be. Default: none */
+    double strongest_target; /* the least that the leading ratio should be. Default: none */
+    const char *condition;   /* what must hold besides either, which `holds` tests. Optional */
     bool (*holds)(const result *found);
     /* Why it cannot run here and what to do about that, or NULL if it can. Optional. */
     const char *(*obstacle)(void);
@@ -59,9 +68,9 @@ typedef struct scenario {
 enum { OURS, BASELINE }; /* among a scenario's entrants */
 
 extern const scenario overlap_scenario, one_core_scenario, handoff_scenario, primitives_scenario,
-    latency_scenario, streaming_scenario, smoothness_scenario, tasks_scenario, events_scenario,
-    peer_scenario, idle_scenario, scale_primitives_scenario, scale_tasks_scenario,
-    scale_wants_scenario, custom_scenario;
+    latency_scenario, latency_tuned_scenario, streaming_scenario, streaming_tuned_scenario,
+    smoothness_scenario, tasks_scenario, events_scenario, peer_scenario, idle_scenario,
+    scale_primitives_scenario, scale_tasks_scenario, scale_wants_scenario, custom_scenario;
 
 /** A cost at full size may be 1.5 times that at a tenth of the size. */
 #define SCALING_TARGET_RATIO (1 / 1.5)

@@ -8,7 +8,7 @@ typedef struct row {
 
 static void print_row(FILE *stream, const char *scenario_name, const char *measure,
                       const row *cells) {
-    fprintf(stream, "| %-17s | %-21s | %-26s | %9s | %-15s | %6s | %5s | %-11s |\n", scenario_name,
+    fprintf(stream, "| %-23s | %-21s | %-30s | %9s | %-15s | %6s | %5s | %-11s |\n", scenario_name,
             measure, cells->entrant, cells->cost, cells->range, cells->missed, cells->ratio,
             cells->target);
 }
@@ -34,30 +34,57 @@ static row row_of(const result *found, int index) {
     if (!isnan(each->figures[MISSED_PCT])) {
         snprintf(cells.missed, sizeof cells.missed, "%.1f%%", each->figures[MISSED_PCT]);
     }
-    if (index == OURS && isfinite(found->ratio)) {
-        snprintf(cells.ratio, sizeof cells.ratio, "%.2f", found->ratio);
-    }
     return cells;
 }
 
+static void set_ratio(row *cells, double ratio) {
+    if (isfinite(ratio)) {
+        snprintf(cells->ratio, sizeof cells->ratio, "%.2f", ratio);
+    }
+}
+
+static void set_verdict(row *cells, double target_ratio, bool met) {
+    const char *verdict = met ? "met" : "MISSED";
+    if (target_ratio > 0) {
+        snprintf(cells->target, sizeof cells->target, "%.2g %s", target_ratio, verdict);
+    } else {
+        snprintf(cells->target, sizeof cells->target, "%s", verdict);
+    }
+}
+
+/* Headway's best entrant comes first, with the leading ratio, and then the one that it is set
+ * against. A baseline that comes later has its own ratio beside it. */
 static void print_result(FILE *stream, const result *found, bool brief) {
     const scenario *of = found->scenario;
     char name[32];
     snprintf(name, sizeof name, "%s%s", of->name, of->simulated ? " (sim)" : "");
-    row first = found->skipped ? (row){.target = "skipped"} : row_of(found, OURS);
-    if (!found->skipped && !brief && has_target(of)) {
-        const char *verdict = found->met ? "met" : "MISSED";
-        if (of->target_ratio > 0) {
-            snprintf(first.target, sizeof first.target, "%.2g %s", of->target_ratio, verdict);
-        } else {
-            snprintf(first.target, sizeof first.target, "%s", verdict);
-        }
+    if (found->skipped) {
+        print_row(stream, name, of->measure, &(row){.target = "skipped"});
+        return;
     }
-    print_row(stream, name, of->measure, &first);
-    for (int i = OURS + 1; i < MAX_ENTRANTS; i++) {
-        if (found->standings[i].run_count > 0) {
-            const row cells = row_of(found, i);
-            print_row(stream, "", "", &cells);
+    row rows[MAX_ENTRANTS];
+    for (int i = 0; i < MAX_ENTRANTS; i++) {
+        rows[i] = found->standings[i].run_count > 0 ? row_of(found, i) : (row){0};
+    }
+    const int first = found->our_best;
+    const int second = found->strongest == NO_ENTRANT ? BASELINE : found->strongest;
+    row *against_baseline = &rows[first == OURS && second == BASELINE ? first : BASELINE];
+    set_ratio(against_baseline, found->ratio);
+    set_ratio(&rows[first], found->strongest_ratio);
+    if (!brief && has_target(of)) {
+        set_verdict(against_baseline, of->target_ratio, found->met);
+    }
+    if (!brief && of->strongest_target > 0) {
+        set_verdict(&rows[first], of->strongest_target, found->strongest_met);
+    }
+
+    print_row(stream, name, of->measure, &rows[first]);
+    if (found->standings[second].run_count > 0) {
+        print_row(stream, "", "", &rows[second]);
+    }
+    for (int i = 0; i < MAX_ENTRANTS; i++) {
+        if (i != first && i != second && found->standings[i].run_count > 0) {
+            print_row(stream, "", "", &rows[i]);
         }
     }
 }
@@ -82,7 +109,7 @@ static void print_notes(FILE *stream, const result *found) {
         fprintf(stream, "- %s: %.0f tiles loaded, against the baseline's %.0f.\n", of->name,
                 ours[TILES_LOADED], theirs[TILES_LOADED]);
     }
-    const double difference_pct = picture_difference_pct(found);
+    const double difference_pct = picture_difference_pct(found, BASELINE);
     if (!isnan(difference_pct)) {
         fprintf(stream, "- %s: the pictures differ in %.2f%% of their pixels.\n", of->name,
                 difference_pct);
@@ -92,15 +119,18 @@ static void print_notes(FILE *stream, const result *found) {
 void write_table(const session *all, FILE *stream) {
     print_row(stream, "scenario", "cost",
               &(row){"entrant", "median", "range", "missed", "ratio", "target"});
-    fputs("|-------------------|-----------------------|----------------------------|----------:|"
-          "-----------------|-------:|------:|-------------|\n",
+    fputs("|-------------------------|-----------------------|--------------------------------|"
+          "----------:|-----------------|-------:|------:|-------------|\n",
           stream);
     for (size_t i = 0; i < all->count; i++) {
         print_result(stream, &all->results[i], all->settings.brief);
     }
-    fputs("\n- The ratio is the second entrant's cost over the first's, so higher is better.\n"
-          "- (sim): real threads in real time, but a simulated display and GPU.\n",
-          stream);
+    fputs(
+        "\n- The leading ratio is the second entrant's cost over the first's, so higher is "
+        "better.\n"
+        "  Where there are rivals, the second is the strongest. A later ratio is the baseline's.\n"
+        "- (sim): real threads in real time, but a simulated display and GPU.\n",
+        stream);
     for (size_t i = 0; i < all->count; i++) {
         print_notes(stream, &all->results[i]);
     }

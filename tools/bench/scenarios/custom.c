@@ -10,7 +10,7 @@ typedef struct stream {
     hw_ns load_ns;
     uint32_t loaded;
     hw_content_type type; /* for Headway */
-    atomic_bool ended;    /* for the baseline's loader */
+    atomic_bool ended;    /* for a rival's loader */
 } stream;
 
 static workload work_of(const custom_work *given, stream *loads) {
@@ -76,14 +76,22 @@ static void *load_until_ended(void *argument) {
     return NULL;
 }
 
-static void one_thread(trial *run) {
+static void beside_a_loader(trial *run, void (*run_loop)(trial *, const workload *)) {
     stream loads = {.record = run->record, .load_ns = run->settings->custom.load_ns};
     const workload work = work_of(&run->settings->custom, &loads);
     const pthread_t loader = start_thread(load_until_ended, &loads);
-    run_one_thread(run, &work);
+    run_loop(run, &work);
     loads.ended = true;
     pthread_join(loader, NULL);
     report(run, &loads);
+}
+
+static void one_thread(trial *run) {
+    beside_a_loader(run, run_one_thread);
+}
+
+static void lock_step(trial *run) {
+    beside_a_loader(run, run_lock_step);
 }
 
 const scenario custom_scenario = {
@@ -94,5 +102,6 @@ const scenario custom_scenario = {
     .simulated = true,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "one-thread loop, loader", .run = one_thread}},
+                 {"baseline", "one-thread loop, loader", one_thread, SIDE_RIVAL},
+                 {"lock_step", "lock-step pipeline, loader", lock_step, SIDE_RIVAL}},
 };

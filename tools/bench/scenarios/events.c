@@ -68,6 +68,33 @@ static void ours(trial *run) {
     check_total(from.total, WARM_UP_FRAMES + frames);
 }
 
+/* ---- A plain queue, with no lanes or outcomes, for one thread only ---- */
+
+typedef struct queued_event {
+    void (*handle)(const addend *data);
+    addend data;
+} queued_event;
+
+static void add_queued(const addend *data) {
+    *data->total += (uint64_t)data->number;
+}
+
+static void fill_and_drain(uint64_t *total) {
+    /* Volatile, so that the compiler knows no more of the handler than it would in a program. */
+    static void (*volatile const handler)(const addend *) = add_queued;
+    static queued_event queue[EVENTS_A_FRAME];
+    for (int32_t number = 1; number <= EVENTS_A_FRAME; number++) {
+        queue[number - 1] = (queued_event){handler, {total, number}};
+    }
+    for (const queued_event *each = queue; each < queue + EVENTS_A_FRAME; each++) {
+        each->handle(&each->data);
+    }
+}
+
+static void with_plain_queue(trial *run) {
+    time_baseline(run, repeats(run, 10 * FRAMES), fill_and_drain);
+}
+
 /* ---- SDL2's queue ---- */
 
 #ifdef BENCH_HAS_SDL2
@@ -125,8 +152,9 @@ const scenario events_scenario = {
     .unit = "ns",
     .rounds = 7,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "SDL2 push and poll", .run = with_sdl2},
-                 {"thread_per_event", "a thread an event", .run = with_threads}},
+                 {"baseline", "SDL2 push and poll", with_sdl2, SIDE_RIVAL},
+                 {"thread_per_event", "a thread an event", with_threads, SIDE_RIVAL},
+                 {"queue", "a plain queue of callbacks", with_plain_queue, SIDE_RIVAL}},
     .target_ratio = 2,
 #ifndef BENCH_HAS_SDL2
     .obstacle = without_sdl2,

@@ -21,6 +21,19 @@ static void lock_step(trial *run) {
     run->cost = median_latency_ms(run->record);
 }
 
+static void one_thread(trial *run) {
+    run_one_thread(run, &work);
+    run->cost = median_latency_ms(run->record);
+}
+
+/* It is told the work and the rate in advance, and leaves 2 ms to spare for waking late. */
+static void one_thread_with_delay(trial *run) {
+    workload delayed = work;
+    delayed.frame_delay_ns = HW_HZ(work.refresh_hz) - work.update_ns - work.draw_ns - HW_MS(2);
+    run_one_thread(run, &delayed);
+    run->cost = median_latency_ms(run->record);
+}
+
 static bool misses_little_more(const result *found) {
     const standing *all = found->standings;
     return all[OURS].figures[MISSED_PCT] <= all[BASELINE].figures[MISSED_PCT] + 0.5;
@@ -34,8 +47,22 @@ const scenario latency_scenario = {
     .simulated = true,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "lock-step pipeline", .run = lock_step}},
+                 {"baseline", "lock-step pipeline", lock_step, SIDE_RIVAL},
+                 {"one_thread", "one-thread loop", one_thread, SIDE_RIVAL}},
     .target_ratio = 3,
+    .strongest_target = 2.2,
     .condition = "at most 0.5 points more missed than the baseline",
     .holds = misses_little_more,
+};
+
+const scenario latency_tuned_scenario = {
+    .name = "latency-tuned",
+    .work = "The work of latency, against a loop that starts each frame late by a fixed delay, "
+            "tuned for this very work.",
+    .measure = "input to present",
+    .unit = "ms",
+    .simulated = true,
+    .rounds = 3,
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "one thread, tuned delay", one_thread_with_delay, SIDE_RIVAL}},
 };

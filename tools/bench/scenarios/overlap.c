@@ -24,6 +24,11 @@ static void one_thread(trial *run) {
     run->cost = mean_frame_ms(run->record);
 }
 
+static void lock_step(trial *run) {
+    run_lock_step(run, &work);
+    run->cost = mean_frame_ms(run->record);
+}
+
 /* Threads that start meanwhile inherit the one core. */
 static void on_one_core(void (*entrant_run)(trial *), trial *run) {
     cpu_set_t all;
@@ -54,7 +59,8 @@ const scenario overlap_scenario = {
     .simulated = true,
     .rounds = 5,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "one-thread loop", .run = one_thread}},
+                 {"baseline", "one-thread loop", one_thread, SIDE_RIVAL},
+                 {"lock_step", "lock-step pipeline", lock_step, SIDE_RIVAL}},
     .target_ratio = 1.9,
 };
 
@@ -66,6 +72,6 @@ const scenario one_core_scenario = {
     .simulated = true,
     .rounds = 5,
     .entrants = {{"ours", "Headway", .run = ours_on_one_core},
-                 {"baseline", "one-thread loop", .run = one_thread_on_one_core}},
+                 {"baseline", "one-thread loop", one_thread_on_one_core, SIDE_RIVAL}},
     .target_ratio = 0.97,
 };

@@ -11,13 +11,14 @@
 #define MOST_DIFFERENT_PCT 1
 
 typedef struct tile {
-    hw_mesh ground;
+    hw_mesh ground, merged;
     hw_texture texture;
     peer_object objects[PEER_OBJECTS];
 } tile;
 
 typedef struct flight {
     trial *run;
+    peer_way way;
     hw_content_type tiles;
     hw_mesh models[PEER_MODELS];
     hw_material unlit;
@@ -26,6 +27,7 @@ typedef struct flight {
 } flight;
 
 static hw_result load_tile(hw_load *load, const hw_load_request *request, void *user) {
+    flight *self = user;
     peer_tile *source = peer_make_tile((int)request->key.x, (int)request->key.y);
     tile *made = request->data;
     made->ground = hw_load_mesh(load, &(hw_mesh_desc){.vertices = source->vertices,
@@ -38,9 +40,16 @@ static hw_result load_tile(hw_load *load, const hw_load_request *request, void *
                                                              .pixels = HW_BYTES(source->rgba),
                                                              .mipmaps = true,
                                                              .wrap = HW_WRAP_CLAMP});
-    memcpy(made->objects, source->objects, sizeof made->objects);
+    if (self->way == PEER_MERGED) {
+        hw_vertex *vertices = peer_merge_objects(source);
+        made->merged = hw_load_mesh(
+            load, &(hw_mesh_desc){.vertices = vertices, .vertex_count = PEER_MERGED_VERTICES});
+        free(vertices);
+    } else {
+        memcpy(made->objects, source->objects, sizeof made->objects);
+    }
     free(source);
-    ((flight *)user)->loaded++;
+    self->loaded++;
     return HW_OK;
 }
 
@@ -51,6 +60,12 @@ static void draw_tile(hw_frame *frame, const flight *self, const tile *drawn, co
                                    .material = self->unlit,
                                    .position = {at[0], at[1], at[2]},
                                    .textures = {drawn->texture}});
+    if (self->way == PEER_MERGED) {
+        hw_draw(frame, &(hw_draw_desc){.mesh = drawn->merged,
+                                       .material = self->unlit,
+                                       .position = {at[0], at[1], at[2]}});
+        return;
+    }
     for (const peer_object *each = drawn->objects; each < drawn->objects + PEER_OBJECTS; each++) {
         const hw_draw_desc draw = {
             .mesh = self->models[each->model],
@@ -120,8 +135,8 @@ static void take_picture(hw_engine *engine, trial *run) {
     hw_engine_run_frames(engine, 1);
 }
 
-static void ours(trial *run) {
-    flight self = {.run = run};
+static void fly(trial *run, peer_way way) {
+    flight self = {.run = run, .way = way};
     hw_engine *engine = create_engine(&(hw_engine_desc){
         .update = move_camera,
         .draw = draw_world,
@@ -147,10 +162,29 @@ static void ours(trial *run) {
     run->cost = frame_percentile_ms(run->record, 99);
 }
 
+static void ours(trial *run) {
+    fly(run, PEER_ONE_BY_ONE);
+}
+
+static void ours_merged(trial *run) {
+    fly(run, PEER_MERGED);
+}
+
 #ifdef BENCH_HAS_OSG
 static void with_osg(trial *run) {
-    peer_fly_with_osg(run);
-    run->cost = frame_percentile_ms(run->record, 99);
+    peer_fly_with_osg(run, PEER_ONE_BY_ONE, true);
+}
+
+static void with_osg_instanced(trial *run) {
+    peer_fly_with_osg(run, PEER_INSTANCED, true);
+}
+
+static void with_osg_merged(trial *run) {
+    peer_fly_with_osg(run, PEER_MERGED, true);
+}
+
+static void with_osg_serial(trial *run) {
+    peer_fly_with_osg(run, PEER_MERGED, false);
 }
 
 static const char *obstacle(void) {
@@ -159,6 +193,9 @@ static const char *obstacle(void) {
 }
 #else
 #define with_osg NULL
+#define with_osg_instanced NULL
+#define with_osg_merged NULL
+#define with_osg_serial NULL
 
 static const char *obstacle(void) {
     return "built without OpenSceneGraph; install libopenscenegraph-dev and configure again";
@@ -166,7 +203,12 @@ static const char *obstacle(void) {
 #endif
 
 static bool pictures_match(const result *found) {
-    return picture_difference_pct(found) <= MOST_DIFFERENT_PCT;
+    bool match = true;
+    for (int i = 0; i < MAX_ENTRANTS; i++) {
+        match &= found->standings[i].run_count == 0 ||
+                 picture_difference_pct(found, i) <= MOST_DIFFERENT_PCT;
+    }
+    return match;
 }
 
 const scenario peer_scenario = {
@@ -176,8 +218,14 @@ const scenario peer_scenario = {
     .measure = "p99 frame time",
     .unit = "ms",
     .rounds = 3,
-    .entrants = {{"ours", "Headway", .run = ours}, {"baseline", "OpenSceneGraph", .run = with_osg}},
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "OpenSceneGraph", with_osg, SIDE_RIVAL},
+                 {"merged", "Headway, merged", ours_merged, SIDE_HEADWAY},
+                 {"osg_instanced", "OpenSceneGraph, instanced", with_osg_instanced, SIDE_RIVAL},
+                 {"osg_merged", "OpenSceneGraph, merged", with_osg_merged, SIDE_RIVAL},
+                 {"osg_serial", "OpenSceneGraph, merged, serial", with_osg_serial, SIDE_RIVAL}},
     .target_ratio = 2,
+    .strongest_target = 1,
     .condition = "pictures that match in 99% of their pixels",
     .holds = pictures_match,
     .obstacle = obstacle,

@@ -1,11 +1,13 @@
-/* The scenario "peer" in OpenSceneGraph: a draw thread, the DatabasePager and incremental compile.
+/* The scenario "peer" in OpenSceneGraph: with the DatabasePager and incremental compile.
  * Mipmaps are built on the pager's thread, and models and state are shared. */
 #include "tools/bench/scenarios/peer_world.h"
 
 #include <osg/Geometry>
 #include <osg/MatrixTransform>
 #include <osg/PagedLOD>
+#include <osg/Program>
 #include <osg/Texture2D>
+#include <osg/VertexAttribDivisor>
 #include <osgDB/DatabasePager>
 #include <osgUtil/IncrementalCompileOperation>
 #include <osgViewer/Viewer>
@@ -79,18 +81,85 @@ osg::Vec3d centre_of(int number) {
     return centre;
 }
 
+enum { FIRST_ROW_LOCATION = 5 }; /* clear of those that the fixed attributes alias */
+
+/** Places each instance by three rows of a matrix. */
+osg::ref_ptr<osg::StateSet> make_instancing_state() {
+    osg::ref_ptr<osg::Program> program = new osg::Program;
+    program->addShader(new osg::Shader(osg::Shader::VERTEX, R"(#version 120
+        attribute vec4 row0, row1, row2;
+        void main() {
+            vec3 placed = gl_Vertex * mat3x4(row0, row1, row2);
+            gl_Position = gl_ModelViewProjectionMatrix * vec4(placed, 1);
+            gl_FrontColor = gl_Color;
+        })"));
+    osg::ref_ptr<osg::StateSet> state = new osg::StateSet;
+    for (unsigned row = 0; row < 3; row++) {
+        program->addBindAttribLocation("row" + std::to_string(row), FIRST_ROW_LOCATION + row);
+        state->setAttribute(new osg::VertexAttribDivisor(FIRST_ROW_LOCATION + row, 1));
+    }
+    state->setAttribute(program);
+    return state;
+}
+
 /** Answers the pager's requests. A tile's file name is its number. */
 struct TileReader : osgDB::ReadFileCallback {
     osg::ref_ptr<osg::Geometry> models[PEER_MODELS];
+    const osg::ref_ptr<osg::StateSet> instancing = make_instancing_state();
+    const peer_way way;
     std::atomic<unsigned> loaded{0};
 
-    TileReader() {
+    explicit TileReader(peer_way chosen) : way(chosen) {
         for (uint32_t i = 0; i < PEER_MODELS; i++) {
             hw_vertex vertices[PEER_MODEL_VERTICES];
             peer_make_model(i, vertices);
             models[i] = make_geometry(vertices, PEER_MODEL_VERTICES, false);
             models[i]->addPrimitiveSet(new osg::DrawArrays(GL_TRIANGLES, 0, PEER_MODEL_VERTICES));
         }
+    }
+
+    void add_one_by_one(osg::Group &root, const peer_tile &tile) const {
+        for (const peer_object &object : tile.objects) {
+            osg::Matrix matrix(object.transform);
+            matrix.setTrans(object.position[0], object.position[1], object.position[2]);
+            osg::ref_ptr<osg::Group> placed = new osg::MatrixTransform(matrix);
+            placed->addChild(models[object.model]);
+            root.addChild(placed);
+        }
+    }
+
+    void add_instanced(osg::Group &root, const peer_tile &tile) const {
+        for (uint32_t model = 0; model < PEER_MODELS; model++) {
+            hw_vertex vertices[PEER_MODEL_VERTICES];
+            peer_make_model(model, vertices);
+            const auto geometry = make_geometry(vertices, PEER_MODEL_VERTICES, false);
+            osg::ref_ptr<osg::Vec4Array> rows;
+            for (unsigned row = 0; row < 3; row++) {
+                rows = new osg::Vec4Array;
+                for (const peer_object &object : tile.objects) {
+                    const float *turn = &object.transform[row];
+                    if (object.model == model) {
+                        rows->push_back({turn[0], turn[4], turn[8], object.position[row]});
+                    }
+                }
+                geometry->setVertexAttribArray(FIRST_ROW_LOCATION + row, rows,
+                                               osg::Array::BIND_PER_VERTEX);
+            }
+            geometry->addPrimitiveSet(
+                new osg::DrawArrays(GL_TRIANGLES, 0, PEER_MODEL_VERTICES, int(rows->size())));
+            const float reach_m = PEER_TILE_M / 2.0f + 2;
+            geometry->setInitialBound({-reach_m, -8, -reach_m, reach_m, 16, reach_m});
+            geometry->setStateSet(instancing);
+            root.addChild(geometry);
+        }
+    }
+
+    static void add_merged(osg::Group &root, const peer_tile &tile) {
+        hw_vertex *vertices = peer_merge_objects(&tile);
+        const auto geometry = make_geometry(vertices, PEER_MERGED_VERTICES, false);
+        std::free(vertices);
+        geometry->addPrimitiveSet(new osg::DrawArrays(GL_TRIANGLES, 0, PEER_MERGED_VERTICES));
+        root.addChild(geometry);
     }
 
     osgDB::ReaderWriter::ReadResult readNode(const std::string &name,
@@ -105,12 +174,12 @@ struct TileReader : osgDB::ReadFileCallback {
         osg::ref_ptr<osg::Group> root =
             new osg::MatrixTransform(osg::Matrix::translate(centre_of(number)));
         root->addChild(ground);
-        for (const peer_object &object : tile->objects) {
-            osg::Matrix matrix(object.transform);
-            matrix.setTrans(object.position[0], object.position[1], object.position[2]);
-            osg::ref_ptr<osg::Group> placed = new osg::MatrixTransform(matrix);
-            placed->addChild(models[object.model]);
-            root->addChild(placed);
+        if (way == PEER_MERGED) {
+            add_merged(*root, *tile);
+        } else if (way == PEER_INSTANCED) {
+            add_instanced(*root, *tile);
+        } else {
+            add_one_by_one(*root, *tile);
         }
         loaded++;
         return root.get();
@@ -205,12 +274,13 @@ void settle(osgViewer::Viewer &viewer, hw_ns elapsed_ns) {
 
 } // namespace
 
-void peer_fly_with_osg(trial *run) {
+void peer_fly_with_osg(trial *run, peer_way way, bool draw_thread) {
     run->picture = static_cast<uint8_t *>(allocate(size_t(PICTURE_WIDTH) * PICTURE_HEIGHT, 4));
-    const osg::ref_ptr<TileReader> reader = new TileReader;
+    const osg::ref_ptr<TileReader> reader = new TileReader(way);
     const osg::ref_ptr<Presenter> presenter = new Presenter(run);
     osgViewer::Viewer viewer;
-    viewer.setThreadingModel(osgViewer::Viewer::DrawThreadPerContext);
+    viewer.setThreadingModel(draw_thread ? osgViewer::Viewer::DrawThreadPerContext
+                                         : osgViewer::Viewer::SingleThreaded);
     viewer.setUseConfigureAffinity(
         false); /* it would pin this thread, and the driver's, for good */
     open_window(viewer, presenter);
@@ -230,4 +300,5 @@ void peer_fly_with_osg(trial *run) {
     presenter->phase = Presenter::POSING;
     settle(viewer, length_ns);
     viewer.stopThreading();
+    run->cost = frame_percentile_ms(run->record, 99);
 }

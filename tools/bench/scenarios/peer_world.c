@@ -94,6 +94,24 @@ void peer_make_model(uint32_t model, hw_vertex vertices[PEER_MODEL_VERTICES]) {
     }
 }
 
+hw_vertex *peer_merge_objects(const peer_tile *tile) {
+    hw_vertex *merged = allocate(PEER_MERGED_VERTICES, sizeof *merged);
+    for (uint32_t i = 0; i < PEER_OBJECTS; i++) {
+        const peer_object *object = &tile->objects[i];
+        hw_vertex *placed = &merged[i * PEER_MODEL_VERTICES];
+        peer_make_model(object->model, placed);
+        for (hw_vertex *each = placed; each < placed + PEER_MODEL_VERTICES; each++) {
+            const float x = each->position[0], y = each->position[1], z = each->position[2];
+            for (int axis = 0; axis < 3; axis++) {
+                const float *row = &object->transform[axis];
+                each->position[axis] =
+                    row[0] * x + row[4] * y + row[8] * z + object->position[axis];
+            }
+        }
+    }
+    return merged;
+}
+
 hw_ns peer_flight_ns(const trial *run) {
     return run->settings->brief ? HW_MS(200) : HW_SECONDS(3);
 }

@@ -23,7 +23,15 @@ enum {
     PEER_OBJECTS = 200, /* on each tile, each placed by itself */
     PEER_MODELS = 4,
     PEER_MODEL_VERTICES = 12,
+    PEER_MERGED_VERTICES = PEER_OBJECTS * PEER_MODEL_VERTICES,
 };
+
+/** How an engine is given a tile's objects. */
+typedef enum peer_way {
+    PEER_ONE_BY_ONE,
+    PEER_INSTANCED, /* a draw for each model */
+    PEER_MERGED,    /* as one mesh, made while loading */
+} peer_way;
 
 typedef struct peer_object {
     float position[3];
@@ -48,6 +56,9 @@ void peer_tile_centre(int column, int row, double centre[3]);
 /** Triangles, with their shading in their colours. */
 void peer_make_model(uint32_t model, hw_vertex vertices[PEER_MODEL_VERTICES]);
 
+/** A tile's objects as one list of PEER_MERGED_VERTICES. The caller frees it. */
+hw_vertex *peer_merge_objects(const peer_tile *tile);
+
 /** How long the flight lasts. Each engine loads what it sees before it starts, untimed, and again
  *  at its end, for the picture. */
 hw_ns peer_flight_ns(const trial *run);
@@ -55,8 +66,8 @@ hw_ns peer_flight_ns(const trial *run);
 /** Every field is filled in. */
 hw_camera peer_camera(hw_ns elapsed_ns);
 
-/** Flies with OpenSceneGraph, filling the trial's recording, picture and TILES_LOADED. */
-void peer_fly_with_osg(trial *run);
+/** Flies with OpenSceneGraph, filling the trial's cost, recording, picture and TILES_LOADED. */
+void peer_fly_with_osg(trial *run, peer_way way, bool draw_thread);
 
 #ifdef __cplusplus
 }

@@ -1,6 +1,7 @@
 /* What it costs to queue, sort, batch and hand over a primitive. */
 #include "tools/bench/loops.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -108,20 +109,71 @@ static void ours_at_a_tenth(trial *run) {
     draw_with_headway(run, OBJECTS / 10, NULL);
 }
 
-/* ---- An array and qsort, making the same instance data in the same order ---- */
+/* ---- The rivals, which make the same instance data in the same order ---- */
 
 typedef struct instance {
     float rows[3][4], color[4], params[4];
 } instance;
 
+typedef struct batch {
+    uint32_t state, first;
+} batch;
+
+/* Writes the position relative to the camera's, and returns bits that rise with the distance. */
+static uint32_t place_object(const object *each, float position[3]) {
+    float distance_squared = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        position[axis] = (float)(each->position[axis] - camera.position[axis]);
+        distance_squared += position[axis] * position[axis];
+    }
+    uint32_t bits;
+    memcpy(&bits, &distance_squared, sizeof bits);
+    return bits;
+}
+
+static void write_instance(instance *into, const float at[3], const float color[4]) {
+    *into = (instance){.rows = {{1, 0, 0, at[0]}, {0, 1, 0, at[1]}, {0, 0, 1, at[2]}},
+                       .color = {color[0], color[1], color[2], color[3]}};
+}
+
+/* Near to far within each batch means that the distance falls only where a new batch begins. */
+static void check_order(const instance *sorted, uint32_t batches) {
+    uint32_t falls = 0;
+    float last = 0;
+    for (const instance *each = sorted; each < sorted + OBJECTS; each++) {
+        const float distance = hypotf(hypotf(each->rows[0][3], each->rows[1][3]), each->rows[2][3]);
+        falls += distance < 0.999f * last;
+        last = distance;
+    }
+    if (falls >= batches) {
+        die("primitives: a rival's instances are not in order");
+    }
+}
+
+/* `frame` fills `sorted`, and returns the number of batches. It is volatile, so that the compiler
+ * cannot drop the results that nothing draws. */
+static void time_rival(trial *run, uint32_t frames,
+                       uint32_t (*volatile frame)(void *memory, const object *objects),
+                       void *memory, const instance *sorted) {
+    scene world = make_scene(OBJECTS);
+    frames = repeats(run, frames);
+    world.drawn_primitives = OBJECTS;
+    world.drawn_batches = frame(memory, world.objects);
+    const hw_ns start_ns = now_ns();
+    for (uint32_t i = 0; i < frames; i++) {
+        frame(memory, world.objects);
+    }
+    run->cost = (double)(now_ns() - start_ns) / frames / OBJECTS;
+    check_order(sorted, world.batches);
+    check_and_free(&world);
+}
+
+/* ---- An array and qsort ---- */
+
 typedef struct keyed {
     uint64_t key; /* material, mesh, distance */
     uint32_t index;
 } keyed;
-
-typedef struct batch {
-    uint32_t state, first;
-} batch;
 
 typedef struct queue {
     instance *queued, *sorted;
@@ -135,56 +187,105 @@ static int compare_keys(const void *left, const void *right) {
     return a->key != b->key ? (a->key > b->key) - (a->key < b->key) : (int)(a->index - b->index);
 }
 
-static void queue_object(const queue *into, uint32_t index, const object *each) {
-    const float x = (float)(each->position[0] - camera.position[0]);
-    const float y = (float)(each->position[1] - camera.position[1]);
-    const float z = (float)(each->position[2] - camera.position[2]);
-    instance *queued = &into->queued[index];
-    *queued = (instance){.rows = {{1, 0, 0, x}, {0, 1, 0, y}, {0, 0, 1, z}}};
-    memcpy(queued->color, each->color, sizeof queued->color);
-
-    const float distance_squared = x * x + y * y + z * z;
-    uint32_t distance_bits;
-    memcpy(&distance_bits, &distance_squared, sizeof distance_bits);
-    const uint64_t state = each->material << 16 | each->mesh;
-    into->keys[index] = (keyed){state << 32 | distance_bits, index};
-}
-
-static void sort_frame(const queue *with, scene *world) {
-    for (uint32_t i = 0; i < world->count; i++) {
-        queue_object(with, i, &world->objects[i]);
+static uint32_t qsort_frame(void *memory, const object *objects) {
+    const queue *with = memory;
+    for (uint32_t i = 0; i < OBJECTS; i++) {
+        float position[3];
+        const uint32_t distance = place_object(&objects[i], position);
+        write_instance(&with->queued[i], position, objects[i].color);
+        const uint64_t state = objects[i].material << 16 | objects[i].mesh;
+        with->keys[i] = (keyed){state << 32 | distance, i};
     }
-    qsort(with->keys, world->count, sizeof(keyed), compare_keys);
+    qsort(with->keys, OBJECTS, sizeof(keyed), compare_keys);
     uint32_t batches = 0;
-    for (uint32_t i = 0; i < world->count; i++) {
+    for (uint32_t i = 0; i < OBJECTS; i++) {
         const uint32_t state = (uint32_t)(with->keys[i].key >> 32);
         if (batches == 0 || with->batches[batches - 1].state != state) {
             with->batches[batches++] = (batch){state, i};
         }
         with->sorted[i] = with->queued[with->keys[i].index];
     }
-    world->drawn_primitives = world->count;
-    world->drawn_batches = batches;
+    return batches;
 }
 
 static void with_qsort(trial *run) {
-    /* Called through a pointer, so that the compiler cannot drop the results that nothing draws. */
-    void (*volatile const frame)(const queue *, scene *) = sort_frame;
-    scene world = make_scene(OBJECTS);
-    const queue with = {allocate(OBJECTS, sizeof(instance)), allocate(OBJECTS, sizeof(instance)),
-                        allocate(OBJECTS, sizeof(keyed)), allocate(OBJECTS, sizeof(batch))};
-    const uint32_t frames = repeats(run, FRAMES / 2);
-    frame(&with, &world);
-    const hw_ns start_ns = now_ns();
-    for (uint32_t i = 0; i < frames; i++) {
-        frame(&with, &world);
-    }
-    run->cost = (double)(now_ns() - start_ns) / frames / OBJECTS;
+    queue with = {allocate(OBJECTS, sizeof(instance)), allocate(OBJECTS, sizeof(instance)),
+                  allocate(OBJECTS, sizeof(keyed)), allocate(OBJECTS, sizeof(batch))};
+    time_rival(run, FRAMES / 2, qsort_frame, &with, with.sorted);
     free(with.queued);
     free(with.sorted);
     free(with.keys);
     free(with.batches);
-    check_and_free(&world);
+}
+
+/* ---- A radix sort that checks nothing, and knows that the state fits in ten bits ---- */
+
+enum { DISTANCE_BITS = 22, DIGITS = 3, DIGIT_BITS = 11, DIGIT_VALUES = 1 << DIGIT_BITS };
+
+typedef struct radix_item {
+    uint32_t key, index;
+} radix_item;
+
+typedef struct radix_queue {
+    struct {
+        float position[4], color[4];
+    } queued[OBJECTS];
+    radix_item items[2][OBJECTS];
+    instance sorted[OBJECTS];
+    batch batches[MATERIALS * MESHES];
+} radix_queue;
+
+static uint32_t digit_of(uint32_t key, uint32_t digit) {
+    return key >> digit * DIGIT_BITS & (DIGIT_VALUES - 1);
+}
+
+/* Returns the sorted items. `places` comes with the count of each value of each digit. */
+static const radix_item *radix_sort(radix_queue *with, uint32_t places[DIGITS][DIGIT_VALUES]) {
+    for (uint32_t digit = 0; digit < DIGITS; digit++) {
+        uint32_t *place = places[digit];
+        for (uint32_t value = 0, next = 0; value < DIGIT_VALUES; value++) {
+            next += place[value];
+            place[value] = next - place[value];
+        }
+        const radix_item *from = with->items[digit % 2];
+        radix_item *to = with->items[1 - digit % 2];
+        for (uint32_t i = 0; i < OBJECTS; i++) {
+            to[place[digit_of(from[i].key, digit)]++] = from[i];
+        }
+    }
+    return with->items[DIGITS % 2];
+}
+
+static uint32_t radix_frame(void *memory, const object *objects) {
+    radix_queue *with = memory;
+    uint32_t counts[DIGITS][DIGIT_VALUES] = {{0}};
+    for (uint32_t i = 0; i < OBJECTS; i++) {
+        const uint32_t distance = place_object(&objects[i], with->queued[i].position);
+        memcpy(with->queued[i].color, objects[i].color, sizeof objects[i].color);
+        const uint32_t state = objects[i].material * MESHES + objects[i].mesh;
+        const uint32_t key = state << DISTANCE_BITS | distance >> (31 - DISTANCE_BITS);
+        with->items[0][i] = (radix_item){key, i};
+        for (uint32_t digit = 0; digit < DIGITS; digit++) {
+            counts[digit][digit_of(key, digit)]++;
+        }
+    }
+    const radix_item *items = radix_sort(with, counts);
+    uint32_t batches = 0;
+    for (uint32_t i = 0, last = UINT32_MAX; i < OBJECTS; i++) {
+        if (items[i].key >> DISTANCE_BITS != last) {
+            last = items[i].key >> DISTANCE_BITS;
+            with->batches[batches++] = (batch){last, i};
+        }
+        const uint32_t index = items[i].index;
+        write_instance(&with->sorted[i], with->queued[index].position, with->queued[index].color);
+    }
+    return batches;
+}
+
+static void with_radix_sort(trial *run) {
+    radix_queue *with = allocate(1, sizeof *with);
+    time_rival(run, FRAMES, radix_frame, with, with->sorted);
+    free(with);
 }
 
 const scenario primitives_scenario = {
@@ -195,9 +296,11 @@ const scenario primitives_scenario = {
     .unit = "ns",
     .rounds = 7,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "array and qsort", .run = with_qsort},
-                 {"transformed", "Headway, with transforms", .run = ours_transformed}},
+                 {"baseline", "array and qsort", with_qsort, SIDE_RIVAL},
+                 {"transformed", "Headway, with transforms", .run = ours_transformed},
+                 {"radix", "a bare radix sort", with_radix_sort, SIDE_RIVAL}},
     .target_ratio = 4,
+    .strongest_target = 0.9,
 };
 
 const scenario scale_primitives_scenario = {

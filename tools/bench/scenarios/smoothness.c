@@ -68,6 +68,34 @@ static void time_at_update(trial *run) {
     run->cost = p99_animation_error_ms(run->record);
 }
 
+typedef struct snapper {
+    uint32_t frames;
+    hw_ns shown_ns;
+} snapper;
+
+/* Moves on by whole refreshes, and by a little of what is left over, so that it would keep in step
+ * with a display that is a part in a thousand off its stated rate. */
+static hw_ns snapped_now(void *user) {
+    enum { FRAMES_OFF_THE_BEAT = 2, FRAMES_TO_CATCH_UP = 64 };
+    snapper *self = user;
+    const hw_ns period_ns = HW_HZ(REFRESH_HZ);
+    const hw_ns read_ns = jittered_now(NULL);
+    if (self->frames++ < FRAMES_OFF_THE_BEAT) {
+        self->shown_ns = read_ns;
+    }
+    self->shown_ns += (read_ns - self->shown_ns + period_ns / 2) / period_ns * period_ns;
+    self->shown_ns += (read_ns - self->shown_ns) / FRAMES_TO_CATCH_UP;
+    return self->shown_ns;
+}
+
+static void snapped_steps(trial *run) {
+    snapper state = {0};
+    workload snapped = work;
+    snapped.clock = (hw_clock){.now = snapped_now, .user = &state};
+    run_one_thread(run, &snapped);
+    run->cost = p99_animation_error_ms(run->record);
+}
+
 const scenario smoothness_scenario = {
     .name = "smoothness",
     .work = "60 Hz, with up to 1 ms of jitter either way on every time that the program reads. "
@@ -77,6 +105,7 @@ const scenario smoothness_scenario = {
     .simulated = true,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "time read at update", .run = time_at_update}},
+                 {"baseline", "time read at update", time_at_update, SIDE_RIVAL},
+                 {"snapped", "steps snapped to the rate", snapped_steps, SIDE_RIVAL}},
     .target_ratio = 7,
 };

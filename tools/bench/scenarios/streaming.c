@@ -47,6 +47,7 @@ typedef struct flight {
     /* The classic designs. */
     bool nearest_first;
     atomic_bool landed;
+    sem_t frame_begun; /* wakes a loader that has nothing to do */
 } flight;
 
 static cell camera_at(hw_ns elapsed_ns) {
@@ -247,6 +248,52 @@ static void classic_sorted(trial *run) {
     fly_with_polled_loader(run, true);
 }
 
+static tile *nearest_missing(flight *self, cell camera) {
+    int nearest = -1;
+    for (int number = 0; number < WANTED; number++) {
+        if (tile_of(self, camera, number)->state == TILE_ABSENT &&
+            (nearest < 0 || distance_squared(number) < distance_squared(nearest))) {
+            nearest = number;
+        }
+    }
+    return nearest < 0 ? NULL : tile_of(self, camera, nearest);
+}
+
+/* Chooses afresh after each tile. */
+static void *load_when_woken(void *argument) {
+    flight *self = argument;
+    wait_for(&self->frame_begun);
+    while (!self->landed) {
+        tile *next = nearest_missing(self, camera_now(self));
+        if (next) {
+            record_work(self->record, LANE_LOAD, DECODE_NS);
+            next->state = TILE_DECODED;
+        } else {
+            wait_for(&self->frame_begun);
+        }
+    }
+    return NULL;
+}
+
+static void wake_and_show(hw_frame *frame, uint32_t index, void *user) {
+    sem_post(&((flight *)user)->frame_begun);
+    show_what_is_there(frame, index, user);
+}
+
+static void woken_loader(trial *run) {
+    flight self = {.record = run->record};
+    workload work = work_of(&self, wake_and_show);
+    work.upload = upload_decoded;
+    sem_init(&self.frame_begun, 0, 0);
+    const pthread_t loader = start_thread(load_when_woken, &self);
+    run_one_thread(run, &work);
+    self.landed = true;
+    sem_post(&self.frame_begun);
+    pthread_join(loader, NULL);
+    sem_destroy(&self.frame_begun);
+    run->cost = p95_wait_ms(&self);
+}
+
 static void load_what_is_missing(hw_frame *frame, uint32_t index, void *user) {
     (void)frame;
     const cell camera = camera_now(user);
@@ -280,11 +327,25 @@ const scenario streaming_scenario = {
     .simulated = true,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "loader polled every 250 ms", .run = classic},
+                 {"baseline", "loader polled every 250 ms", classic, SIDE_RIVAL},
                  [CONTROL] = {"control", "Headway, loading nothing", .run = control},
-                 {"sorted", "polled, nearest first", classic_sorted, .once = true},
-                 {"inline", "loading inline", loading_inline, .once = true}},
+                 {"sorted", "polled, nearest first", classic_sorted, SIDE_RIVAL},
+                 {"inline", "loading inline", loading_inline, SIDE_RIVAL, .once = true}},
     .target_ratio = 3.5,
+    .strongest_target = 1.5,
     .condition = "at most 0.5 points more missed than with no loading",
     .holds = misses_as_if_not_loading,
+};
+
+const scenario streaming_tuned_scenario = {
+    .name = "streaming-tuned",
+    .work = "The work of streaming, against a one-thread loop that wakes its loader each frame. "
+            "The loader takes the nearest tile each time, and the loop sends it whole, which this "
+            "work leaves time for.",
+    .measure = "p95 wanted to visible",
+    .unit = "ms",
+    .simulated = true,
+    .rounds = 3,
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "woken, nearest first", woken_loader, SIDE_RIVAL}},
 };

@@ -108,8 +108,9 @@ const scenario tasks_scenario = {
     .unit = "ns",
     .rounds = 7,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "bare switch coroutines", .run = bare_loop}},
-    .target_ratio = 0.33,
+                 {"baseline", "bare switch coroutines", bare_loop, SIDE_RIVAL}},
+    .target_ratio = 0.3,
+    .strongest_target = 0.3,
 };
 
 const scenario scale_tasks_scenario = {
