@@ -1,1 +1,2 @@
-target_sources(headway PRIVATE content.c draw.c event.c frame.c resource.c roles.c task.c)
+target_sources(headway PRIVATE
+  boundary.c content.c draw.c engine.c event.c frame.c resource.c task.c window.c)

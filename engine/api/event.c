@@ -1,16 +1,12 @@
 /* The functions of <headway/event.h>: they check the thread and the arguments, and pass them on. */
-#include "engine/tasks/state.h"
-
-#include "base/common.h"
-#include "engine/engine.h"
+#include "engine/api/task.h"
 
 enum { DEFAULT_MAX_EVENTS = 4096 };
-#define UNREPORTED (UINT64_C(1) << 63)
 
 static hw_result check_type_desc(hw_engine *engine, const hw_event_type_desc *desc,
                                  const char *where) {
     hw__reporter *reporter = &engine->updater.reporter;
-    const hw__inbox *inbox = &engine->tasks->inbox;
+    const hw__inbox *inbox = &engine->updater.tasks->inbox;
     if (!desc) {
         return hw__fail(reporter, HW_ERROR_ARGUMENT, "%s: desc is NULL", where);
     }
@@ -52,7 +48,7 @@ hw_event_type hw_event_type_add(hw_engine *engine, const hw_event_type_desc *des
     complete.data_size = HW__OR(desc->data_size, code->variables_size);
     complete.max_events = HW__OR(desc->max_events, max_events);
     if (complete.name) {
-        type = hw__inbox_add_type(&engine->tasks->inbox, allocator, &complete);
+        type = hw__inbox_add_type(&engine->updater.tasks->inbox, allocator, &complete);
     }
     if (type.id == 0) {
         hw__fail_memory(&engine->updater.reporter, __func__);
@@ -60,70 +56,13 @@ hw_event_type hw_event_type_add(hw_engine *engine, const hw_event_type_desc *des
     return type;
 }
 
-static hw_result result_of(hw__firing firing) {
-    static const hw_result results[HW__FIRING_KINDS] = {
-        [HW__FIRING_NO_EVENT] = HW_ERROR_ARGUMENT,   [HW__FIRING_NO_TYPE] = HW_ERROR_STALE,
-        [HW__FIRING_BAD_POLICY] = HW_ERROR_ARGUMENT, [HW__FIRING_BAD_DATA] = HW_ERROR_ARGUMENT,
-        [HW__FIRING_FULL] = HW_ERROR_LIMIT,          [HW__FIRING_CLOSED] = HW_ERROR_STATE,
-    };
-    return results[firing];
-}
-
-static void report_refusal(hw_engine *engine, hw__firing firing, hw_event_type handle) {
-    hw__reporter *reporter = &engine->updater.reporter;
-    const hw__event_type *type = hw__inbox_type(&engine->tasks->inbox, handle);
-    const hw_result code = result_of(firing);
-    if (firing == HW__FIRING_NO_EVENT) {
-        hw__fail_once(reporter, code, "hw_event_fire: event is NULL");
-    } else if (firing == HW__FIRING_NO_TYPE || !type) {
-        hw__fail_once(reporter, code, "hw_event_fire: type is not from hw_event_type_add");
-    } else if (firing == HW__FIRING_BAD_POLICY) {
-        hw__fail_once(reporter, code, "hw_event_fire: the policy of a \"%s\" is not an hw_policy",
-                      type->desc.name);
-    } else if (firing == HW__FIRING_BAD_DATA) {
-        hw__fail_once(reporter, code,
-                      "hw_event_fire: the data of a \"%s\" must be empty or %zu bytes, the type's "
-                      "data_size",
-                      type->desc.name, type->desc.data_size);
-    } else if (firing == HW__FIRING_FULL) {
-        hw__fail_once(reporter, code,
-                      "hw_event_fire: %u \"%s\" events have not ended; raise the type's max_events "
-                      "or limits.max_events",
-                      type->desc.max_events, type->desc.name);
-    } else {
-        hw__fail_once(reporter, code, "hw_event_fire: a \"%s\" came after the engine closed",
-                      type->desc.name);
-    }
-}
-
-void hw__tasks_report_refusals(hw__tasks *tasks) {
-    for (hw__firing firing = HW__FIRING_NO_EVENT; firing < HW__FIRING_KINDS; firing++) {
-        _Atomic uint64_t *unreported = &tasks->unreported[firing];
-        if (atomic_load_explicit(unreported, memory_order_relaxed) != 0) {
-            const hw_event_type type = {atomic_exchange(unreported, 0) & ~UNREPORTED};
-            report_refusal(tasks->runner.engine, firing, type);
-        }
-    }
-}
-
-/* The logger may take a lock, so any other thread leaves its message to the updater. */
-HW__COLD static hw_result refuse(hw_engine *engine, hw__firing firing, const hw_event *event) {
-    const hw_event_type type = event ? event->type : (hw_event_type){0};
-    if (hw__is_updater(engine)) {
-        report_refusal(engine, firing, type);
-    } else {
-        atomic_store(&engine->tasks->unreported[firing], type.id | UNREPORTED);
-    }
-    return result_of(firing);
-}
-
 hw_result hw_event_fire(hw_engine *engine, const hw_event *event) {
     const bool on_updater = hw__is_updater(engine);
-    const hw__firing firing = hw__inbox_fire(&engine->tasks->inbox, event, on_updater);
+    const hw__firing firing = hw__inbox_fire(&engine->updater.tasks->inbox, event, on_updater);
     if (firing != HW__FIRING_ACCEPTED) {
-        return refuse(engine, firing, event);
+        return hw__tasks_refuse(engine->updater.tasks, firing, event, on_updater);
     }
-    if (!on_updater || engine->tasks->runner.schedule.resting) {
+    if (!on_updater || engine->updater.tasks->runner.schedule.resting) {
         hw_engine_wake(engine);
     }
     return HW_OK;
@@ -134,7 +73,7 @@ const hw_event *hw_task_event(const hw_task *task) {
 }
 
 static hw__event_type *find_type(hw_engine *engine, hw_event_type handle, const char *where) {
-    hw__event_type *type = hw__inbox_type(&engine->tasks->inbox, handle);
+    hw__event_type *type = hw__inbox_type(&engine->updater.tasks->inbox, handle);
     if (!type) {
         hw__fail(&engine->updater.reporter, HW_ERROR_STALE,
                  "%s: type is not from hw_event_type_add", where);
@@ -151,7 +90,7 @@ hw_result hw_event_stop_lane(hw_engine *engine, hw_event_type type, uint64_t key
     if (!found) {
         return HW_ERROR_STALE;
     }
-    hw__dispatch_stop_lane(&engine->tasks->dispatcher, found, key);
+    hw__dispatch_stop_lane(&engine->updater.tasks->dispatcher, found, key);
     return HW_OK;
 }
 
@@ -166,7 +105,8 @@ uint32_t hw_event_list(hw_engine *engine, hw_event_info *infos, uint32_t capacit
         return 0;
     }
     uint32_t count = 0;
-    for (const hw__event *event = engine->tasks->dispatcher.oldest; event; event = event->newer) {
+    for (const hw__event *event = engine->updater.tasks->dispatcher.oldest; event;
+         event = event->newer) {
         if (infos && count < capacity) {
             infos[count] = (hw_event_info){event->fired, event->type->desc.name, event->handler};
         }

@@ -2,6 +2,7 @@
 #include "engine/api/boundary.h"
 
 #include "engine/config.h"
+#include "engine/profile/overlay.h"
 
 enum { MAX_SCALE = 10000 };
 
@@ -12,7 +13,7 @@ hw_engine *hw_frame_engine(const hw_frame *frame) {
 const hw_time *hw_frame_time(const hw_frame *frame) {
     static const hw_time no_time;
     HW__UPDATER_ONLY(frame->engine, &no_time);
-    return &frame->time;
+    return frame->time;
 }
 
 const hw_input *hw_frame_input(const hw_frame *frame) {
@@ -55,7 +56,7 @@ hw_result hw_time_set_scale(hw_engine *engine, double scale) {
 
 hw_result hw_time_hold(hw_engine *engine) {
     HW__UPDATER_ONLY(engine, hw__refusal(engine));
-    engine->updater.hold_asked = true;
+    engine->updater.hold.asked = true;
     hw_engine_wake(engine);
     return HW_OK;
 }
@@ -79,13 +80,19 @@ hw_stats hw_engine_stats(hw_engine *engine) {
     const hw__pool *pools = engine->resources.pools;
     hw_stats stats = {
         .dropped_ns = engine->updater.timeline.dropped_ns,
-        .skipped_primitives = engine->updater.recorder.skipped,
+        .skipped_primitives = engine->updater.canvas.recorder.skipped,
         .meshes = hw__pool_used(&pools[HW__MESH]),
         .textures = hw__pool_used(&pools[HW__TEXTURE]),
         .shaders = hw__pool_used(&pools[HW__SHADER]),
         .materials = hw__pool_used(&pools[HW__MATERIAL]),
-        .content = *hw__content_stats(engine->content),
+        .content = *hw__content_stats(engine->shared.content),
     };
-    hw__profile_summarise(engine->profile, &stats);
+    hw__profile_summarise(engine->shared.profile, &stats);
     return stats;
+}
+
+void hw_draw_stats(hw_frame *frame, float x, float y) {
+    if (hw__on_updater(frame->engine, __func__)) {
+        hw__overlay_draw(frame, hw__profile_summary(frame->engine->shared.profile), x, y);
+    }
 }

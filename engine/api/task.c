@@ -1,15 +1,27 @@
 /* The functions of <headway/task.h>: they check the thread and the arguments, and pass them on. */
-#include "engine/tasks/state.h"
+#include "engine/api/task.h"
 
-#include "base/common.h"
-#include "engine/engine.h"
+hw_result hw__tasks_enter(hw_engine *engine, const char *where) {
+    if (!hw__on_updater(engine, where)) {
+        return hw__refusal(engine);
+    }
+    if (engine->updater.tasks->closed) {
+        return hw__fail(&engine->updater.reporter, HW_ERROR_STATE, "%s: the engine is closing",
+                        where);
+    }
+    engine->updater.tasks->runner.steered = true;
+    if (engine->updater.tasks->runner.schedule.resting) {
+        hw_engine_wake(engine);
+    }
+    return HW_OK;
+}
 
 hw_engine *hw_task_engine(const hw_task *task) {
-    return hw__run_of(task)->runner->engine;
+    return hw_task_frame(task)->engine;
 }
 
 hw_frame *hw_task_frame(const hw_task *task) {
-    return &hw_task_engine(task)->updater.frame;
+    return hw__task_run_of(task)->runner->context.frame;
 }
 
 hw_task_id hw_task_self(const hw_task *task) {
@@ -21,7 +33,7 @@ void *hw_task_user(const hw_task *task) {
 }
 
 hw_ns hw_task_delta_ns(const hw_task *task) {
-    const hw__run *run = hw__run_of(task);
+    const hw__task_run *run = hw__task_run_of(task);
     const hw__task *record = hw__running_task(task);
     const hw_ns frame_ns = run->runner->schedule.clocks[record->clock].delta_ns;
     return run->out_of_turn ? 0 : HW__OR(record->period_ns, frame_ns);
@@ -69,7 +81,7 @@ hw_task_id hw_task_start(hw_engine *engine, const hw_task_desc *desc) {
             __func__, size, code->name, code->variables_size);
         return (hw_task_id){0};
     }
-    hw__runner *runner = &engine->tasks->runner;
+    hw__runner *runner = &engine->updater.tasks->runner;
     hw__task *task = hw__runner_create(runner, code, desc, desc->variables, NULL);
     if (!task) {
         return (hw_task_id){0};
@@ -84,13 +96,13 @@ static hw_result end_with(hw_engine *engine, hw_task_id id, void (*end)(hw__runn
     if (!hw__on_updater(engine, where)) {
         return hw__refusal(engine);
     }
-    hw__task *task = hw__task_table_find(&engine->tasks->runner.table, id);
+    hw__task *task = hw__task_table_find(&engine->updater.tasks->runner.table, id);
     if (!task) {
         return HW_ERROR_STALE;
     }
     const hw_result result = hw__tasks_enter(engine, where);
     if (result == HW_OK) {
-        end(&engine->tasks->runner, task);
+        end(&engine->updater.tasks->runner, task);
     }
     return result;
 }
@@ -105,7 +117,7 @@ hw_result hw_task_kill(hw_engine *engine, hw_task_id id) {
 
 static hw_result find_task(hw_engine *engine, hw_task_id id, const char *where, hw__task **task) {
     const hw_result result = hw__tasks_enter(engine, where);
-    *task = result == HW_OK ? hw__task_table_find(&engine->tasks->runner.table, id) : NULL;
+    *task = result == HW_OK ? hw__task_table_find(&engine->updater.tasks->runner.table, id) : NULL;
     if (result != HW_OK || *task) {
         return result;
     }
@@ -117,7 +129,7 @@ hw_result hw_task_set_paused(hw_engine *engine, hw_task_id id, bool paused) {
     hw__task *task;
     const hw_result result = find_task(engine, id, __func__, &task);
     if (task) {
-        hw__runner_set_paused(&engine->tasks->runner, task, paused);
+        hw__runner_set_paused(&engine->updater.tasks->runner, task, paused);
     }
     return result;
 }
@@ -131,14 +143,14 @@ hw_result hw_task_set_period(hw_engine *engine, hw_task_id id, hw_ns period_ns) 
                         task->coroutine->code->name);
     }
     if (task) {
-        hw__runner_set_period(&engine->tasks->runner, task, period_ns);
+        hw__runner_set_period(&engine->updater.tasks->runner, task, period_ns);
     }
     return result;
 }
 
 hw_task_state hw_task_get_state(hw_engine *engine, hw_task_id id) {
     const hw__task *task = hw__on_updater(engine, __func__)
-                               ? hw__task_table_find(&engine->tasks->runner.table, id)
+                               ? hw__task_table_find(&engine->updater.tasks->runner.table, id)
                                : NULL;
     if (!task) {
         return HW_TASK_ENDED;
@@ -150,13 +162,13 @@ hw_task_state hw_task_get_state(hw_engine *engine, hw_task_id id) {
 }
 
 uint32_t hw_task_count(hw_engine *engine) {
-    return hw__on_updater(engine, __func__) ? engine->tasks->runner.alive : 0;
+    return hw__on_updater(engine, __func__) ? engine->updater.tasks->runner.alive : 0;
 }
 
 hw_result hw_task_freeze_all(hw_engine *engine) {
     const hw_result result = hw__tasks_enter(engine, __func__);
     if (result == HW_OK) {
-        hw__schedule *schedule = &engine->tasks->runner.schedule;
+        hw__schedule *schedule = &engine->updater.tasks->runner.schedule;
         hw__schedule_set_freezes(schedule, schedule->freezes + 1);
     }
     return result;
@@ -167,7 +179,7 @@ hw_result hw_task_thaw_all(hw_engine *engine) {
     if (result != HW_OK) {
         return result;
     }
-    hw__schedule *schedule = &engine->tasks->runner.schedule;
+    hw__schedule *schedule = &engine->updater.tasks->runner.schedule;
     if (schedule->freezes == 0) {
         return hw__fail(&engine->updater.reporter, HW_ERROR_STATE,
                         "%s: tasks are not frozen; thaw once for each hw_task_freeze_all",

@@ -1,1 +1,2 @@
-target_sources(headway PRIVATE idle.c present.c render_loop.c window.c)
+target_sources(headway PRIVATE
+  idle.c loop.c meter.c present.c wake.c window.c)

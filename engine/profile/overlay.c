@@ -1,10 +1,8 @@
-/* hw_draw_stats: the latest frames as a graph, a bar for each thread, and a table of figures. */
+#include "engine/profile/overlay.h"
+
 #include <headway/draw.h>
-#include <headway/stats.h>
 
 #include "base/common.h"
-#include "engine/engine.h"
-#include "engine/profile/summary.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -181,12 +179,7 @@ static void draw_table(const canvas *on, const hw__frame_record *latest, const a
     }
 }
 
-void hw_draw_stats(hw_frame *frame, float x, float y) {
-    hw_engine *engine = hw_frame_engine(frame);
-    if (!hw__on_updater(engine, __func__)) {
-        return;
-    }
-    const hw__summary *summary = hw__profile_summary(engine->profile);
+void hw__overlay_draw(hw_frame *frame, const hw__summary *summary, float x, float y) {
     const averages mean = average_latest(summary);
     const canvas on = {.frame = frame, .x = x, .y = y};
     fill(&on, (hw_rect){0, 0, WIDTH, HEIGHT}, backdrop);

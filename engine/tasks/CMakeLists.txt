@@ -1,2 +1,2 @@
 target_sources(headway PRIVATE
-  dispatch.c heap.c inbox.c lanes.c runner.c schedule.c table.c tasks.c)
+  dispatch.c heap.c inbox.c lanes.c refusals.c runner.c schedule.c table.c tasks.c)

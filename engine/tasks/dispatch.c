@@ -1,6 +1,6 @@
 #include "engine/tasks/dispatch.h"
 
-#include "engine/engine.h"
+#include "base/common.h"
 
 static hw__event *pop_event(hw__node **chain) {
     return HW__CONTAINER(hw__chain_pop(chain), hw__event, node);
@@ -37,7 +37,7 @@ static void report_outcome(hw__dispatcher *dispatcher, hw__event *event, hw_outc
     event->next_spent = dispatcher->spent;
     dispatcher->spent = event;
     if (type->desc.on_outcome) {
-        hw__activity *activity = &dispatcher->runner->engine->updater.activity;
+        hw__activity *activity = dispatcher->runner->context.activity;
         const hw__scope scope = hw__activity_enter(activity, HW__DOING_EVENT, type->desc.name);
         type->desc.on_outcome(&event->fired, outcome, type->desc.handler.user);
         hw__activity_leave(activity, scope);

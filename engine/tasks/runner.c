@@ -1,7 +1,6 @@
 #include "engine/tasks/runner.h"
 
 #include "base/common.h"
-#include "engine/engine.h"
 #include "engine/tasks/dispatch.h"
 
 #include <string.h>
@@ -14,33 +13,32 @@ static hw__doing doing_of(const hw__coroutine *coroutine) {
 }
 
 static hw__scope enter_scope(const hw__runner *runner, const hw__coroutine *coroutine) {
-    return hw__activity_enter(&runner->engine->updater.activity, doing_of(coroutine),
-                              coroutine->code->name);
+    return hw__activity_enter(runner->context.activity, doing_of(coroutine), coroutine->code->name);
 }
 
-static void release_wants(hw_engine *engine, hw__coroutine *coroutine) {
+static void release_wants(const hw__runner *runner, hw__coroutine *coroutine) {
     if (coroutine->wants.first != 0) {
-        hw__wants_release(engine->content, &coroutine->wants);
+        hw__wants_release(runner->context.content, &coroutine->wants);
     }
 }
 
 /* Runs a task's own code, up to its next yield. */
-static inline void call(hw_frame *frame, hw__run *run) {
+static inline void call(hw__wants **maker, hw__task_run *run) {
     hw__coroutine *coroutine = run->coroutine;
-    frame->wants = &coroutine->wants;
+    *maker = &coroutine->wants;
     run->yield.hw__point = coroutine->point;
     run->yield.hw__wait = HW__TASK_EXITS;
     coroutine->code->resume(&run->yield, hw__coroutine_variables(coroutine));
     coroutine->point = run->yield.hw__point;
 }
 
-static inline void resume(hw__runner *runner, hw__run *run) {
-    hw_frame *frame = &runner->engine->updater.frame;
-    hw__wants *const outer_wants = frame->wants;
+static inline void resume(hw__runner *runner, hw__task_run *run) {
+    hw__wants **const maker = runner->context.maker;
+    hw__wants *const outer_wants = *maker;
     runner->innermost = run;
-    call(frame, run);
+    call(maker, run);
     runner->innermost = run->outer;
-    frame->wants = outer_wants;
+    *maker = outer_wants;
 }
 
 static inline void end_task(hw__runner *runner, hw__task *task, hw_task_end end) {
@@ -48,7 +46,7 @@ static inline void end_task(hw__runner *runner, hw__task *task, hw_task_end end)
     task->phase = HW__PHASE_ENDED;
     runner->alive--;
     hw__schedule_dismiss(&runner->schedule, task);
-    release_wants(runner->engine, coroutine);
+    release_wants(runner, coroutine);
     if (task->cleanup) {
         task->cleanup(hw__coroutine_variables(coroutine), end, task->user);
     }
@@ -61,13 +59,13 @@ static inline void end_task(hw__runner *runner, hw__task *task, hw_task_end end)
 }
 
 HW__COLD static void kill_for(hw__runner *runner, hw__task *task, const char *mistake) {
-    hw__fail(&runner->engine->updater.reporter, HW_ERROR_STATE, "task \"%s\" was killed: %s",
+    hw__fail(runner->context.reporter, HW_ERROR_STATE, "task \"%s\" was killed: %s",
              task->coroutine->code->name, mistake);
     end_task(runner, task, HW_TASK_KILLED);
 }
 
 HW__COLD static void kill_lost(hw__runner *runner, hw__task *task) {
-    hw__fail(&runner->engine->updater.reporter, HW_ERROR_STATE,
+    hw__fail(runner->context.reporter, HW_ERROR_STATE,
              "task \"%s\" was killed: it cannot resume at line %d, a yield inside a switch of its "
              "own; use if and else there",
              task->coroutine->code->name, (int)task->coroutine->point);
@@ -98,11 +96,11 @@ static void begin_stop(hw__runner *runner, hw__task *task) {
 }
 
 /* Acts on how a run ended, which may be to resume at once. False if the task has ended. */
-HW__NOINLINE static bool follow_up(hw__runner *runner, hw__task *task, hw__run *run) {
+HW__NOINLINE static bool follow_up(hw__runner *runner, hw__task *task, hw__task_run *run) {
     while (!end_if_over(runner, task, &run->yield)) {
         if (task->phase == HW__PHASE_STOP_ASKED) {
             begin_stop(runner, task);
-            release_wants(runner->engine, task->coroutine);
+            release_wants(runner, task->coroutine);
             run->out_of_turn = true;
         } else {
             const bool awaits = run->yield.hw__wait == HW__TASK_AWAITS_TASK;
@@ -120,13 +118,12 @@ HW__NOINLINE static bool follow_up(hw__runner *runner, hw__task *task, hw__run *
 
 /* False if the task has ended. */
 static inline bool run_once(hw__runner *runner, hw__task *task, bool out_of_turn) {
-    hw_engine *engine = runner->engine;
-    hw__run run = {.runner = runner,
-                   .coroutine = task->coroutine,
-                   .outer = runner->innermost,
-                   .out_of_turn = out_of_turn};
+    hw__task_run run = {.runner = runner,
+                        .coroutine = task->coroutine,
+                        .outer = runner->innermost,
+                        .out_of_turn = out_of_turn};
     const hw__scope scope = enter_scope(runner, task->coroutine);
-    release_wants(engine, task->coroutine);
+    release_wants(runner, task->coroutine);
     resume(runner, &run);
     bool alive = false;
     if (run.yield.hw__wait == HW__TASK_EXITS && task->phase == HW__PHASE_WORKING) {
@@ -134,7 +131,7 @@ static inline bool run_once(hw__runner *runner, hw__task *task, bool out_of_turn
     } else {
         alive = follow_up(runner, task, &run);
     }
-    hw__activity_leave(&engine->updater.activity, scope);
+    hw__activity_leave(runner->context.activity, scope);
     return alive;
 }
 
@@ -190,9 +187,10 @@ static uint32_t telling_flags(const hw__schedule *schedule) {
 /* The usual turn, of a listed task that simply yields again, touches only its coroutine. This takes
  * such turns for as long as they are of one code, and returns false after one that ended otherwise.
  * Unless a task steers, nothing else changes the schedule, so all of it is read beforehand. */
-HW__NOINLINE static bool take_usual_turns(hw__runner *runner, hw__run *run) {
+HW__NOINLINE static bool take_usual_turns(hw__runner *runner, hw__task_run *run) {
     enum { PREFETCH_TURNS = 32 };
-    hw_engine *engine = runner->engine;
+    hw__activity *const activity = runner->context.activity;
+    hw__wants **const maker = runner->context.maker;
     hw__schedule *schedule = &runner->schedule;
     hw__coroutine *coroutine = run->coroutine;
     const hw__task_code *code = coroutine->code;
@@ -201,13 +199,13 @@ HW__NOINLINE static bool take_usual_turns(hw__runner *runner, hw__run *run) {
     hw__coroutine *const *following = schedule->ready.items + schedule->taken;
     const size_t most = schedule->ready.count - schedule->taken;
 
-    hw__activity_set(&engine->updater.activity, doing_of(coroutine), code->name);
+    hw__activity_set(activity, doing_of(coroutine), code->name);
     runner->steered = false;
     size_t taken = 0;
     bool usual;
     for (;; taken++) {
-        release_wants(engine, coroutine);
-        call(&engine->updater.frame, run);
+        release_wants(runner, coroutine);
+        call(maker, run);
         usual = run->yield.hw__wait == HW__TASK_YIELDS && !runner->steered;
         if (!usual) {
             break;
@@ -224,20 +222,20 @@ HW__NOINLINE static bool take_usual_turns(hw__runner *runner, hw__run *run) {
         }
         schedule->turn = coroutine->order;
         run->coroutine = coroutine;
-        hw__activity_beat(&engine->updater.activity);
+        hw__activity_beat(activity);
     }
     hw__schedule_keep_taken(schedule, (uint32_t)taken, usual);
     return usual;
 }
 
 static void take_turns_from(hw__runner *runner, hw__coroutine *first) {
-    hw_frame *frame = &runner->engine->updater.frame;
-    hw__wants *const outer_wants = frame->wants;
-    hw__run run = {.runner = runner, .coroutine = first};
+    hw__wants **const maker = runner->context.maker;
+    hw__wants *const outer_wants = *maker;
+    hw__task_run run = {.runner = runner, .coroutine = first};
     runner->innermost = &run;
     const bool all_usual = take_usual_turns(runner, &run);
     runner->innermost = NULL;
-    frame->wants = outer_wants;
+    *maker = outer_wants;
     if (!all_usual) {
         hw__task *task = hw__task_of(&runner->table, run.coroutine);
         run.coroutine->flags &= ~(uint32_t)HW__IS_LISTED;
@@ -248,7 +246,7 @@ static void take_turns_from(hw__runner *runner, hw__coroutine *first) {
 }
 
 static void take_turns(hw__runner *runner) {
-    const bool traced = runner->engine->updater.activity.spans != NULL;
+    const bool traced = runner->context.activity->spans != NULL;
     for (hw__coroutine *next; (next = hw__schedule_take_next(&runner->schedule));) {
         if (!traced && (next->flags & telling_flags(&runner->schedule)) == HW__IS_LISTED) {
             take_turns_from(runner, next);
@@ -261,7 +259,7 @@ static void take_turns(hw__runner *runner) {
 void hw__runner_pass(hw__runner *runner) {
     const hw__schedule *schedule = &runner->schedule;
     if (schedule->freezes == 0 && schedule->ready.count + schedule->woken.entries.count > 0) {
-        hw__activity *activity = &runner->engine->updater.activity;
+        hw__activity *activity = runner->context.activity;
         const hw__scope scope = hw__activity_enter(activity, HW__DOING_ENGINE, "tasks");
         take_turns(runner);
         hw__activity_leave(activity, scope);
@@ -275,7 +273,7 @@ void hw__runner_pass(hw__runner *runner) {
 static bool reserve_one_more(hw__runner *runner) {
     const uint32_t count = runner->table.records.count + 1;
     if (count > runner->reserved &&
-        !hw__schedule_reserve(&runner->schedule, &runner->engine->desc.allocator, count)) {
+        !hw__schedule_reserve(&runner->schedule, runner->context.allocator, count)) {
         return false;
     }
     runner->reserved = count;
@@ -283,7 +281,7 @@ static bool reserve_one_more(hw__runner *runner) {
 }
 
 HW__COLD static void report_no_start(const hw__runner *runner, const char *name) {
-    hw__reporter *reporter = &runner->engine->updater.reporter;
+    hw__reporter *reporter = runner->context.reporter;
     if (runner->alive == runner->max_tasks) {
         hw__fail_once(reporter, HW_ERROR_LIMIT,
                       "task \"%s\" cannot start: %u are alive; raise limits.max_tasks", name,
@@ -303,7 +301,7 @@ hw__task *hw__runner_create(hw__runner *runner, const hw__task_code *code, const
     const bool has_room = runner->alive < runner->max_tasks && runner->depth < runner->max_depth &&
                           reserve_one_more(runner);
     hw__task *task =
-        has_room ? hw__task_table_add(&runner->table, &runner->engine->desc.allocator, code) : NULL;
+        has_room ? hw__task_table_add(&runner->table, runner->context.allocator, code) : NULL;
     if (!task) {
         report_no_start(runner, code->name);
         return NULL;
@@ -339,7 +337,7 @@ void hw__runner_start(hw__runner *runner, hw__task *task) {
 
 /* A task in the middle of a run is looked at afresh when that ends. */
 static bool is_running(const hw__runner *runner, const hw__task *task) {
-    for (const hw__run *run = runner->innermost; run; run = run->outer) {
+    for (const hw__task_run *run = runner->innermost; run; run = run->outer) {
         if (run->coroutine == task->coroutine) {
             return true;
         }
@@ -364,7 +362,7 @@ void hw__runner_kill(hw__runner *runner, hw__task *task) {
     if (!is_running(runner, task)) {
         const hw__scope scope = enter_scope(runner, task->coroutine);
         end_task(runner, task, HW_TASK_KILLED);
-        hw__activity_leave(&runner->engine->updater.activity, scope);
+        hw__activity_leave(runner->context.activity, scope);
     }
 }
 
@@ -397,6 +395,6 @@ void hw__runner_set_period(hw__runner *runner, hw__task *task, hw_ns period_ns) 
 }
 
 void hw__runner_free(hw__runner *runner) {
-    hw__schedule_free(&runner->schedule, &runner->engine->desc.allocator);
-    hw__task_table_free(&runner->table, &runner->engine->desc.allocator);
+    hw__schedule_free(&runner->schedule, runner->context.allocator);
+    hw__task_table_free(&runner->table, runner->context.allocator);
 }

@@ -2,37 +2,38 @@
  * Arguments have been checked. A task or a callback may call any of this but the pass. */
 #pragma once
 
+#include "engine/tasks/context.h"
 #include "engine/tasks/schedule.h"
 
 /** One run of one task, on the stack of whoever resumed it. */
-typedef struct hw__run {
+typedef struct hw__task_run {
     hw_task yield; /* the part that the task sees */
     struct hw__runner *runner;
     hw__coroutine *coroutine;
-    struct hw__run *outer; /* the run that this one is inside, or NULL */
-    bool out_of_turn;      /* the first run, or the first of the stop block */
-} hw__run;
+    struct hw__task_run *outer; /* the run that this one is inside, or NULL */
+    bool out_of_turn;           /* the first run, or the first of the stop block */
+} hw__task_run;
 
 typedef struct hw__runner {
-    hw_engine *engine;
+    hw__task_context context;
     struct hw__dispatcher *dispatcher; /* is told when a task with an `event` has been cleaned up */
     uint32_t max_tasks, max_depth;
 
     hw__task_table table;
     hw__schedule schedule;
-    hw__run *innermost;
+    hw__task_run *innermost;
     bool steered; /* set by whoever is about to start, steer or freeze tasks */
     uint32_t alive;
     uint32_t reserved; /* how many the schedule has room for */
     uint32_t depth;    /* of starts inside starts */
 } hw__runner;
 
-static inline const hw__run *hw__run_of(const hw_task *task) {
-    return (const hw__run *)task;
+static inline const hw__task_run *hw__task_run_of(const hw_task *task) {
+    return (const hw__task_run *)task;
 }
 
 static inline hw__task *hw__running_task(const hw_task *task) {
-    const hw__run *run = hw__run_of(task);
+    const hw__task_run *run = hw__task_run_of(task);
     return hw__task_of(&run->runner->table, run->coroutine);
 }
 

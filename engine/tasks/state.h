@@ -17,13 +17,9 @@ struct hw__tasks {
     bool closed;
 };
 
-/** Lets a public function, named `where`, change tasks: HW_OK, or the error that it has reported.
- */
-hw_result hw__tasks_enter(hw_engine *engine, const char *where);
-
-/** Checks all of a task's descriptor but `variables`. `prefix` comes before a field's name. */
-hw_result hw__tasks_check_desc(hw_engine *engine, const hw_task_desc *desc, const char *where,
-                               const char *prefix);
+/** Any thread: reports a firing that the inbox has refused, and returns its code. */
+hw_result hw__tasks_refuse(hw__tasks *tasks, hw__firing firing, const hw_event *event,
+                           bool on_updater);
 
 /** Logs the firings that other threads were refused. */
 void hw__tasks_report_refusals(hw__tasks *tasks);

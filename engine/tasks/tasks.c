@@ -1,19 +1,17 @@
 #include "engine/tasks/state.h"
 
 #include "base/common.h"
-#include "engine/engine.h"
 
 enum { DEFAULT_MAX_TASKS = 1 << 22, DEFAULT_MAX_TASK_DEPTH = 64, DEFAULT_MAX_EVENT_TYPES = 256 };
 
-hw__tasks *hw__tasks_create(hw_engine *engine) {
-    const hw_allocator *allocator = &engine->desc.allocator;
-    const hw_limits *limits = &engine->desc.limits;
+hw__tasks *hw__tasks_create(const hw__task_context *context, const hw_limits *limits) {
+    const hw_allocator *allocator = context->allocator;
     hw__tasks *tasks = HW__NEW(allocator, hw__tasks);
     if (!tasks) {
         return NULL;
     }
     tasks->runner = (hw__runner){
-        .engine = engine,
+        .context = *context,
         .dispatcher = &tasks->dispatcher,
         .max_tasks = HW__OR(limits->max_tasks, DEFAULT_MAX_TASKS),
         .max_depth = HW__OR(limits->max_task_depth, DEFAULT_MAX_TASK_DEPTH),
@@ -37,7 +35,7 @@ void hw__tasks_close(hw__tasks *tasks) {
 
 void hw__tasks_destroy(hw__tasks *tasks) {
     if (tasks) {
-        const hw_allocator *allocator = &tasks->runner.engine->desc.allocator;
+        const hw_allocator *allocator = tasks->runner.context.allocator;
         hw__inbox_free(&tasks->inbox, allocator);
         hw__runner_free(&tasks->runner);
         hw__free(allocator, tasks);
@@ -46,8 +44,7 @@ void hw__tasks_destroy(hw__tasks *tasks) {
 
 void hw__tasks_begin_frame(hw__tasks *tasks) {
     hw__runner *runner = &tasks->runner;
-    hw__schedule_begin_frame(&runner->schedule, &runner->table,
-                             &runner->engine->updater.frame.time);
+    hw__schedule_begin_frame(&runner->schedule, &runner->table, runner->context.time);
 }
 
 void hw__tasks_dispatch_events(hw__tasks *tasks) {
@@ -64,19 +61,4 @@ hw_ns hw__tasks_idle_ns(hw__tasks *tasks) {
     const hw_ns idle_ns = hw__schedule_rest(&tasks->runner.schedule);
     const bool has_events = tasks->dispatcher.startable || hw__inbox_has_events(&tasks->inbox);
     return has_events ? 0 : idle_ns;
-}
-
-hw_result hw__tasks_enter(hw_engine *engine, const char *where) {
-    if (!hw__on_updater(engine, where)) {
-        return hw__refusal(engine);
-    }
-    if (engine->tasks->closed) {
-        return hw__fail(&engine->updater.reporter, HW_ERROR_STATE, "%s: the engine is closing",
-                        where);
-    }
-    engine->tasks->runner.steered = true;
-    if (engine->tasks->runner.schedule.resting) {
-        hw_engine_wake(engine);
-    }
-    return HW_OK;
 }

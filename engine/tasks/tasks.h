@@ -2,12 +2,14 @@
  * calls of a frame are made, in this order, in each frame that is not held. */
 #pragma once
 
-#include <headway/core.h>
+#include <headway/engine.h>
+
+#include "engine/tasks/context.h"
 
 typedef struct hw__tasks hw__tasks;
 
-/** NULL if there is no memory. Of the engine, only `desc` need be filled in yet. */
-hw__tasks *hw__tasks_create(hw_engine *engine);
+/** NULL if there is no memory. */
+hw__tasks *hw__tasks_create(const hw__task_context *context, const hw_limits *limits);
 
 /** Refuses further firings, discards the events that wait, and kills every task, which releases its
  *  wants. Firing stays safe until hw__tasks_destroy. Closing twice does nothing. */

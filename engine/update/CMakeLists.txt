@@ -1,1 +1,2 @@
-target_sources(headway PRIVATE drawers.c input.c timeline.c updater.c)
+target_sources(headway PRIVATE
+  canvas.c drawers.c hold.c input.c packet.c timeline.c updater.c)

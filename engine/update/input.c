@@ -53,10 +53,6 @@ void hw__input_queue_free(hw__input_queue *queue, const hw_allocator *allocator)
 
 /* ---- The state ---- */
 
-void hw__input_init(hw_input *input) {
-    *input = (hw_input){.scale = 1, .focused = true, .visible = true};
-}
-
 static void set_button(hw_input *input, size_t button, bool down) {
     input->pressed[button] |= down && !input->down[button];
     input->released[button] |= !down && input->down[button];
@@ -86,7 +82,7 @@ static void apply_to_gamepad(hw_gamepad *gamepad, const hw_input_event *event) {
     }
 }
 
-void hw__input_apply(hw_input *input, hw_input_event *event) {
+static void apply(hw_input *input, hw_input_event *event) {
     switch (event->type) {
     case HW_INPUT_BUTTON:
         set_button(input, event->button, event->on);
@@ -143,4 +139,33 @@ void hw__input_forget_changes(hw_input *input) {
     }
     input->events = NULL;
     input->event_count = 0;
+}
+
+/* ---- The updater's copies of it ---- */
+
+void hw__inputs_init(hw__inputs *inputs) {
+    const hw_input first = {.scale = 1, .focused = true, .visible = true};
+    *inputs = (hw__inputs){.step = first, .update = first, .held = first};
+}
+
+void hw__inputs_apply(hw__inputs *inputs, hw_input_event *event) {
+    apply(&inputs->step, event);
+    apply(&inputs->update, event);
+}
+
+const hw_input *hw__inputs_for_update(hw__inputs *inputs) {
+    inputs->update.events = inputs->unseen.events.items;
+    inputs->update.event_count = inputs->unseen.events.count;
+    return &inputs->update;
+}
+
+const hw_input *hw__inputs_for_hold(hw__inputs *inputs) {
+    inputs->held = inputs->update;
+    hw__input_forget_changes(&inputs->held);
+    return &inputs->held;
+}
+
+void hw__inputs_end_update(hw__inputs *inputs) {
+    hw__input_forget_changes(&inputs->update);
+    hw__input_queue_reset(&inputs->unseen);
 }

@@ -22,11 +22,24 @@ hw_result hw__input_queue_push(hw__input_queue *queue, const hw_input_event *eve
 void hw__input_queue_reset(hw__input_queue *queue);
 void hw__input_queue_free(hw__input_queue *queue, const hw_allocator *allocator);
 
+/** Input gathers separately for the steps and for `update`, which look at different times. */
+typedef struct hw__inputs {
+    hw_input step, update;
+    hw_input held;          /* for the drawers of a held frame: how things stand, with no changes */
+    hw__input_queue unseen; /* by `update` */
+} hw__inputs;
+
 /** The state before any change: focused and visible, with no size. */
-void hw__input_init(hw_input *input);
+void hw__inputs_init(hw__inputs *inputs);
 
 /** Applies a change, and fills in its `modifiers` and `pointer`. */
-void hw__input_apply(hw_input *input, hw_input_event *event);
+void hw__inputs_apply(hw__inputs *inputs, hw_input_event *event);
+
+const hw_input *hw__inputs_for_update(hw__inputs *inputs);
+const hw_input *hw__inputs_for_hold(hw__inputs *inputs);
+
+/** At the end of a frame that ran `update`. */
+void hw__inputs_end_update(hw__inputs *inputs);
 
 /** Forgets what has happened, and keeps how things stand. */
 void hw__input_forget_changes(hw_input *input);

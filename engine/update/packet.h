@@ -4,6 +4,7 @@
 #include <headway/stats.h>
 #include <headway/window.h>
 
+#include "engine/update/hold.h"
 #include "engine/update/input.h"
 #include "render/resources/commands.h"
 #include "threads/queue.h"
@@ -13,6 +14,9 @@ typedef struct hw__window_requests {
     HW__ARRAY(hw_window_request) list;
     hw__arena text;
 } hw__window_requests;
+
+void hw__window_requests_reset(hw__window_requests *requests);
+void hw__window_requests_free(hw__window_requests *requests, const hw_allocator *allocator);
 
 typedef struct hw__packet {
     /* From the render thread, which fills these in before it offers the buffer. */
@@ -29,8 +33,10 @@ typedef struct hw__packet {
     hw__window_requests window;
     hw_pacing pacing;
     hw_ns idle_ns; /* how long on-demand pacing may sleep after this frame */
-    bool blank;    /* a deterministic frame that found content missing: not to be shown */
-    bool last;     /* of the run */
+    hw__frame_fate fate;
+    bool last; /* of the run */
     HW__ARRAY(hw_drawer_stats) drawers;
     hw_frame_stats stats; /* the render thread adds its part */
 } hw__packet;
+
+void hw__packet_free(hw__packet *packet, const hw_allocator *allocator);

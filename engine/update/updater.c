@@ -1,242 +1,231 @@
-/* The updater's frame. It is the same function on a thread of its own and inline. */
-#include "engine/engine.h"
+#include "engine/update/updater.h"
 
-static void take_input(hw_engine *engine, hw__input_queue *arrived) {
-    hw__updater *updater = &engine->updater;
+#include "base/common.h"
+#include "threads/clock.h"
+
+void hw__updater_init(hw__updater *updater, const hw__shared *shared, hw_engine *engine) {
+    const hw_engine_desc *desc = shared->desc;
+    const bool hosted = desc->backend == HW_BACKEND_HOSTED;
+    *updater = (hw__updater){
+        .shared = shared,
+        .activity.thread_name = HW__UPDATER_THREAD,
+        .hold.state = desc->time.skip_start_hold ? HW__HOLD_NONE : HW__HOLD_LOADING,
+        .canvas = {.clock = &desc->time.clock,
+                   .activity = &updater->activity,
+                   .drawers = {.allocator = &desc->allocator,
+                               .reporter = &updater->reporter,
+                               .names = &updater->names,
+                               .limit = desc->limits.max_drawers},
+                   .recorder = {.resources = shared->resources,
+                                .limits = &desc->limits,
+                                .default_clear = hosted ? HW_CLEAR_NONE : HW_CLEAR_ALL},
+                   .glyphs.resources = shared->resources},
+        .frame = {.engine = engine,
+                  .time = &updater->time,
+                  .input = &updater->input.held,
+                  .recorder = &updater->canvas.recorder,
+                  .wants = &updater->update_wants,
+                  .reporter = &updater->reporter},
+        .finished_ns = hw__clock_now(&desc->time.clock),
+        .pacing = desc->pacing,
+    };
+    hw__timeline_init(&updater->timeline, &updater->time, &desc->time);
+    hw__inputs_init(&updater->input);
+    hw__updater_take_role(updater);
+}
+
+bool hw__updater_create_tasks(hw__updater *updater) {
+    const hw__task_context context = {
+        .allocator = &updater->shared->desc->allocator,
+        .reporter = &updater->reporter,
+        .activity = &updater->activity,
+        .content = updater->shared->content,
+        .time = &updater->time,
+        .frame = &updater->frame,
+        .maker = &updater->frame.wants,
+    };
+    updater->tasks = hw__tasks_create(&context, &updater->shared->desc->limits);
+    return updater->tasks != NULL;
+}
+
+void hw__updater_free(hw__updater *updater) {
+    const hw_allocator *allocator = &updater->shared->desc->allocator;
+    hw__tasks_destroy(updater->tasks);
+    hw__canvas_free(&updater->canvas);
+    hw__input_queue_free(&updater->input.unseen, allocator);
+    hw__window_requests_free(&updater->window, allocator);
+    hw__names_free(&updater->names, allocator);
+}
+
+/* ---- What has come since the frame before ---- */
+
+static hw__content_frame admit_content(const hw__shared *shared) {
+    const bool together = shared->desc->time.deterministic;
+    const bool all_arrived = hw__content_admit(shared->content, together);
+    const hw__content_frame frame =
+        together && !all_arrived ? HW__CONTENT_GATHERING : HW__CONTENT_NEW_FRAME;
+    hw__content_begin_frame(shared->content, frame);
+    return frame;
+}
+
+static void take_input(hw__updater *updater, hw__input_queue *arrived) {
+    const hw_engine_desc *desc = updater->shared->desc;
     for (uint32_t i = 0; i < arrived->events.count; i++) {
         hw_input_event *event = &arrived->events.items[i];
-        hw__input_apply(&updater->step_input, event);
-        hw__input_apply(&updater->frame_input, event);
-        hw__input_queue_push(&updater->unseen, event, &engine->desc.allocator,
-                             engine->desc.limits.max_input_events, &updater->reporter);
-        if (event->type == HW_INPUT_CLOSE && engine->desc.window.confirm_close) {
-            updater->holding = false; /* or a load that never ends would keep the window open */
+        hw__inputs_apply(&updater->input, event);
+        hw__input_queue_push(&updater->input.unseen, event, &desc->allocator,
+                             desc->limits.max_input_events, &updater->reporter);
+        if (event->type == HW_INPUT_CLOSE && desc->window.confirm_close) {
+            hw__hold_abandon(&updater->hold); /* or a load that never ends keeps the window open */
         }
     }
-}
-
-/* Calls `step` or `update`, whose wants stand until it is next called. */
-static void call_host(hw_engine *engine, void (*callback)(hw_frame *, void *), const char *name,
-                      hw__wants *wants) {
-    hw__updater *updater = &engine->updater;
-    updater->frame.wants = wants;
-    hw__wants_release(engine->content, wants);
-    if (callback) {
-        const hw__scope scope = hw__activity_enter(&updater->activity, HW__DOING_CALLBACK, name);
-        callback(&updater->frame, engine->desc.user);
-        hw__activity_leave(&updater->activity, scope);
-    }
-}
-
-static void run_steps(hw_engine *engine, uint64_t count) {
-    hw__updater *updater = &engine->updater;
-    updater->frame.input = &updater->step_input;
-    for (uint64_t i = 0; i < count; i++) {
-        call_host(engine, engine->desc.step, "step", &updater->step_wants);
-        hw__input_forget_changes(&updater->step_input);
-        updater->frame.time.steps++;
-    }
-}
-
-static void run_update(hw_engine *engine) {
-    hw__updater *updater = &engine->updater;
-    updater->frame_input.events = updater->unseen.events.items;
-    updater->frame_input.event_count = updater->unseen.events.count;
-    updater->frame.input = &updater->frame_input;
-    call_host(engine, engine->desc.update, "update", &updater->update_wants);
-}
-
-static void simulate(hw_engine *engine, const hw__packet *packet) {
-    hw__updater *updater = &engine->updater;
-    const uint64_t steps = hw__timeline_advance(&updater->timeline, &updater->frame.time,
-                                                packet->show_ns, packet->slept_ns);
-    hw__tasks_begin_frame(engine->tasks);
-    run_steps(engine, steps);
-    run_update(engine);
-    hw__tasks_dispatch_events(engine->tasks);
-    hw__tasks_run(engine->tasks);
-}
-
-static void stand_still(hw_engine *engine, const hw__packet *packet) {
-    hw__updater *updater = &engine->updater;
-    hw__timeline_hold(&updater->timeline, &updater->frame.time, packet->show_ns);
-    updater->held_input = updater->frame_input;
-    hw__input_forget_changes(&updater->held_input);
-    updater->frame.input = &updater->held_input;
-}
-
-static void run_drawers(hw_engine *engine, hw__packet *packet) {
-    hw__updater *updater = &engine->updater;
-    hw__drawers_tidy(&updater->drawers);
-    const uint32_t count = updater->drawers.list.count;
-    const bool has_stats = HW__ARRAY_RESERVE(&engine->desc.allocator, &packet->drawers, count);
-    hw_ns start_ns = count > 0 ? hw__now(engine) : 0;
-    packet->drawers.count = 0;
-    updater->frame.wants = NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        const hw__drawer drawer = updater->drawers.list.items[i];
-        if (!drawer.enabled) {
-            continue;
-        }
-        const uint32_t queued_before = updater->recorder.depths.count;
-        const hw__scope scope =
-            hw__activity_enter(&updater->activity, HW__DOING_DRAWER, drawer.desc.name);
-        drawer.desc.draw(&updater->frame, drawer.desc.user);
-        hw__activity_leave(&updater->activity, scope);
-
-        const hw_ns end_ns = hw__now(engine);
-        if (has_stats) {
-            packet->drawers.items[packet->drawers.count++] =
-                (hw_drawer_stats){drawer.desc.name, end_ns - start_ns,
-                                  updater->recorder.depths.count - queued_before};
-        }
-        start_ns = end_ns;
-    }
-    updater->frame.wants = &updater->update_wants;
 }
 
 /* A deterministic run sees each read-back at the one frame by which it has always arrived. */
-static void deliver_read_backs(hw_engine *engine) {
-    const uint64_t frame = engine->updater.frame.time.frame;
+static void deliver_read_backs(const hw__shared *shared, uint64_t frame) {
     const uint64_t drawn = frame > 0 ? frame - 1 : 0;
-    hw__read_backs_deliver(&engine->read_backs,
-                           engine->desc.time.deterministic ? drawn : UINT64_MAX);
+    hw__read_backs_deliver(shared->read_backs,
+                           shared->desc->time.deterministic ? drawn : UINT64_MAX);
 }
 
-/* Returns whether time moves in this frame. */
-static bool begin_hold(hw__updater *updater, bool all_arrived) {
-    if (updater->hold_asked && !updater->completing) {
-        updater->hold_asked = false;
-        updater->holding = true;
-    }
-    updater->frame.time.holding = updater->holding || (updater->completing && !all_arrived);
-    return !updater->holding && !updater->completing;
-}
+/* ---- The host's code ---- */
 
-/* Returns whether this frame counts, and sets what the next will do. */
-static bool end_hold(hw_engine *engine, hw__packet *packet) {
-    hw__updater *updater = &engine->updater;
-    const bool settled = hw__content_progress(engine->content).pending == 0;
-    const bool shows_hold = updater->frame.time.holding;
-    const bool counts = !shows_hold && (settled || !engine->desc.time.deterministic);
-    packet->blank = !counts && !shows_hold;
-    updater->completing = !counts && !updater->holding;
-    updater->holding = updater->holding && !settled;
-    packet->last = updater->quit_asked && !updater->completing;
-    updater->quit_asked = updater->quit_asked && !packet->last;
-    return counts;
-}
-
-/* A held frame is read back only if one of its own drawers asks. */
-static bool is_asked_for(const hw_engine *engine, const hw__node *earlier_reads) {
-    return !engine->desc.time.deterministic && engine->read_backs.asked != earlier_reads;
-}
-
-static void finish_picture(hw_engine *engine, hw__packet *packet, bool takes_read_backs) {
-    hw__updater *updater = &engine->updater;
-    if (!packet->blank && updater->recorder.depths.count > 0) {
-        const hw__scope scope = hw__activity_enter(&updater->activity, HW__DOING_ENGINE, "sort");
-        hw__batcher_run(&updater->batcher, &updater->recorder);
+/* Calls `step` or `update`, whose wants stand until it is next called. */
+static void call_host(hw__updater *updater, void (*callback)(hw_frame *, void *), const char *name,
+                      hw__wants *wants) {
+    updater->frame.wants = wants;
+    hw__wants_release(updater->shared->content, wants);
+    if (callback) {
+        const hw__scope scope = hw__activity_enter(&updater->activity, HW__DOING_CALLBACK, name);
+        callback(&updater->frame, updater->shared->desc->user);
         hw__activity_leave(&updater->activity, scope);
     }
-    hw__recorder_end(&updater->recorder);
-    hw__resources_end_frame(&engine->resources, &packet->commands);
-    if (takes_read_backs) {
-        packet->read_backs =
-            hw__read_backs_attach(&engine->read_backs, &packet->list, updater->frame.time.frame);
+}
+
+static void run_steps(hw__updater *updater, uint64_t count) {
+    updater->frame.input = &updater->input.step;
+    for (uint64_t i = 0; i < count; i++) {
+        call_host(updater, updater->shared->desc->step, "step", &updater->step_wants);
+        hw__input_forget_changes(&updater->input.step);
+        updater->time.steps++;
+    }
+}
+
+static void simulate(hw__updater *updater, const hw__packet *packet) {
+    const uint64_t steps =
+        hw__timeline_advance(&updater->timeline, &updater->time, packet->show_ns, packet->slept_ns);
+    hw__tasks_begin_frame(updater->tasks);
+    run_steps(updater, steps);
+    updater->frame.input = hw__inputs_for_update(&updater->input);
+    call_host(updater, updater->shared->desc->update, "update", &updater->update_wants);
+    hw__tasks_dispatch_events(updater->tasks);
+    hw__tasks_run(updater->tasks);
+}
+
+static void stand_still(hw__updater *updater, const hw__packet *packet) {
+    hw__timeline_hold(&updater->timeline, &updater->time, packet->show_ns);
+    updater->frame.input = hw__inputs_for_hold(&updater->input);
+}
+
+/* ---- What goes to the render thread ---- */
+
+/* A held frame is read back only if one of its own drawers asks. */
+static void pack_read_backs(hw__updater *updater, hw__packet *packet, const hw__node *earlier) {
+    hw__read_backs *reads = updater->shared->read_backs;
+    const bool asked_for = !updater->shared->desc->time.deterministic && reads->asked != earlier;
+    if (packet->fate == HW__FRAME_COUNTS || asked_for) {
+        packet->read_backs = hw__read_backs_attach(reads, &packet->list, updater->time.frame);
     } else {
-        hw__read_backs_postpone(&engine->read_backs);
+        hw__read_backs_postpone(reads);
     }
 }
 
 /* How long an on-demand engine may sleep. Virtual time passes only in frames, so a deterministic
  * one keeps them coming for as long as a task or a read-back waits for a later one. */
-static hw_ns idle_ns(hw_engine *engine) {
-    const hw_ns tasks_ns = hw__tasks_idle_ns(engine->tasks);
-    const bool waits = tasks_ns != HW_FOREVER || engine->read_backs.returned;
-    return engine->desc.time.deterministic && waits ? 0 : tasks_ns;
+static hw_ns idle_ns(const hw__updater *updater) {
+    const hw_ns tasks_ns = hw__tasks_idle_ns(updater->tasks);
+    const bool waits = tasks_ns != HW_FOREVER || updater->shared->read_backs->returned;
+    return updater->shared->desc->time.deterministic && waits ? 0 : tasks_ns;
 }
 
-static void pack_requests(hw_engine *engine, hw__packet *packet, bool needs_another) {
-    hw__updater *updater = &engine->updater;
+static void pack_requests(hw__updater *updater, hw__packet *packet, bool needs_another) {
     HW__SWAP(hw__window_requests, packet->window, updater->window);
-    updater->window.list.count = 0;
-    hw__arena_reset(&updater->window.text);
+    hw__window_requests_reset(&updater->window);
     packet->pacing = updater->pacing;
-    packet->idle_ns =
-        needs_another || updater->pacing.mode != HW_PACING_ON_DEMAND ? 0 : idle_ns(engine);
+    packet->last = updater->quit_asked && !hw__hold_owes_frame(&updater->hold);
+    updater->quit_asked = updater->quit_asked && !packet->last;
+    const bool may_sleep = updater->pacing.mode == HW_PACING_ON_DEMAND && !needs_another &&
+                           packet->fate == HW__FRAME_COUNTS;
+    packet->idle_ns = may_sleep ? idle_ns(updater) : 0;
 }
 
-static void pack_stats(hw_engine *engine, hw__packet *packet, bool counts, hw_ns started_ns) {
-    hw__updater *updater = &engine->updater;
-    const hw_ns finished_ns = hw__now(engine);
+static void pack_stats(hw__updater *updater, hw__packet *packet, hw_ns started_ns) {
+    const hw__shared *shared = updater->shared;
+    const hw_ns finished_ns = hw__clock_now(&shared->desc->time.clock);
     packet->stats = (hw_frame_stats){
-        .frame = updater->frame.time.frame,
-        .held = !counts,
+        .frame = updater->time.frame,
+        .held = packet->fate != HW__FRAME_COUNTS,
         .animation_ns = HW__MAX(packet->show_ns, updater->timeline.last_ns),
         .updater_busy_ns = finished_ns - started_ns,
         .updater_wait_ns = started_ns - updater->finished_ns,
         .primitives = packet->list.instances.count,
         .draw_calls = packet->list.batches.count,
-        .load_queue = hw__content_progress(engine->content).pending,
-        .resident_bytes = hw__content_stats(engine->content)->resident_bytes,
+        .load_queue = hw__content_progress(shared->content).pending,
+        .resident_bytes = hw__content_stats(shared->content)->resident_bytes,
         .drawers = packet->drawers.items,
         .drawer_count = packet->drawers.count,
     };
     updater->finished_ns = finished_ns;
 }
 
-static void forget_input(hw__updater *updater) {
-    hw__input_forget_changes(&updater->frame_input);
-    hw__input_queue_reset(&updater->unseen);
-}
+/* ---- The frame ---- */
 
-static void prepare_frame(hw_engine *engine, hw__packet *packet) {
-    hw__updater *updater = &engine->updater;
-    const hw_ns started_ns = hw__now(engine);
+static void prepare_frame(hw__updater *updater, hw__packet *packet) {
+    const hw__shared *shared = updater->shared;
+    const hw_ns started_ns = hw__clock_now(&shared->desc->time.clock);
 
-    hw__profile_absorb(engine->profile);
-    const bool deterministic = engine->desc.time.deterministic;
-    const bool all_arrived = hw__content_admit(engine->content, deterministic);
-    const hw__content_frame content_frame =
-        deterministic && !all_arrived ? HW__CONTENT_GATHERING : HW__CONTENT_NEW_FRAME;
-    hw__content_begin_frame(engine->content, content_frame);
-    take_input(engine, &packet->input);
-    hw__recorder_begin(&updater->recorder, &packet->list, updater->frame_input.width,
-                       updater->frame_input.height);
-    deliver_read_backs(engine);
+    hw__profile_absorb(shared->profile);
+    const hw__content_frame content_frame = admit_content(shared);
+    take_input(updater, &packet->input);
+    hw__recorder_begin(&updater->canvas.recorder, &packet->list, updater->input.update.width,
+                       updater->input.update.height);
+    deliver_read_backs(shared, updater->time.frame);
 
-    const bool time_moves = begin_hold(updater, all_arrived);
-    const hw__node *earlier_reads = engine->read_backs.asked;
-    (time_moves ? simulate : stand_still)(engine, packet);
-    run_drawers(engine, packet);
+    hw__hold_begin_frame(&updater->hold, content_frame != HW__CONTENT_GATHERING);
+    updater->time.holding = hw__hold_is_shown(&updater->hold);
+    const bool time_moves = hw__hold_lets_time_move(&updater->hold);
+    const hw__node *earlier_reads = shared->read_backs->asked;
+    (time_moves ? simulate : stand_still)(updater, packet);
+    hw__canvas_run_drawers(&updater->canvas, &updater->frame, packet);
 
-    const bool content_needs_frame = hw__content_end_frame(engine->content, content_frame);
-    const bool counts = end_hold(engine, packet);
-    finish_picture(engine, packet, counts || is_asked_for(engine, earlier_reads));
-    pack_requests(engine, packet, !counts || !time_moves || content_needs_frame);
-    pack_stats(engine, packet, counts, started_ns);
+    const bool content_needs_frame = hw__content_end_frame(shared->content, content_frame);
+    const bool settled = hw__content_progress(shared->content).pending == 0;
+    packet->fate = hw__hold_end_frame(&updater->hold, settled, shared->desc->time.deterministic);
+    hw__canvas_finish(&updater->canvas, packet);
+    hw__resources_end_frame(shared->resources, &packet->commands);
+    pack_read_backs(updater, packet, earlier_reads);
+    pack_requests(updater, packet, !time_moves || content_needs_frame);
+    pack_stats(updater, packet, started_ns);
 
-    updater->frame.time.frame += counts;
+    updater->time.frame += packet->fate == HW__FRAME_COUNTS;
     if (time_moves) {
-        forget_input(updater);
+        hw__inputs_end_update(&updater->input);
     }
 }
 
-bool hw__updater_serve(hw_engine *engine) {
-    hw__packet *packet = hw__double_buffer_claim(&engine->frames, HW_FOREVER);
+bool hw__updater_serve(hw__updater *updater) {
+    hw__double_buffer *frames = updater->shared->frames;
+    hw__packet *packet = hw__double_buffer_claim(frames, HW_FOREVER);
     if (packet->dismiss) {
         return false;
     }
-    hw__become_updater(engine);
-    const hw__scope scope =
-        hw__activity_enter(&engine->updater.activity, HW__DOING_ENGINE, "frame");
-    prepare_frame(engine, packet);
-    hw__activity_leave(&engine->updater.activity, scope);
+    hw__updater_take_role(updater);
+    const hw__scope scope = hw__activity_enter(&updater->activity, HW__DOING_ENGINE, "frame");
+    prepare_frame(updater, packet);
+    hw__activity_leave(&updater->activity, scope);
     /* Said now, since the render thread may take over this record as soon as it has the frame. */
-    hw__activity_set(&engine->updater.activity, HW__DOING_WAIT,
-                     engine->renderer.activity.thread_name);
-    hw__cease_updater(engine);
-    hw__double_buffer_publish(&engine->frames);
+    hw__activity_set(&updater->activity, HW__DOING_WAIT, HW__RENDER_THREAD);
+    hw__updater_leave_role(updater);
+    hw__double_buffer_publish(frames);
     return true;
 }

@@ -1,6 +1,7 @@
 #include "tests/engine/stress_host.h"
 
 #include "engine/display/present.h"
+#include "engine/engine.h"
 #include "tests/support/random.h"
 
 #include <pthread.h>
@@ -350,7 +351,7 @@ static void push_some_input(host *it) {
 /* As when a window is uncovered. All that the front frame names must still be there. */
 static void redraw(host *it) {
     it->engine->renderer.backend->window->damaged = true;
-    hw__present_again(it->engine);
+    hw__present_again(&it->engine->renderer);
 }
 
 static void drive(host *it) {

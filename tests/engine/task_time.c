@@ -28,17 +28,17 @@ static hw_task_id start_tally(tally *it, hw_task_desc desc) {
 
 /* Only the tasks' part of a frame, which makes nearly two million of them affordable. */
 static void run_tasks_at(hw_ns real_ns) {
-    hw_time *time = &engine->updater.frame.time;
+    hw_time *time = &engine->updater.time;
     time->real_delta_ns = real_ns - time->real_ns;
     time->real_ns = real_ns;
-    hw__tasks_begin_frame(engine->tasks);
-    hw__tasks_run(engine->tasks);
+    hw__tasks_begin_frame(engine->updater.tasks);
+    hw__tasks_run(engine->updater.tasks);
 }
 
 START_TEST(a_16_hz_task_runs_960_times_in_60_s_at_every_frame_rate) {
     rig_open(FRAME_NS);
     for (int rate_hz = 15; rate_hz <= 240; rate_hz++) {
-        const hw_ns start_ns = engine->updater.frame.time.real_ns;
+        const hw_ns start_ns = engine->updater.time.real_ns;
         tally it = {0};
         const hw_task_id id = start_tally(&it, (hw_task_desc){.period_ns = HW_HZ(16)});
         for (int frame = 1; frame <= 60 * rate_hz; frame++) {

@@ -124,7 +124,7 @@ END_TEST
 /* Without frames, nothing is uploaded. */
 static void wait_for_uploads_queued(uint32_t count) {
     while (atomic_load(&world.engine->uploads.queued) < count) {
-        gate_wait(&world.engine->rouse);
+        gate_wait(&world.engine->wake.semaphore);
     }
 }
 

@@ -53,7 +53,7 @@ void rig_settle(hw_engine *engine) {
 /* Frames on the rig's clock take no time, and would leave none to a loader on the same core. */
 void rig_frame_and_yield(hw_engine *engine) {
     rig_frame(engine);
-    hw__semaphore_wait(&engine->rouse, HW_MS(1));
+    hw__semaphore_wait(&engine->wake.semaphore, HW_MS(1));
 }
 
 hw_mesh_desc rig_triangle(void) {

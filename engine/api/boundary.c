@@ -1,26 +1,26 @@
-/* Which thread may call what. The answers are the same with the updater inline as on a thread of
- * its own, so that a program which works on one core works on many. */
-#include "engine/engine.h"
+#include "engine/api/boundary.h"
 
+/* Inline, that thread is the updater and nothing else while it prepares a frame. */
 static bool is_renderer(const hw_engine *engine) {
-    return engine->render_thread == hw__this_thread() && !engine->renderer.in_update;
+    return engine->renderer.thread == hw__this_thread() &&
+           !(hw__is_updater(engine) && engine->renderer.run.pipeline == HW__PIPELINE_PREPARING);
 }
 
-hw__reporter *hw__renderer_reporter(hw_engine *engine) {
-    return hw__is_updater(engine) ? &engine->updater.reporter : &engine->renderer.reporter;
+static bool is_closed(const hw_engine *engine) {
+    return engine->renderer.run.state == HW__RUN_CLOSED;
 }
 
 /* A thread with no role has no reporter, and can only log. */
 static hw_result refuse(hw_engine *engine, hw_result code, const char *function, const char *why) {
     if (hw__is_updater(engine) || is_renderer(engine)) {
-        return hw__fail(hw__renderer_reporter(engine), code, "%s: %s", function, why);
+        return hw__fail(hw__renderer_reporter(&engine->renderer), code, "%s: %s", function, why);
     }
     hw__log(&engine->desc.logger, HW_LOG_ERROR, "%s: %s", function, why);
     return code;
 }
 
 hw_result hw__refusal(const hw_engine *engine) {
-    return is_renderer(engine) && engine->renderer.closed ? HW_ERROR_STATE : HW_ERROR_THREAD;
+    return is_renderer(engine) && is_closed(engine) ? HW_ERROR_STATE : HW_ERROR_THREAD;
 }
 
 HW__COLD void hw__refuse_updater(hw_engine *engine, const char *function) {
@@ -42,31 +42,24 @@ hw_result hw__check_renderer(hw_engine *engine, const char *function) {
                       "must be called from the thread that created the engine, and not from a "
                       "frame's callback");
     }
-    return engine->renderer.closed
-               ? refuse(engine, HW_ERROR_STATE, function, "the engine is closed")
-               : HW_OK;
+    return is_closed(engine) ? refuse(engine, HW_ERROR_STATE, function, "the engine is closed")
+                             : HW_OK;
 }
 
 hw_result hw__check_between_steps(hw_engine *engine, const char *function) {
-    const bool in_callback = hw__is_updater(engine)
-                                 ? !is_renderer(engine) || engine->renderer.in_call ||
-                                       hw__activity_is_in_host_code(&engine->updater.activity)
-                                 : is_renderer(engine) && engine->renderer.in_call;
+    const bool in_call = is_renderer(engine) && engine->renderer.run.state != HW__RUN_WITH_HOST &&
+                         !is_closed(engine);
+    const bool in_callback =
+        in_call ||
+        (hw__is_updater(engine) &&
+         (!is_renderer(engine) || hw__activity_is_in_host_code(&engine->updater.activity)));
     return in_callback ? refuse(engine, HW_ERROR_STATE, function, "called from inside a callback")
                        : hw__check_renderer(engine, function);
 }
 
-void hw__become_updater(hw_engine *engine) {
-    atomic_store_explicit(&engine->updater.thread, hw__this_thread(), memory_order_relaxed);
-}
-
-void hw__cease_updater(hw_engine *engine) {
-    atomic_store_explicit(&engine->updater.thread, HW__NO_THREAD, memory_order_relaxed);
-}
-
 hw_error hw_engine_last_error(hw_engine *engine) {
     if (hw__is_updater(engine) || is_renderer(engine)) {
-        return hw__renderer_reporter(engine)->error;
+        return hw__renderer_reporter(&engine->renderer)->error;
     }
     return (hw_error){0};
 }

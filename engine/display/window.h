@@ -1,0 +1,32 @@
+/* The render thread's traffic with the window: input on its way in, and requests on their way out.
+ */
+#pragma once
+
+#include "engine/display/wake.h"
+#include "engine/update/packet.h"
+
+typedef struct hw__window_state {
+    /* Set at creation. */
+    const hw_engine_desc *desc;
+    hw__wake *wake;
+    hw__window *system;
+
+    hw__input_queue input; /* since the last frame began */
+    int32_t width, height;
+    bool visible;
+} hw__window_state;
+
+static inline bool hw__window_can_show(const hw__window_state *window) {
+    return window->visible && window->width > 0 && window->height > 0;
+}
+
+/** Takes the input that has arrived, without waiting. */
+static inline void hw__window_poll(const hw__window_state *window) {
+    window->system->ops->poll(window->system, 0);
+}
+
+/** Checks a change, from the window or the host, and keeps it for the next frame. */
+hw_result hw__window_take_input(hw__window_state *window, const hw_input_event *event,
+                                hw__reporter *reporter);
+
+void hw__window_carry_out(const hw__window_state *window, const hw__window_requests *requests);
