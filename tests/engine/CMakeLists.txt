@@ -6,6 +6,9 @@ endforeach()
 
 headway_add_suite(exits test_tiles)
 headway_add_suite(wake_ups test_tiles)
+headway_add_suite(scheduling test_tiles)
+headway_wrap(test_engine_scheduling
+  clock_gettime clock_nanosleep nanosleep usleep hw__os_wait_on hw__os_is_runnable)
 headway_add_suite(disturbances test_rig)
 headway_wrap(test_engine_disturbances hw__usable_cores hw__clock_wait_until)
 

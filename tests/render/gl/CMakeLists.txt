@@ -13,3 +13,6 @@ headway_add_suite(window test_studio X11::X11 glfw ON_DISPLAY)
 target_compile_definitions(test_gl_window PRIVATE CLOSE_WINDOW="$<TARGET_FILE:close_window>")
 headway_wrap(test_gl_window glfwJoystickIsGamepad glfwGetGamepadState)
 add_dependencies(test_gl_window close_window)
+headway_add_suite(requests test_rig glfw ON_DISPLAY)
+headway_wrap(test_gl_requests glfwSwapInterval glfwSwapBuffers glfwGetProcAddress
+  glfwWaitEventsTimeout glfwPostEmptyEvent)
