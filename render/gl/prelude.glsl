@@ -1,5 +1,7 @@
 // What both stages of every shader are given. The block is engine_block in uniforms.c.
-layout(std140) uniform hw_engine_uniforms {
+layout(std140) uniform; // the default for every block, the host's too
+
+uniform hw_engine_uniforms {
     mat4 hw_view;
     mat4 hw_projection;
     mat4 hw_view_projection;

@@ -4,10 +4,11 @@ layout(location = 1) in vec3 normal;
 layout(location = 2) in vec2 uv;
 layout(location = 3) in vec4 color;
 
-out vec3 v_world;
-out vec3 v_normal;
+// A centroid stays within a multisampled triangle, but gives poor derivatives for choosing a mipmap.
+centroid out vec3 v_world;
+centroid out vec3 v_normal;
 out vec2 v_uv;
-out vec4 v_color;
+centroid out vec4 v_color;
 
 void main() {
     v_world = hw_world(position);

@@ -1,7 +1,7 @@
 uniform sampler2D hw_texture0;
 
 in vec2 v_uv;
-in vec4 v_color;
+centroid in vec4 v_color;
 out vec4 pixel;
 
 void main() {

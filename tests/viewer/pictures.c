@@ -20,6 +20,10 @@ static bool is_train_red(const stbi_uc *rgb) {
     return rgb[0] > 2 * rgb[1] && rgb[0] > 2 * rgb[2];
 }
 
+static bool is_nearly_black(const stbi_uc *rgb) {
+    return rgb[1] < 36;
+}
+
 /* The share of the pixels in one quarter of a picture, or in all of it, that pass a test. */
 typedef enum part { TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT, WHOLE } part;
 
@@ -59,5 +63,14 @@ START_TEST(high_quality_draws_without_complaint) {
     ck_assert_double_gt(share_of("high.png", BOTTOM_LEFT, is_green), 0.3);
 }
 
-SUITE(TEST(one_core_runs_inline_and_draws_the_same_bytes),
+/* Far trees are slivers, which multisampling shades at points outside them. */
+START_TEST(a_multisampled_forest_has_no_dark_specks) {
+    ASSERT_SUCCEEDS("headway-viewer --headless --deterministic --no-hud --quality high "
+                    "--size 128x72 --camera overview --start 5 --screenshot forest.png");
+    ck_assert_double_gt(share_of("forest.png", TOP_LEFT, is_green), 0.5);
+    ck_assert_double_eq(share_of("forest.png", WHOLE, is_nearly_black), 0);
+}
+
+SUITE(TEST(a_multisampled_forest_has_no_dark_specks),
+      TEST(one_core_runs_inline_and_draws_the_same_bytes),
       TEST(high_quality_draws_without_complaint))

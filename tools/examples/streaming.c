@@ -16,8 +16,8 @@ static const hw_shader_desc GROUND_SHADER = {
     .name = "ground",
     .vertex = "layout(location = 0) in vec3 position;\n"
               "layout(location = 1) in vec3 normal;\n"
-              "out vec3 world, up;\n"
-              "out float height;\n"
+              "centroid out vec3 world, up;\n"
+              "centroid out float height;\n"
               "void main() {\n"
               "    height = position.y;\n"
               "    world = hw_world(vec3(position.x, max(height, 0), position.z));\n"
@@ -25,8 +25,8 @@ static const hw_shader_desc GROUND_SHADER = {
               "    gl_Position = hw_clip(world);\n"
               "}",
     .fragment =
-        "in vec3 world, up;\n"
-        "in float height;\n"
+        "centroid in vec3 world, up;\n"
+        "centroid in float height;\n"
         "out vec4 color;\n"
         "void main() {\n"
         "    vec3 grass = vec3(0.25, 0.5, 0.15), rock = vec3(0.5, 0.45, 0.4);\n"

@@ -178,7 +178,57 @@ START_TEST(packed_and_missing_attributes_read_as_documented) {
 }
 END_TEST
 
-SUITE(TEST(a_shader_works_as_editors_save_it),
+/* Slivers half a pixel high, whose grey runs from the background's to a lighter one. */
+static void slivers(hw_frame *frame) {
+    hw_pass_begin(frame, &(hw_pass_desc){.camera = flat_camera(),
+                                         .light = &(hw_light){.ambient = {1, 1, 1}},
+                                         .clear_color = {0.5f, 0.5f, 0.5f, 1}});
+    const hw_vertex corners[] = {{.position = {0, 0}, .color = {0x80, 0x80, 0x80, 0xff}},
+                                 {.position = {64, 3}, .color = {0x80, 0x80, 0x80, 0xff}},
+                                 {.position = {0, 0.5f}, .color = {0xc0, 0xc0, 0xc0, 0xff}}};
+    const hw_mesh mesh =
+        hw_mesh_create(studio.engine, &(hw_mesh_desc){.vertices = corners, .vertex_count = 3});
+    for (int row = 0; row < 60; row++) {
+        hw_draw(frame,
+                &(hw_draw_desc){.mesh = mesh, .material = material, .position = {0, row * 1.01}});
+    }
+}
+
+START_TEST(ready_made_shaders_keep_within_the_corners_colours_when_multisampled) {
+    studio_open((hw_engine_desc){.backend = HW_BACKEND_HEADLESS,
+                                 .window = {.samples = 4, .software_samples = 4}});
+    for (int lit = 0; lit < 2; lit++) {
+        material = lit ? studio.builtins->lit : studio.builtins->unlit;
+        shoot(slivers);
+        int shaded = 0;
+        for (int32_t i = 0; i < STUDIO_SIZE * STUDIO_SIZE; i++) {
+            const int grey = (int)(pixel(i % STUDIO_SIZE, i / STUDIO_SIZE) & 0xff);
+            ck_assert_msg(grey >= 0x7f && grey <= 0xc0, "pixel %d is %x", i, grey);
+            shaded += grey > 0x84;
+        }
+        ck_assert_int_gt(shaded, 100);
+    }
+    studio_close();
+}
+END_TEST
+
+/* Mesa packs an array of floats tightly in a block of any other layout. */
+START_TEST(a_block_is_std140_unless_it_says_otherwise) {
+    const float values[2][4] = {{0}, {1}};
+    studio_open_headless();
+    pass.uniforms = HW_BYTES(values);
+    fill_with((hw_shader_desc){.vertex = VERTEX,
+                               .fragment =
+                                   "uniform hw_pass_uniforms { float values[2]; }; out vec4 color;"
+                                   "void main() { color = vec4(values[0], values[1], 0, 1); }"});
+    ASSERT_PIXEL(32, 32, GREEN);
+    studio_close();
+}
+END_TEST
+
+SUITE(TEST(a_block_is_std140_unless_it_says_otherwise),
+      TEST(ready_made_shaders_keep_within_the_corners_colours_when_multisampled),
+      TEST(a_shader_works_as_editors_save_it),
       TEST(a_failed_shader_is_explained_once_and_its_draws_are_skipped),
       TEST(a_uniform_block_reads_zeros_beyond_what_it_was_given),
       TEST(normals_stay_normal_under_uneven_and_mirroring_scales),

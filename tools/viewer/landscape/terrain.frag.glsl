@@ -3,13 +3,13 @@ uniform sampler2D hw_texture0; // colour, and water
 uniform sampler2D hw_texture1; // the normal's x and z, rock, and openness
 
 in vec3 world;
-in vec4 haze;
-in vec4 place;
+centroid in vec4 haze;
+centroid in vec4 place;
 out vec4 pixel;
 
 bool in_mouth(vec3 start, vec3 run) {
     vec3 offset = world - start;
-    float along = dot(offset.xz, run.xz) / dot(run.xz, run.xz);
+    float along = dot(offset.xz, run.xz) / max(dot(run.xz, run.xz), 1e-6); // an unused one is zero
     offset -= run * along;
     return along > 0.0 && along < 1.0 && length(offset.xz) < 3.4 && abs(offset.y - 3.2) < 3.7;
 }
@@ -26,13 +26,6 @@ vec3 water_color(vec3 view, vec2 ripple, float sun) {
 }
 
 void main() {
-#if VARIANT
-    for (int i = 0; i < 8; i += 2) {
-        if (in_mouth(mouths[i].xyz, mouths[i + 1].xyz)) {
-            discard;
-        }
-    }
-#endif
     // A tile's first mipmap is all but its parent's texture.
     vec4 color = textureLod(hw_texture0, place.xy, place.z);
     vec4 relief = textureLod(hw_texture1, place.xy, place.z);
@@ -65,4 +58,13 @@ void main() {
     vec3 lit = albedo * (daylight_on(normal, sun, relief.w) + headlight(world, normal));
     lit = mix(lit, water_color(world / away, ripple, sun), saturate(color.a * 12.0 - 5.5));
     pixel = vec4(tone_map(mix(lit, haze.rgb, haze.a)), 1.0);
+
+#if VARIANT
+    // Last, because a neighbour's derivatives are undefined once a pixel is discarded.
+    for (int i = 0; i < 8; i += 2) {
+        if (in_mouth(mouths[i].xyz, mouths[i + 1].xyz)) {
+            discard;
+        }
+    }
+#endif
 }

@@ -4,8 +4,8 @@ layout(location = 0) in vec4 position; // w: the parent's height
 layout(location = 1) in vec4 daylight; // zw: the parent's
 
 out vec3 world;
-out vec4 haze;
-out vec4 place; // texture coordinates, how far it has become its parent, and sunlight
+centroid out vec4 haze;
+centroid out vec4 place; // texture coordinates, how far it has become its parent, and sunlight
 
 void main() {
     float morph = smoothstep(hw_params.x, hw_params.y, length(hw_world(position.xyz)));

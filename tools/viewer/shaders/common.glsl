@@ -1,5 +1,9 @@
 // The light and the air, for both stages of every shader. RICH is 1 at high quality.
 // Colours are linear until `tone_map`. Positions are relative to the camera.
+//
+// With multisampling, a pixel's centre may lie outside its triangle, where a varying runs past its
+// values at the corners. So varyings are `centroid`, but for those that choose a mipmap: the
+// derivatives of a centroid are poor.
 
 // Mirrors vw_scene_uniforms in draw/scene.h.
 layout(std140) uniform hw_pass_uniforms {
@@ -81,6 +85,7 @@ vec3 daylight_on(vec3 normal, float sun, float openness) {
 
 // Rolls off highlights, and encodes for the display.
 vec3 tone_map(vec3 color) {
+    color = max(color, 0.0);
     return sqrt(color * (2.1 * color + 0.55) / (color * (2.0 * color + 1.05) + 0.62));
 }
 
@@ -96,7 +101,7 @@ float unshadowed(vec3 world, vec3 normal) {
     vec2 texel = 0.6 / vec2(textureSize(hw_texture3, 0));
     float lit = 0.0;
     for (int i = 0; i < 4; i++) {
-        lit += 0.25 * texture(hw_texture3, at + vec3(texel * (vec2(i & 1, i >> 1) * 2.0 - 1.0), 0.0));
+        lit += 0.25 * textureLod(hw_texture3, at + vec3(texel * (vec2(i & 1, i >> 1) * 2.0 - 1.0), 0.0), 0.0);
     }
     vec3 edge = abs(at - 0.5);
     return gap * mix(lit, 1.0, smoothstep(0.42, 0.5, max(edge.x, max(edge.y, edge.z))));

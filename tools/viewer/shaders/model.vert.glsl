@@ -12,16 +12,16 @@ layout(location = 7) in vec4 instance_exposure;
 #endif
 
 #if RICH
-out vec3 world;
-out vec4 facing;  // the normal, and gloss
-out vec4 surface; // albedo, and grain
-out vec3 light;   // sun, sky, and its own glow
+centroid out vec3 world;
+centroid out vec4 facing;  // the normal, and gloss
+centroid out vec4 surface; // albedo, and grain
+centroid out vec3 light;   // sun, sky, and its own glow
 out vec2 pattern; // where it is on its surface, in metres
-out vec4 haze;
+centroid out vec4 haze;
 flat out float opacity;
 #else
-out vec4 shaded;
-out vec3 pattern; // and its grain
+centroid out vec4 shaded;
+centroid out vec3 pattern; // and its grain
 #endif
 
 void main() {

@@ -1,5 +1,5 @@
 in vec2 within;
-in vec4 tint;
+centroid in vec4 tint;
 out vec4 pixel;
 
 void main() {

@@ -5,7 +5,7 @@ layout(location = 0) in vec3 seed; // its place in the box, 0 to 1
 layout(location = 1) in vec2 corner;
 
 out vec2 within;
-out vec4 tint;
+centroid out vec4 tint;
 
 const float BOX_M = 32.0;
 
@@ -15,12 +15,12 @@ void main() {
     at.xz += 8.0 * hw_params.w * sin(at.y * 0.8 + seed.zx * 40.0);
     float away = length(at);
     float width = max(hw_params.w, 1.1 * away * hw_viewport.w);
-    vec3 across = normalize(cross(streak, at));
-    vec3 along = normalize(cross(at, across));
+    vec3 across = hw_unit(cross(streak, at));
+    vec3 along = hw_unit(cross(at, across));
     vec3 world = at + (across * corner.x + along * corner.y) * width + streak * corner.y;
 
-    float fade = smoothstep(0.5 * BOX_M, 0.35 * BOX_M, away) * smoothstep(1.3, 2.6, away);
-    vec3 lit = 1.3 * horizon + 0.1 * light_color + 0.5 * headlight(at, -normalize(at));
+    float fade = (1.0 - smoothstep(0.35, 0.5, away / BOX_M)) * smoothstep(1.3, 2.6, away);
+    vec3 lit = 1.3 * horizon + 0.1 * light_color + 0.5 * headlight(at, -hw_unit(at));
     within = corner;
     tint = vec4(tone_map(lit), hw_color.a * fade * sqrt(hw_params.w / width));
     gl_Position = hw_clip(world);
