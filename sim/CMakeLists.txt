@@ -22,3 +22,5 @@ target_link_libraries(headway_sim PUBLIC headway_rail PRIVATE PkgConfig::GDAL Th
 # GDAL declares its file status as a struct stat64.
 target_compile_definitions(headway_sim PRIVATE _LARGEFILE64_SOURCE)
 headway_strict(headway_sim)
+
+add_subdirectory(msts)

@@ -63,7 +63,8 @@ may_use tools/examples headway
 
 in_order render/{device,resources,record,text,window,gl,null}
 in_order engine/{tasks,pacing,profile,update,display,api}
-in_order sim/{common,rail,geo,fit}
+in_order sim/{common,rail,msts,geo,fit}
+in_order sim/msts/{files,syntax,formats}
 
 # A file's folder uses the header's, and so does each folder that holds one and not the other.
 for depth in 2 3 4; do

@@ -1,0 +1,19 @@
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+
+add_library(headway_msts STATIC
+  files/names.c files/os.c files/tree.c files/warnings.c
+  syntax/binary.c syntax/container.c syntax/reader.c syntax/text.c
+  formats/activity.c formats/consist.c formats/database.c formats/objects.c formats/path.c
+  formats/profile.c formats/sections.c formats/shape.c formats/signals.c formats/space.c
+  formats/terrain.c formats/texture.c
+  assets.c check.c route.c)
+target_link_libraries(headway_msts PUBLIC headway_rail PRIVATE Threads::Threads ZLIB::ZLIB)
+if(WIN32)
+  target_sources(headway_msts PRIVATE files/decode_windows.c)
+else()
+  find_package(Iconv REQUIRED)
+  target_sources(headway_msts PRIVATE files/decode_iconv.c)
+  target_link_libraries(headway_msts PRIVATE Iconv::Iconv)
+endif()
+headway_strict(headway_msts)

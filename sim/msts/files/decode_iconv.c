@@ -1,0 +1,25 @@
+#include "sim/common/memory.h"
+#include "sim/msts/files/decode.h"
+
+#include <iconv.h>
+#include <string.h>
+
+msts_bytes msts_decode(msts_encoding encoding, const void *text, size_t size) {
+    static const char *const NAMES[] = {"UTF-8", "UTF-16LE", "UTF-16BE"};
+    const size_t unit = encoding == MSTS_UTF8 ? 1 : 2;
+    size_t room = (size / unit + 1) * 3;
+    char *const start = SIM_NEW(char, room + 1);
+    char *in = (char *)text, *out = start;
+    iconv_t decoder = iconv_open("UTF-8", NAMES[encoding]);
+    if ((intptr_t)decoder != -1) {
+        while (iconv(decoder, &in, &size, &out, &room) == (size_t)-1 && size >= unit) {
+            memcpy(out, "\xef\xbf\xbd", 4);
+            out += 3;
+            room -= 3;
+            in += unit;
+            size -= unit;
+        }
+        iconv_close(decoder);
+    }
+    return (msts_bytes){(uint8_t *)start, (size_t)(out - start)};
+}

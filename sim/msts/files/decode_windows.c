@@ -1,0 +1,21 @@
+#include "sim/common/memory.h"
+#include "sim/msts/files/decode.h"
+
+#include <string.h>
+#include <windows.h>
+
+msts_bytes msts_decode(msts_encoding encoding, const void *text, size_t size) {
+    int count = (int)(encoding == MSTS_UTF8 ? size : size / 2);
+    wchar_t *wide = SIM_NEW(wchar_t, (size_t)count);
+    if (encoding == MSTS_UTF8) {
+        count = MultiByteToWideChar(CP_UTF8, 0, text, count, wide, count);
+    } else if (encoding == MSTS_UTF16BE) {
+        _swab((char *)text, (char *)wide, 2 * count);
+    } else {
+        memcpy(wide, text, 2 * (size_t)count);
+    }
+    char *out = SIM_NEW(char, 3 * (size_t)count + 1);
+    count = WideCharToMultiByte(CP_UTF8, 0, wide, count, out, 3 * count, NULL, NULL);
+    free(wide);
+    return (msts_bytes){(uint8_t *)out, (size_t)count};
+}
