@@ -75,6 +75,7 @@ static bool create_backend(hw_engine *engine) {
     renderer->window.system = renderer->backend->window;
     engine->info.renderer = renderer->backend->renderer;
     engine->info.software = renderer->backend->software;
+    engine->info.gpu = renderer->backend->gpu;
     hw__present_configure_pacer(renderer);
     return true;
 }

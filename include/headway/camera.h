@@ -14,6 +14,13 @@ typedef struct hw_camera {
     float ortho_height_m; /* above zero: orthographic, seeing this much from top to bottom */
     float near_m;         /* Default: 0.1 */
     float far_m;          /* Default: 10,000 */
+
+    /* Depth runs from 1 at `near_m` to 0 at `far_m`, which may be INFINITY in perspective, and is
+     * kept in floats. It then tells apart about one part in a million of any distance. */
+    bool reversed_depth;
+    /* Replaces the one made from `fov_y_rad` to `far_m`. It looks along -z, and its depth runs from
+     * -1 to 1, or as `reversed_depth` says. Default (all zero): none */
+    float projection[16];
 } hw_camera;
 
 /** A camera in a viewport, with all that follows from them. */
@@ -57,6 +64,13 @@ HW_API hw_ray hw_view_ray(const hw_view *view, const double pixel[2]);
  *
  *  Thread: any. False, leaving `pixel` alone, if it is behind the camera. */
 HW_API bool hw_view_project(const hw_view *view, const double position[3], double pixel[2]);
+
+/** Writes the view's `view_projection` for positions that are relative to `origin` instead of to
+ * its own camera. With a light's view and the eye's position, it takes `hw_world` into a shadow
+ * map.
+ *
+ *  Thread: any. Cannot fail. */
+HW_API void hw_view_matrix_from(const hw_view *view, const double origin[3], float matrix[16]);
 
 /** False only if none of the sphere is in view.
  *

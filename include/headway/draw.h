@@ -47,6 +47,8 @@ HW_API hw_result hw_drawer_remove(hw_engine *engine, hw_drawer drawer);
 typedef struct hw_pass { uint64_t id; } hw_pass;
 /* clang-format on */
 
+enum { HW_MAX_TARGETS = 4 }; /* colour targets of one pass */
+
 typedef enum hw_clear { HW_CLEAR_ALL, HW_CLEAR_DEPTH, HW_CLEAR_NONE } hw_clear;
 
 /** What the lit shader, and `hw_shade` in any other, lights with. */
@@ -63,11 +65,14 @@ typedef struct hw_pass_desc {
     /* With neither target, the window. A colour target alone gets a depth buffer of the engine's;
      * a depth target alone makes a depth-only pass. The picture's bottom row lands at v = 0. */
     hw_texture target, depth_target;
-    uint32_t target_layer; /* of targets that are arrays */
+    uint32_t target_layer; /* of targets that are arrays or cubes */
     hw_clear clear;        /* within the viewport */
     float clear_color[4];
     const hw_light *light; /* Default: white daylight from above */
     hw_bytes uniforms;     /* the block `hw_pass_uniforms` */
+    /* For the fragment outputs at locations 1 to 3, beside `target`. They are cleared to zero and
+     * never blended, and are undefined where a shader that lacks their output draws. */
+    hw_texture extra_targets[HW_MAX_TARGETS - 1];
 } hw_pass_desc;
 
 /** Adds a pass and makes it current. Passes are drawn in the order they were begun. Drawing before
@@ -180,9 +185,13 @@ HW_API hw_result hw_draw_hook(hw_frame *frame, const hw_hook_desc *desc);
 /* ---- Read-back ---- */
 
 typedef struct hw_image {
-    int32_t width, height; /* zero if there was nothing to read */
-    const uint8_t *rgba;   /* packed rows from the picture's top; lives until `done` returns */
-    uint64_t frame;        /* the hw_time.frame that it shows */
+    int32_t width, height;  /* zero if there was nothing to read */
+    const uint8_t *rgba;    /* packed rows from the picture's top; lives until `done` returns */
+    uint64_t frame;         /* the hw_time.frame that it shows */
+    hw_pixel_format format; /* HW_PIXEL_RGBA8, unless the request has `own_format` */
+    /* The same rows in `format`, where depth is a float from 0 to 1. `rgba` is NULL unless they are
+     * HW_PIXEL_RGBA8 or HW_PIXEL_SRGBA8. */
+    hw_bytes pixels;
 } hw_image;
 
 typedef struct hw_read_back_desc {
@@ -190,8 +199,11 @@ typedef struct hw_read_back_desc {
      * deterministic mode), or when the run ends or the engine is destroyed. */
     void (*done)(const hw_image *image, void *user);
     void *user;
-    hw_texture texture; /* layer 0 of a colour texture. Default: the window */
+    hw_texture texture; /* not a compressed one. Default: the window */
     hw_rect rect;       /* cut to what exists. Default: everything */
+    uint32_t layer;
+    bool
+        own_format; /* the texture's values as they are, not as RGBA8; a depth texture needs this */
 } hw_read_back_desc;
 
 /** Asks for pixels as they stand when this frame has been drawn, without stalling the GPU. Between

@@ -63,6 +63,15 @@ typedef struct hw_engine_desc {
     hw_logger logger;
 } hw_engine_desc;
 
+/** What the driver can do. The null back end accepts everything. */
+typedef struct hw_gpu_info {
+    uint64_t pixel_formats;   /* bit n is set if it has hw_pixel_format n */
+    int32_t max_texture_size; /* at most HW_MAX_TEXTURE_SIZE */
+    uint32_t max_samples;
+    uint32_t max_anisotropy;
+    bool precise_depth; /* a camera's `reversed_depth` gains precision: it has ARB_clip_control */
+} hw_gpu_info;
+
 /** What an engine chose and found when it was created. */
 typedef struct hw_engine_info {
     hw_threading threading; /* never AUTO */
@@ -70,6 +79,7 @@ typedef struct hw_engine_info {
     uint32_t loaders;
     const char *renderer; /* the driver's name for the GPU, or "null" */
     bool software;        /* the renderer runs on the CPU */
+    hw_gpu_info gpu;
 } hw_engine_info;
 
 /** Creates an engine, with its window or context and its threads. Several may exist at once.

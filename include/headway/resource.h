@@ -98,8 +98,22 @@ typedef enum hw_pixel_format {
     HW_PIXEL_RG8,
     HW_PIXEL_R32F,
     HW_PIXEL_RGBA32F,
-    HW_PIXEL_RGBA16F, /* half floats; no mipmaps */
-    HW_PIXEL_DEPTH,   /* a pass's `depth_target`; no pixels, no mipmaps */
+    HW_PIXEL_RGBA16F,  /* half floats; mipmaps are given, not built */
+    HW_PIXEL_DEPTH,    /* a pass's `depth_target`; no pixels, no mipmaps */
+    HW_PIXEL_DEPTH32F, /* likewise, in floats: the one for a camera with `reversed_depth` */
+
+    /* Compressed, in rows of blocks of 4 by 4 pixels. They cannot be targets or be read back, and
+     * their mipmaps are given, not built. hw_gpu_info says which the driver has. */
+    HW_PIXEL_BC1, /* DXT1: 8 bytes a block, with one bit of alpha */
+    HW_PIXEL_BC1_SRGB,
+    HW_PIXEL_BC2, /* DXT3: 16 bytes */
+    HW_PIXEL_BC2_SRGB,
+    HW_PIXEL_BC3, /* DXT5: 16 bytes */
+    HW_PIXEL_BC3_SRGB,
+    HW_PIXEL_BC4, /* red: 8 bytes */
+    HW_PIXEL_BC5, /* red and green: 16 bytes */
+    HW_PIXEL_BC7, /* 16 bytes */
+    HW_PIXEL_BC7_SRGB,
 } hw_pixel_format;
 
 typedef enum hw_filter { HW_FILTER_LINEAR, HW_FILTER_NEAREST } hw_filter;
@@ -114,15 +128,28 @@ typedef struct hw_texture_desc {
     hw_filter filter;
     hw_wrap wrap;
     bool compare; /* a depth texture that is read through a shadow sampler */
+
+    /* Instead of `mipmaps`: how many levels `pixels` holds. Each is half the size of the one
+     * before, rounded down, and a layer's levels come before the next layer, as in a DDS file.
+     * Default: 1 */
+    uint32_t levels;
+    bool cube;           /* a samplerCube: six square layers, for +x, -x, +y, -y, +z and -z */
+    uint32_t anisotropy; /* the most samples along a slanted surface, such as 16. Default: 1 */
+    /* A pixel, for a target with no pixels or layers. Each pass leaves their mean in the texture
+     * (of depth, one of them). Like `anisotropy`, it is cut to what the driver has. Default: 1 */
+    uint32_t samples;
 } hw_texture_desc;
 
 typedef struct hw_texture_patch {
-    hw_rect rect; /* y counts rows from v = 0. Default: the whole layer, which mipmaps require */
+    /* y counts rows from v = 0. If compressed, it covers whole blocks. Default: the whole level,
+     * which `mipmaps` requires */
+    hw_rect rect;
     uint32_t layer;
     hw_bytes pixels; /* packed rows of `rect` */
+    uint32_t level;  /* of a texture with `levels` */
 } hw_texture_patch;
 
-/** Creates a texture. Any texture without mipmaps can also be a pass's target.
+/** Creates a texture. An uncompressed one with a single level can also be a pass's target.
  *
  *  Thread: updater. The pixels are copied. Zero on HW_ERROR_ARGUMENT or HW_ERROR_LIMIT
  *  (`limits.max_textures`). If the driver refuses it, that is logged and its draws are skipped. */

@@ -20,6 +20,17 @@ typedef struct hw__backend_desc {
     void *context;
 } hw__backend_desc;
 
+typedef struct hw__read_source {
+    uint32_t texture, layer; /* slot 0 is the window */
+    hw_rect rect;            /* not empty; within the source, and counted from its top */
+    int32_t height;          /* of the whole source */
+    hw_pixel_format format;  /* to read it as: HW_PIXEL_RGBA8, or the texture's own */
+} hw__read_source;
+
+static inline size_t hw__read_bytes(const hw__read_source *source) {
+    return hw__texture_rect_bytes(&(hw__texture_spec){.format = source->format}, source->rect);
+}
+
 typedef struct hw__backend_ops {
     void (*destroy)(hw__backend *backend); /* with its window, and whatever resources are left */
     hw_gl_function (*find_gl_function)(hw__backend *backend, const char *name);
@@ -51,12 +62,10 @@ typedef struct hw__backend_ops {
     /* Draws and sets the GPU going. A window of the engine's that no pass covers is black. */
     void (*draw)(hw__backend *backend, const hw__draw_list *list);
 
-    /* Starts to copy `rect` of a texture, or of the window (slot 0) as it was just drawn. `rect`
-     * is not empty, lies within the source, and counts from the top of its `source_height` rows. */
-    void (*begin_read)(hw__backend *backend, uint32_t read_slot, uint32_t texture, hw_rect rect,
-                       int32_t source_height);
-    /* Finishes that copy into packed RGBA8 rows from the top. False if it would have to wait. */
-    bool (*end_read)(hw__backend *backend, uint32_t read_slot, bool wait, uint8_t *rgba);
+    /* Starts to copy pixels as they were just drawn. */
+    void (*begin_read)(hw__backend *backend, uint32_t read_slot, const hw__read_source *source);
+    /* Finishes that copy into packed rows from the top. False if it would have to wait. */
+    bool (*end_read)(hw__backend *backend, uint32_t read_slot, bool wait, uint8_t *pixels);
 
     /* Shows what was drawn, then waits until fewer than `max_gpu_frames` are unfinished. */
     void (*present)(hw__backend *backend, bool vsync, uint32_t max_gpu_frames);
@@ -68,6 +77,7 @@ struct hw__backend {
     struct hw__window *window; /* where it draws: see render/window/window.h */
     char renderer[128];
     bool software;
+    hw_gpu_info gpu;
 };
 
 /** Each returns NULL, with the cause reported, if it fails. */

@@ -37,13 +37,25 @@ typedef struct hw__batch {
 typedef struct hw__pass {
     hw_view view; /* its viewport is counted from the top left of the target */
     int32_t target_width, target_height;
-    uint32_t target, depth_target, target_layer;
+    uint32_t targets[HW_MAX_TARGETS], depth_target, target_layer;
     hw_clear clear;
     float clear_color[4];
     hw_light light; /* its direction has length one */
     hw_bytes uniforms;
     uint32_t first_batch, batch_count;
 } hw__pass;
+
+static inline bool hw__is_window_pass(const hw__pass *pass) {
+    return !pass->targets[0] && !pass->depth_target;
+}
+
+static inline bool hw__pass_draws_to(const hw__pass *pass, uint32_t texture) {
+    bool found = pass->depth_target == texture;
+    for (size_t i = 0; i < HW_MAX_TARGETS; i++) {
+        found |= pass->targets[i] == texture;
+    }
+    return found && texture != 0;
+}
 
 typedef struct hw__draw_list {
     int32_t width, height; /* of the window, when the list was made */

@@ -21,9 +21,26 @@ static const uint8_t attribute_bytes[] = {
     [HW_ATTRIBUTE_UINT] = 4,
 };
 
-static const uint8_t pixel_bytes[] = {
-    [HW_PIXEL_RGBA8] = 4, [HW_PIXEL_SRGBA8] = 4,   [HW_PIXEL_R8] = 1,      [HW_PIXEL_RG8] = 2,
-    [HW_PIXEL_R32F] = 4,  [HW_PIXEL_RGBA32F] = 16, [HW_PIXEL_RGBA16F] = 8, [HW_PIXEL_DEPTH] = 4,
+static const hw__format_facts formats[HW__PIXEL_FORMATS] = {
+    [HW_PIXEL_RGBA8] = {"HW_PIXEL_RGBA8", 4, 1, false},
+    [HW_PIXEL_SRGBA8] = {"HW_PIXEL_SRGBA8", 4, 1, false},
+    [HW_PIXEL_R8] = {"HW_PIXEL_R8", 1, 1, false},
+    [HW_PIXEL_RG8] = {"HW_PIXEL_RG8", 2, 1, false},
+    [HW_PIXEL_R32F] = {"HW_PIXEL_R32F", 4, 1, false},
+    [HW_PIXEL_RGBA32F] = {"HW_PIXEL_RGBA32F", 16, 1, false},
+    [HW_PIXEL_RGBA16F] = {"HW_PIXEL_RGBA16F", 8, 1, false},
+    [HW_PIXEL_DEPTH] = {"HW_PIXEL_DEPTH", 4, 1, true},
+    [HW_PIXEL_DEPTH32F] = {"HW_PIXEL_DEPTH32F", 4, 1, true},
+    [HW_PIXEL_BC1] = {"HW_PIXEL_BC1", 8, 4, false},
+    [HW_PIXEL_BC1_SRGB] = {"HW_PIXEL_BC1_SRGB", 8, 4, false},
+    [HW_PIXEL_BC2] = {"HW_PIXEL_BC2", 16, 4, false},
+    [HW_PIXEL_BC2_SRGB] = {"HW_PIXEL_BC2_SRGB", 16, 4, false},
+    [HW_PIXEL_BC3] = {"HW_PIXEL_BC3", 16, 4, false},
+    [HW_PIXEL_BC3_SRGB] = {"HW_PIXEL_BC3_SRGB", 16, 4, false},
+    [HW_PIXEL_BC4] = {"HW_PIXEL_BC4", 8, 4, false},
+    [HW_PIXEL_BC5] = {"HW_PIXEL_BC5", 16, 4, false},
+    [HW_PIXEL_BC7] = {"HW_PIXEL_BC7", 16, 4, false},
+    [HW_PIXEL_BC7_SRGB] = {"HW_PIXEL_BC7_SRGB", 16, 4, false},
 };
 
 /* ---- Meshes ---- */
@@ -114,6 +131,14 @@ void hw__mesh_pack(const hw_mesh_desc *desc, const hw__mesh_spec *spec, unsigned
 
 /* ---- Textures ---- */
 
+static uint32_t most_levels(const hw_texture_desc *desc) {
+    uint32_t levels = 1;
+    while (HW__MAX(desc->width, desc->height) >> levels > 0) {
+        levels++;
+    }
+    return levels;
+}
+
 static const char *texture_fault(const hw_texture_desc *desc) {
     if (desc->width < 1 || desc->width > HW_MAX_TEXTURE_SIZE || desc->height < 1 ||
         desc->height > HW_MAX_TEXTURE_SIZE) {
@@ -122,50 +147,70 @@ static const char *texture_fault(const hw_texture_desc *desc) {
     if (desc->layers > HW_MAX_TEXTURE_LAYERS) {
         return "layers is above HW_MAX_TEXTURE_LAYERS";
     }
-    if ((size_t)desc->format >= HW__COUNT(pixel_bytes) ||
-        (uint32_t)desc->filter > HW_FILTER_NEAREST || (uint32_t)desc->wrap > HW_WRAP_MIRROR) {
+    if ((uint32_t)desc->format >= HW__PIXEL_FORMATS || (uint32_t)desc->filter > HW_FILTER_NEAREST ||
+        (uint32_t)desc->wrap > HW_WRAP_MIRROR) {
         return "format, filter or wrap is not a value of its enum";
     }
-    if (desc->format == HW_PIXEL_DEPTH ? desc->pixels.data != NULL : desc->compare) {
-        return "a depth texture takes no pixels, and only a depth texture takes compare";
+    if (formats[desc->format].depth ? desc->pixels.data || desc->levels > 1 : desc->compare) {
+        return "a depth texture takes no pixels or levels, and only a depth texture takes compare";
     }
-    if (desc->mipmaps && (!desc->pixels.data || desc->format == HW_PIXEL_RGBA16F)) {
-        return "mipmaps needs pixels, in a format other than HW_PIXEL_RGBA16F";
+    const bool compressed = hw__format_is_compressed(desc->format);
+    if (desc->mipmaps && (!desc->pixels.data || desc->levels > 1 || compressed ||
+                          desc->format == HW_PIXEL_RGBA16F)) {
+        return "mipmaps needs one level of pixels, neither compressed nor HW_PIXEL_RGBA16F; to "
+               "give "
+               "mipmaps of your own, set levels instead";
+    }
+    if (desc->levels > most_levels(desc)) {
+        return "levels goes on beyond a level of one pixel";
+    }
+    if (desc->cube && (desc->width != desc->height || desc->layers > 0)) {
+        return "a cube's width and height must be equal, and its layers zero";
+    }
+    if (desc->samples > 1 &&
+        (desc->pixels.data || desc->layers > 0 || desc->cube || desc->levels > 1 || compressed)) {
+        return "samples is for a target, which has no pixels, layers, cube, levels or compression";
     }
     return NULL;
 }
 
 hw_result hw__texture_spec_of(const hw_texture_desc *desc, hw__texture_spec *spec,
                               hw__reporter *reporter, const char *where) {
+    enum { CUBE_FACES = 6 };
     const char *fault = texture_fault(desc);
     if (fault) {
         return hw__fail(reporter, HW_ERROR_ARGUMENT, "%s: %s", where, fault);
     }
+    const hw__texture_kind flat_kind = desc->layers > 0 ? HW__TEXTURE_ARRAY : HW__TEXTURE_PLAIN;
     *spec = (hw__texture_spec){
         .width = desc->width,
         .height = desc->height,
-        .layers = HW__OR(desc->layers, 1),
-        .levels = 1,
-        .array = desc->layers > 0,
+        .layers = desc->cube ? CUBE_FACES : HW__OR(desc->layers, 1),
+        .levels = HW__OR(desc->levels, 1),
+        .kind = desc->cube ? HW__TEXTURE_CUBE : flat_kind,
         .format = desc->format,
         .filter = desc->filter,
         .wrap = desc->wrap,
         .compare = desc->compare,
+        .anisotropy = desc->anisotropy > 1 ? desc->anisotropy : 0,
+        .samples = desc->samples > 1 ? desc->samples : 0,
     };
     const size_t needed = hw__texture_bytes(spec);
     if (desc->pixels.data && desc->pixels.size != needed) {
-        return hw__fail(reporter, HW_ERROR_ARGUMENT,
-                        "%s: pixels.size is %zu, but width, height, layers and format make %zu",
-                        where, desc->pixels.size, needed);
+        return hw__fail(
+            reporter, HW_ERROR_ARGUMENT,
+            "%s: pixels.size is %zu, but width, height, layers, levels and format make %zu", where,
+            desc->pixels.size, needed);
     }
-    while (desc->mipmaps && HW__MAX(desc->width, desc->height) >> spec->levels > 0) {
-        spec->levels++;
+    if (desc->mipmaps) {
+        spec->levels = most_levels(desc);
+        spec->builds_levels = spec->levels > 1;
     }
     return HW_OK;
 }
 
-size_t hw__pixel_bytes(hw_pixel_format format) {
-    return pixel_bytes[format];
+const hw__format_facts *hw__format_of(hw_pixel_format format) {
+    return &formats[format];
 }
 
 hw_rect hw__texture_level_rect(const hw__texture_spec *spec, uint32_t level) {
@@ -173,7 +218,10 @@ hw_rect hw__texture_level_rect(const hw__texture_spec *spec, uint32_t level) {
 }
 
 size_t hw__texture_rect_bytes(const hw__texture_spec *spec, hw_rect rect) {
-    return (size_t)rect.width * (size_t)rect.height * pixel_bytes[spec->format];
+    const hw__format_facts *format = &formats[spec->format];
+    const size_t across = ((size_t)rect.width + format->block_px - 1) / format->block_px;
+    const size_t down = ((size_t)rect.height + format->block_px - 1) / format->block_px;
+    return across * down * format->block_bytes;
 }
 
 size_t hw__texture_bytes(const hw__texture_spec *spec) {

@@ -22,16 +22,28 @@ typedef struct hw__mesh_spec {
     bool changes; /* it is transient or has been updated, so is likely to be replaced again */
 } hw__mesh_spec;
 
+typedef enum hw__texture_kind {
+    HW__TEXTURE_PLAIN,
+    HW__TEXTURE_ARRAY,
+    HW__TEXTURE_CUBE,
+    HW__TEXTURE_KINDS,
+} hw__texture_kind;
+
+enum { HW__PIXEL_FORMATS = HW_PIXEL_BC7_SRGB + 1 };
+
 /** A texture's bytes are its levels from the largest, each layer after layer, in packed rows. */
 typedef struct hw__texture_spec {
     int32_t width, height;
     uint32_t layers; /* at least one */
     uint32_t levels; /* at least one */
-    bool array;
+    hw__texture_kind kind;
     hw_pixel_format format;
     hw_filter filter;
     hw_wrap wrap;
     bool compare;
+    bool builds_levels;  /* from the largest; otherwise the host gives each */
+    uint32_t anisotropy; /* zero for none, as is `samples` */
+    uint32_t samples;
 } hw__texture_spec;
 
 typedef struct hw__texture_region {
@@ -59,7 +71,20 @@ hw_result hw__texture_spec_of(const hw_texture_desc *desc, hw__texture_spec *spe
 size_t hw__mesh_vertex_bytes(const hw__mesh_spec *spec);
 size_t hw__mesh_bytes(const hw__mesh_spec *spec);
 
-size_t hw__pixel_bytes(hw_pixel_format format);
+/** Pixels are stored in square blocks, which are single pixels unless the format is compressed. */
+typedef struct hw__format_facts {
+    const char *name;
+    uint8_t block_bytes;
+    uint8_t block_px;
+    bool depth;
+} hw__format_facts;
+
+const hw__format_facts *hw__format_of(hw_pixel_format format);
+
+static inline bool hw__format_is_compressed(hw_pixel_format format) {
+    return hw__format_of(format)->block_px > 1;
+}
+
 hw_rect hw__texture_level_rect(const hw__texture_spec *spec, uint32_t level);
 size_t hw__texture_rect_bytes(const hw__texture_spec *spec, hw_rect rect);
 size_t hw__texture_bytes(const hw__texture_spec *spec);

@@ -4,9 +4,12 @@ find_program(HEADWAY_GLAD glad REQUIRED DOC "The generator of glad 2 (Debian: py
 # With --mx, glad keeps its function pointers in a struct, and its only symbols are two loaders.
 # Those are renamed, so that a host can link a glad of its own beside the static library.
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
+string(JOIN , extensions GL_ARB_clip_control GL_ARB_texture_compression_bptc
+  GL_ARB_texture_filter_anisotropic GL_EXT_texture_compression_s3tc
+  GL_EXT_texture_filter_anisotropic GL_EXT_texture_sRGB)
 add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h VERBATIM
   COMMAND ${HEADWAY_GLAD} --quiet --reproducible --api gl:core=3.3
-          --extensions GL_ARB_clip_control --out-path ${glad} c --mx)
+          --extensions ${extensions} --out-path ${glad} c --mx)
 set(generated ${glad}/src/gl.c ${glad}/include/glad/gl.h)
 add_custom_target(headway_glad DEPENDS ${generated})
 add_dependencies(headway headway_glad)

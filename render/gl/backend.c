@@ -20,6 +20,7 @@ static hw_gl_function find_gl_function(hw__backend *backend, const char *name) {
 static void enter(hw__backend *backend) {
     hw__gl_device *device = hw__gl_device_of(backend);
     device->context->ops->enter(device->context);
+    device->window_framebuffer = device->context->framebuffer;
     if (device->context->shared) {
         hw__gl_reset(device);
     }
@@ -108,6 +109,7 @@ static void identify(hw__gl_device *device) {
     snprintf(backend->renderer, sizeof backend->renderer, "%s",
              name ? (const char *)name : "unknown");
     backend->software = hw__gl_is_software(name);
+    backend->gpu = hw__gl_find_abilities(device->gl);
     GLint alignment = 0;
     device->gl->GetIntegerv(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT, &alignment);
     device->block_alignment = (size_t)HW__MAX(alignment, 16);
@@ -139,6 +141,7 @@ static bool create_objects(hw__gl_device *device) {
     device->gl->GenBuffers(1, &device->uniforms.buffer);
     device->gl->GenVertexArrays(1, &device->copies_array);
     device->gl->GenFramebuffers(1, &device->texture_framebuffer);
+    device->gl->GenFramebuffers(1, &device->single_framebuffer);
     return define_stand_ins(&device->backend, device->reporter);
 }
 

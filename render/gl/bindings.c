@@ -31,13 +31,18 @@ static void activate_unit(hw__gl_device *device, uint32_t unit) {
 
 void hw__gl_bind_texture(hw__gl_device *device, uint32_t unit, const hw__gl_texture *texture,
                          bool edit) {
-    for (int array = 0; array < 2; array++) {
-        const GLuint name = texture->spec.array == array ? texture->name : 0;
-        if (device->bound.textures[unit][array] != name) {
-            device->bound.textures[unit][array] = name;
+    hw__gl_bindings *bound = &device->bound;
+    for (hw__texture_kind kind = 0; kind < HW__TEXTURE_KINDS; kind++) {
+        const GLuint name = texture->spec.kind == kind ? texture->name : 0;
+        if (bound->textures[unit][kind] != name) {
+            bound->textures[unit][kind] = name;
             activate_unit(device, unit);
-            device->gl->BindTexture(array ? GL_TEXTURE_2D_ARRAY : GL_TEXTURE_2D, name);
+            device->gl->BindTexture(hw__gl_texture_binding(kind), name);
         }
+    }
+    if (texture->spec.kind == HW__TEXTURE_CUBE && !bound->seamless) {
+        bound->seamless = true;
+        device->gl->Enable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     }
     if (edit) {
         activate_unit(device, unit);
@@ -53,6 +58,18 @@ void hw__gl_set_depth(hw__gl_device *device, hw_depth depth) {
         device->bound.depth = depth;
         set_switch(device, GL_DEPTH_TEST, depth != HW_DEPTH_OFF);
         device->gl->DepthMask(depth == HW_DEPTH_TEST_AND_WRITE);
+    }
+}
+
+void hw__gl_set_reversed_depth(hw__gl_device *device, bool reversed) {
+    const GladGLContext *gl = device->gl;
+    if (device->bound.reversed_depth != reversed) {
+        device->bound.reversed_depth = reversed;
+        gl->DepthFunc(reversed ? GL_GEQUAL : GL_LEQUAL);
+        /* Without it, depth runs from 1 to 0.5: in the right order, but no finer than usual. */
+        if (gl->ARB_clip_control) {
+            gl->ClipControl(GL_LOWER_LEFT, reversed ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
+        }
     }
 }
 
@@ -75,10 +92,11 @@ void hw__gl_set_pipeline(hw__gl_device *device, const hw__material_state *state)
         bound->blend = state->blend;
         set_blend(device->gl, state->blend);
     }
-    if (bound->depth_bias != state->depth_bias) {
-        bound->depth_bias = state->depth_bias;
-        set_switch(device, GL_POLYGON_OFFSET_FILL, state->depth_bias != 0);
-        device->gl->PolygonOffset(state->depth_bias, state->depth_bias);
+    const float bias = bound->reversed_depth ? -state->depth_bias : state->depth_bias;
+    if (bound->depth_bias != bias) {
+        bound->depth_bias = bias;
+        set_switch(device, GL_POLYGON_OFFSET_FILL, bias != 0);
+        device->gl->PolygonOffset(bias, bias);
     }
     if (bound->cull != state->cull) {
         bound->cull = state->cull;

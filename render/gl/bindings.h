@@ -11,6 +11,7 @@ void hw__gl_bind_vertex_array(hw__gl_device *device, GLuint vertex_array);
 void hw__gl_bind_texture(hw__gl_device *device, uint32_t unit, const hw__gl_texture *texture,
                          bool edit);
 void hw__gl_set_depth(hw__gl_device *device, hw_depth depth);
+void hw__gl_set_reversed_depth(hw__gl_device *device, bool reversed);
 /** Blending, depth and culling. */
 void hw__gl_set_pipeline(hw__gl_device *device, const hw__material_state *state);
 /** `rect` counts from the bottom. NULL: none. */

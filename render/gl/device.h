@@ -21,7 +21,9 @@ typedef struct hw__gl_mesh {
 typedef struct hw__gl_texture {
     hw__texture_spec spec;
     GLuint name;
-    GLuint depth_buffer; /* made when it is first a target with no depth target beside it */
+    GLuint samples_buffer; /* what passes draw to, if it has samples */
+    GLuint depth_buffer;   /* made when it is first a target with no depth target beside it */
+    bool has_float_depth;
 } hw__gl_texture;
 
 typedef struct hw__gl_program {
@@ -46,6 +48,7 @@ typedef struct hw__gl_read {
     GLuint buffer;
     GLsync fence; /* NULL if nothing could be read */
     int32_t width, height;
+    hw_pixel_format format;
     bool opaque;
 } hw__gl_read;
 
@@ -53,10 +56,12 @@ typedef struct hw__gl_read {
 typedef struct hw__gl_bindings {
     GLuint program, vertex_array;
     uint32_t active_unit;
-    GLuint textures[HW_MAX_TEXTURES][2]; /* by unit, and by whether it is an array */
+    GLuint textures[HW_MAX_TEXTURES][HW__TEXTURE_KINDS];
+    bool seamless; /* cube maps are filtered across their edges */
     hw_blend blend;
     hw_depth depth;
-    float depth_bias;
+    bool reversed_depth;
+    float depth_bias; /* as given to GL */
     hw_cull cull;
     bool scissored;
     hw_rect scissor;
@@ -81,8 +86,12 @@ typedef struct hw__gl_device {
     size_t block_alignment;  /* of offsets in `uniforms` */
     size_t pass_block_bytes; /* the most of hw_pass_uniforms that any shader reads */
 
-    GLuint texture_framebuffer; /* has textures attached only while they are drawn to or read */
-    hw__gl_offscreen resolved;  /* a multisampled picture on its way to being read */
+    GLuint texture_framebuffer; /* has textures attached only while they are drawn to */
+    GLuint single_framebuffer;  /* likewise one, while it is resolved or read */
+    /* Stands in for the window in frames that need depth in floats, which no window has. */
+    hw__gl_offscreen float_window;
+    GLuint window_framebuffer; /* that one or the context's: what passes to the window draw to */
+    hw__gl_offscreen resolved; /* a multisampled picture on its way to being read */
     hw__gl_read reads[HW__READ_SLOTS];
 
     GLsync frames[HW__GL_MOST_FRAMES]; /* presented and perhaps unfinished, oldest first */
@@ -95,6 +104,13 @@ static inline hw__gl_device *hw__gl_device_of(hw__backend *backend) {
 
 /** The item of a table in `slot`, or NULL if the table never grew that far. */
 #define HW__GL_SLOT(table, slot) ((slot) < (table).capacity ? &(table).items[slot] : NULL)
+
+static inline GLenum hw__gl_texture_binding(hw__texture_kind kind) {
+    static const GLenum BINDINGS[] = {[HW__TEXTURE_PLAIN] = GL_TEXTURE_2D,
+                                      [HW__TEXTURE_ARRAY] = GL_TEXTURE_2D_ARRAY,
+                                      [HW__TEXTURE_CUBE] = GL_TEXTURE_CUBE_MAP};
+    return BINDINGS[kind];
+}
 
 /** GL takes an offset into a bound buffer as a pointer. */
 static inline const void *hw__gl_offset(size_t bytes) {

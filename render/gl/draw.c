@@ -24,59 +24,9 @@ typedef struct pass_run {
     uint64_t unflushed_work;
 } pass_run;
 
-static bool is_window_pass(const hw__pass *pass) {
-    return !pass->target && !pass->depth_target;
-}
-
-static bool covers_target(const hw__pass *pass) {
-    const hw_rect *viewport = &pass->view.viewport;
-    return viewport->x <= 0 && (int64_t)viewport->x + viewport->width >= pass->target_width &&
-           viewport->y <= 0 && (int64_t)viewport->y + viewport->height >= pass->target_height;
-}
-
-/* Clears the bound target within `rect` (NULL: everywhere). Without a colour, only its depth. */
-static void clear(hw__gl_device *device, const hw_rect *rect, const float *color) {
-    hw__gl_set_scissor(device, rect);
-    hw__gl_set_depth(device, HW_DEPTH_TEST_AND_WRITE);
-    if (color) {
-        device->gl->ClearBufferfv(GL_COLOR, 0, color);
-    }
-    /* Clearing depth without the stencil that shares its words would mean reading them all. */
-    if (device->context->shared) {
-        device->gl->ClearBufferfv(GL_DEPTH, 0, &(GLfloat){1});
-    } else {
-        device->gl->ClearBufferfi(GL_DEPTH_STENCIL, 0, 1, 0);
-    }
-}
-
-static void clear_window_unless_covered(hw__gl_device *device, const hw__draw_list *list) {
-    for (uint32_t i = 0; i < list->passes.count; i++) {
-        const hw__pass *pass = &list->passes.items[i];
-        if (is_window_pass(pass)) {
-            if (pass->clear == HW_CLEAR_ALL && covers_target(pass)) {
-                return;
-            }
-            break;
-        }
-    }
-    if (hw__gl_bind_window(device)) {
-        clear(device, NULL, HW_RGB(0, 0, 0));
-    }
-}
-
-static hw_rect viewport_of(const hw__pass *pass) {
-    return hw__gl_flip(pass->view.viewport, pass->target_height);
-}
-
 static bool enter_pass(pass_run *run) {
-    const hw_rect viewport = viewport_of(run->pass);
     run->material = NULL;
-    if (viewport.width <= 0 || viewport.height <= 0 ||
-        !hw__gl_bind_target(run->device, run->pass)) {
-        return false;
-    }
-    run->device->gl->Viewport(viewport.x, viewport.y, viewport.width, viewport.height);
-    return true;
+    return hw__gl_bind_target(run->device, run->pass);
 }
 
 /* A hook starts from the baseline with the depth test on, and may leave anything behind. */
@@ -204,11 +154,7 @@ static void draw_pass(hw__gl_device *device, const hw__draw_list *list, uint32_t
     if (!enter_pass(&run)) {
         return;
     }
-    if (pass->clear != HW_CLEAR_NONE) {
-        const hw_rect viewport = viewport_of(pass);
-        clear(device, covers_target(pass) ? NULL : &viewport,
-              pass->clear == HW_CLEAR_ALL ? pass->clear_color : NULL);
-    }
+    hw__gl_clear_target(device, pass);
     for (uint32_t i = 0; i < pass->batch_count; i++) {
         const hw__batch *batch = &list->batches.items[pass->first_batch + i];
         if (batch->hook) {
@@ -217,6 +163,7 @@ static void draw_pass(hw__gl_device *device, const hw__draw_list *list, uint32_t
             draw_batch(&run, batch);
         }
     }
+    hw__gl_resolve_target(device, pass);
 }
 
 static void draw_passes(hw__gl_device *device, const hw__draw_list *list) {
@@ -227,27 +174,16 @@ static void draw_passes(hw__gl_device *device, const hw__draw_list *list) {
                                   list->instances.items);
     }
     hw__gl_stream_passes(device, list->passes.items, list->passes.count);
-    bool drew_to_texture = false;
     for (uint32_t i = 0; i < list->passes.count; i++) {
         draw_pass(device, list, i);
-        drew_to_texture |= !is_window_pass(&list->passes.items[i]);
-    }
-    if (drew_to_texture) {
-        hw__gl_detach_textures(device);
-        hw__gl_bind_window(device);
     }
 }
 
 void hw__gl_draw(hw__backend *backend, const hw__draw_list *list) {
     hw__gl_device *device = hw__gl_device_of(backend);
-    hw__gl_context *context = device->context;
-    if (context->ops->resize && list->width > 0 && list->height > 0) {
-        context->ops->resize(context, list->width, list->height);
-    }
-    if (!context->shared) {
-        clear_window_unless_covered(device, list);
-    }
+    hw__gl_begin_picture(device, list);
     draw_passes(device, list);
+    hw__gl_end_picture(device, list);
     device->gl->Flush();
 }
 

@@ -3,7 +3,6 @@
 
 #include "render/gl/device.h"
 
-void hw__gl_begin_read(hw__backend *backend, uint32_t read_slot, uint32_t texture, hw_rect rect,
-                       int32_t source_height);
-bool hw__gl_end_read(hw__backend *backend, uint32_t read_slot, bool wait, uint8_t *rgba);
+void hw__gl_begin_read(hw__backend *backend, uint32_t read_slot, const hw__read_source *source);
+bool hw__gl_end_read(hw__backend *backend, uint32_t read_slot, bool wait, uint8_t *pixels);
 void hw__gl_release_reads(hw__gl_device *device);

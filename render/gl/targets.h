@@ -1,13 +1,20 @@
-/* Framebuffers: the window or what stands in for it, and textures that are drawn to or read. */
+/* What passes draw to: the window or what stands in for it, and textures. */
 #pragma once
 
 #include "render/gl/device.h"
 
-/** Each binds a framebuffer to draw to, and returns false if it cannot be used. */
-bool hw__gl_bind_window(hw__gl_device *device);
+/** Come before and after all the passes of a frame. */
+void hw__gl_begin_picture(hw__gl_device *device, const hw__draw_list *list);
+void hw__gl_end_picture(hw__gl_device *device, const hw__draw_list *list);
+
+/** Binds a pass's targets and viewport. False if they cannot be drawn to. */
 bool hw__gl_bind_target(hw__gl_device *device, const hw__pass *pass);
-/** Lets go of the textures that were drawn to or read. */
-void hw__gl_detach_textures(hw__gl_device *device);
-/** Copies `rect` of a texture or the window (slot 0) to the bound pack buffer, as RGBA8. */
-bool hw__gl_read_target(hw__gl_device *device, uint32_t texture, hw_rect rect);
+/** Clears the bound targets as their pass asks. */
+void hw__gl_clear_target(hw__gl_device *device, const hw__pass *pass);
+/** Takes the mean of the samples of a pass's bound targets, if they have any. */
+void hw__gl_resolve_target(hw__gl_device *device, const hw__pass *pass);
+
+/** Copies pixels to the bound pack buffer, with rows from the bottom. False if it cannot. */
+bool hw__gl_read_target(hw__gl_device *device, const hw__read_source *source);
+
 void hw__gl_release_targets(hw__gl_device *device);

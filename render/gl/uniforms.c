@@ -59,15 +59,16 @@ static engine_block world_block(const hw__pass *pass) {
 }
 
 /* Pixels run right and down from the viewport's corner, and z towards the viewer. */
-static engine_block pixel_block(engine_block block) {
+static engine_block pixel_block(engine_block block, bool reversed_depth) {
     static const float IDENTITY[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
     const float depth_px = 16384;
     const float projection[16] = {
         [0] = 2 * block.viewport[2],
         [5] = -2 * block.viewport[3],
-        [10] = -1 / depth_px,
+        [10] = (reversed_depth ? 0.5f : -1) / depth_px,
         [12] = -1,
         [13] = 1,
+        [14] = reversed_depth ? 0.5f : 0,
         [15] = 1,
     };
     memcpy(block.view, IDENTITY, sizeof block.view);
@@ -83,7 +84,7 @@ void hw__gl_stream_passes(hw__gl_device *device, const hw__pass *passes, uint32_
     for (uint32_t i = 0; i < count; i++) {
         const size_t start = i * pass_stride(device);
         const engine_block world = world_block(&passes[i]);
-        const engine_block pixels = pixel_block(world);
+        const engine_block pixels = pixel_block(world, passes[i].view.camera.reversed_depth);
         hw__gl_write_padded(device->gl, start, HW_BYTES(world), sizeof world);
         hw__gl_write_padded(device->gl, start + stride, HW_BYTES(pixels), sizeof pixels);
         hw__gl_write_padded(device->gl, start + 2 * stride, passes[i].uniforms,

@@ -145,7 +145,9 @@ static void draw(hw__backend *backend, const hw__draw_list *list) {
     const null_backend *null = null_of(backend);
     for (uint32_t i = 0; i < list->passes.count; i++) {
         const hw__pass *pass = &list->passes.items[i];
-        expect(null, HW__TEXTURE, pass->target);
+        for (size_t target = 0; target < HW_MAX_TARGETS; target++) {
+            expect(null, HW__TEXTURE, pass->targets[target]);
+        }
         expect(null, HW__TEXTURE, pass->depth_target);
         for (uint32_t batch = 0; batch < pass->batch_count; batch++) {
             draw_batch(null, pass, &list->batches.items[pass->first_batch + batch]);
@@ -154,16 +156,14 @@ static void draw(hw__backend *backend, const hw__draw_list *list) {
     hw__clock_burn(null->clock, null->display->draw_ns);
 }
 
-static void begin_read(hw__backend *backend, uint32_t read_slot, uint32_t texture, hw_rect rect,
-                       int32_t source_height) {
-    (void)source_height;
-    expect(null_of(backend), HW__TEXTURE, texture);
-    null_of(backend)->read_bytes[read_slot] = (size_t)rect.width * (size_t)rect.height * 4;
+static void begin_read(hw__backend *backend, uint32_t read_slot, const hw__read_source *source) {
+    expect(null_of(backend), HW__TEXTURE, source->texture);
+    null_of(backend)->read_bytes[read_slot] = hw__read_bytes(source);
 }
 
-static bool end_read(hw__backend *backend, uint32_t read_slot, bool wait, uint8_t *rgba) {
+static bool end_read(hw__backend *backend, uint32_t read_slot, bool wait, uint8_t *pixels) {
     (void)wait;
-    memset(rgba, 0, null_of(backend)->read_bytes[read_slot]);
+    memset(pixels, 0, null_of(backend)->read_bytes[read_slot]);
     return true;
 }
 
@@ -177,6 +177,14 @@ static void present(hw__backend *backend, bool vsync, uint32_t max_gpu_frames) {
     const double refreshes = floor((double)hw__clock_now(null->clock) / period_ns);
     hw__clock_wait_until(null->clock, (hw_ns)ceil((refreshes + 1) * period_ns), 0);
 }
+
+static const hw_gpu_info everything = {
+    .pixel_formats = (UINT64_C(1) << HW__PIXEL_FORMATS) - 1,
+    .max_texture_size = HW_MAX_TEXTURE_SIZE,
+    .max_samples = 16,
+    .max_anisotropy = 16,
+    .precise_depth = true,
+};
 
 static const hw__backend_ops null_ops = {
     .destroy = destroy,
@@ -211,7 +219,7 @@ hw__backend *hw__null_backend_create(const hw__backend_desc *desc) {
     }
     window->refresh_hz = engine->simulated.refresh_hz;
     *null = (null_backend){
-        .base = {.ops = &null_ops, .window = window, .renderer = "null"},
+        .base = {.ops = &null_ops, .window = window, .renderer = "null", .gpu = everything},
         .desc = *desc,
         .display = &engine->simulated,
         .clock = engine->simulated.clock.now ? &engine->simulated.clock : &engine->time.clock,

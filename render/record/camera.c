@@ -51,29 +51,73 @@ static hw_camera with_defaults(hw_camera camera) {
     return camera;
 }
 
-hw_view hw_camera_view(const hw_camera *camera, hw_rect viewport) {
-    hw_view view = {.camera = with_defaults(*camera), .viewport = viewport};
-    hw_camera *lens = &view.camera;
+static bool has_own_projection(const hw_camera *camera) {
+    bool any = false;
+    for (size_t i = 0; i < HW__COUNT(camera->projection); i++) {
+        any |= camera->projection[i] != 0;
+    }
+    return any;
+}
+
+static void build_projection(const hw_camera *lens, hw_rect viewport, mat4 projection) {
     const float aspect = viewport.width > 0 && viewport.height > 0
                              ? (float)viewport.width / (float)viewport.height
                              : 1;
-    mat4 rotation;
-    mat4 projection;
-    mat4 both;
-    vec4 planes[6];
-    glm_look(GLM_VEC3_ZERO, lens->forward, lens->up, rotation);
-    if (lens->ortho_height_m > 0) {
+    const bool parallel = lens->ortho_height_m > 0;
+    if (parallel) {
         const float top = lens->ortho_height_m / 2;
         glm_ortho(-top * aspect, top * aspect, -top, top, lens->near_m, lens->far_m, projection);
     } else {
         glm_perspective(lens->fov_y_rad, aspect, lens->near_m, lens->far_m, projection);
     }
-    glm_mat4_mul(projection, rotation, both);
-    glm_frustum_planes(both, planes);
+    if (lens->reversed_depth) {
+        const double near_m = lens->near_m;
+        const double per_m = 1 / (lens->far_m - near_m);
+        projection[2][2] = (float)(parallel ? per_m : near_m * per_m);
+        projection[3][2] =
+            (float)(parallel ? lens->far_m * per_m : near_m + near_m * near_m * per_m);
+    }
+}
 
-    /* Taken from the matrix, the far plane is the difference of two nearly equal rows. */
-    glm_vec4(lens->forward, -lens->far_m, planes[GLM_FAR]);
-    glm_vec4_negate(planes[GLM_FAR]);
+/* The plane where clip z is `depth` times w, facing where it is more if `sign` is 1. One at
+ * infinity has no normal, and leaves everything inside. */
+static void depth_plane(mat4 both, float depth, float sign, vec4 plane) {
+    for (size_t i = 0; i < 4; i++) {
+        plane[i] = sign * (both[i][2] - depth * both[i][3]);
+    }
+    const float length = glm_vec3_norm(plane);
+    glm_vec4_scale(plane, length > 0 ? 1 / length : 1, plane);
+}
+
+static void find_planes(const hw_camera *lens, mat4 both, vec4 planes[6]) {
+    glm_frustum_planes(both, planes);
+    if (lens->reversed_depth) {
+        depth_plane(both, 1, -1, planes[GLM_NEAR]);
+        depth_plane(both, 0, 1, planes[GLM_FAR]);
+    } else if (has_own_projection(lens)) {
+        depth_plane(both, 1, -1, planes[GLM_FAR]);
+    } else {
+        /* Taken from the matrix, the far plane is the difference of two nearly equal rows. */
+        const float *forward = lens->forward;
+        glm_vec4_copy((vec4){-forward[0], -forward[1], -forward[2], lens->far_m}, planes[GLM_FAR]);
+    }
+}
+
+hw_view hw_camera_view(const hw_camera *camera, hw_rect viewport) {
+    hw_view view = {.camera = with_defaults(*camera), .viewport = viewport};
+    hw_camera *lens = &view.camera;
+    mat4 rotation;
+    mat4 projection;
+    mat4 both;
+    vec4 planes[6];
+    glm_look(GLM_VEC3_ZERO, lens->forward, lens->up, rotation);
+    if (has_own_projection(lens)) {
+        memcpy(projection, lens->projection, sizeof projection);
+    } else {
+        build_projection(lens, viewport, projection);
+    }
+    glm_mat4_mul(projection, rotation, both);
+    find_planes(lens, both, planes);
 
     memcpy(view.view, rotation, sizeof view.view);
     memcpy(view.projection, projection, sizeof view.projection);
@@ -82,23 +126,42 @@ hw_view hw_camera_view(const hw_camera *camera, hw_rect viewport) {
     return view;
 }
 
+/* The place, relative to the camera, that is `depth_m` ahead of it and appears at `on_screen`,
+ * which runs from -1 to 1. */
+static void unproject(const hw_view *view, const double on_screen[2], double depth_m,
+                      double place[3]) {
+    /* For each axis of the screen, a plane in the camera's space on which the place lies. */
+    double planes[2][4];
+    for (size_t axis = 0; axis < 2; axis++) {
+        for (size_t i = 0; i < 4; i++) {
+            planes[axis][i] =
+                view->projection[4 * i + axis] - on_screen[axis] * view->projection[4 * i + 3];
+        }
+    }
+    const double *a = planes[0], *b = planes[1];
+    const double rest_a = a[2] * depth_m - a[3], rest_b = b[2] * depth_m - b[3];
+    const double determinant = a[0] * b[1] - a[1] * b[0];
+    const double x = (rest_a * b[1] - a[1] * rest_b) / determinant;
+    const double y = (a[0] * rest_b - rest_a * b[0]) / determinant;
+    for (size_t i = 0; i < 3; i++) {
+        place[i] =
+            view->view[4 * i] * x + view->camera.up[i] * y + view->camera.forward[i] * depth_m;
+    }
+}
+
 hw_ray hw_view_ray(const hw_view *view, const double pixel[2]) {
     const hw_rect *port = &view->viewport;
-    const hw_camera *camera = &view->camera;
-    const double across = 2 * (pixel[0] - port->x) / HW__MAX(port->width, 1) - 1;
-    const double upward = 1 - 2 * (pixel[1] - port->y) / HW__MAX(port->height, 1);
-    const bool parallel = camera->ortho_height_m > 0;
-
+    const double on_screen[2] = {2 * (pixel[0] - port->x) / HW__MAX(port->width, 1) - 1,
+                                 1 - 2 * (pixel[1] - port->y) / HW__MAX(port->height, 1)};
+    double start[3], ahead[3];
+    unproject(view, on_screen, 0, start);
+    unproject(view, on_screen, 1, ahead);
+    const double length =
+        hypot(hypot(ahead[0] - start[0], ahead[1] - start[1]), ahead[2] - start[2]);
     hw_ray ray;
     for (size_t i = 0; i < 3; i++) {
-        const double offset = view->view[4 * i] * across / view->projection[0] +
-                              camera->up[i] * upward / view->projection[5];
-        ray.origin[i] = camera->position[i] + (parallel ? offset : 0);
-        ray.direction[i] = camera->forward[i] + (parallel ? 0 : offset);
-    }
-    const double length = hypot(hypot(ray.direction[0], ray.direction[1]), ray.direction[2]);
-    for (size_t i = 0; i < 3; i++) {
-        ray.direction[i] /= length;
+        ray.origin[i] = view->camera.position[i] + start[i];
+        ray.direction[i] = (ahead[i] - start[i]) / length;
     }
     return ray;
 }
@@ -113,18 +176,27 @@ static double along(const hw_view *view, const double position[3], const float *
     return sum;
 }
 
+/* One of the four coordinates of `position` in clip space. */
+static double clip_coordinate(const hw_view *view, const double position[3], size_t row) {
+    return along(view, position, view->view_projection + row, 4) + view->view_projection[12 + row];
+}
+
 bool hw_view_project(const hw_view *view, const double position[3], double pixel[2]) {
-    const double depth = along(view, position, view->camera.forward, 1);
-    if (!(depth > 0)) {
+    const double w = clip_coordinate(view, position, 3);
+    if (!(along(view, position, view->camera.forward, 1) > 0 && w > 0)) {
         return false;
     }
-    const double w = view->camera.ortho_height_m > 0 ? 1 : depth;
     const hw_rect *port = &view->viewport;
-    pixel[0] =
-        port->x + port->width * (1 + along(view, position, view->view_projection, 4) / w) / 2;
-    pixel[1] =
-        port->y + port->height * (1 - along(view, position, view->view_projection + 1, 4) / w) / 2;
+    pixel[0] = port->x + port->width * (1 + clip_coordinate(view, position, 0) / w) / 2;
+    pixel[1] = port->y + port->height * (1 - clip_coordinate(view, position, 1) / w) / 2;
     return true;
+}
+
+void hw_view_matrix_from(const hw_view *view, const double origin[3], float matrix[16]) {
+    memcpy(matrix, view->view_projection, sizeof(float[12]));
+    for (size_t row = 0; row < 4; row++) {
+        matrix[12 + row] = (float)clip_coordinate(view, origin, row);
+    }
 }
 
 bool hw_view_sees_sphere(const hw_view *view, const double centre[3], double radius_m) {

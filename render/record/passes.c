@@ -56,10 +56,10 @@ static bool all_finite(const float *numbers, size_t count) {
 }
 
 static const char *pass_fault(const hw_pass_desc *desc, const hw_view *view) {
-    const double *position = desc->camera.position;
-    if (!isfinite(position[0] + position[1] + position[2]) ||
-        !all_finite(desc->camera.forward, 3) || !all_finite(view->view_projection, 16) ||
-        view->camera.far_m <= view->camera.near_m) {
+    const hw_camera *camera = &desc->camera;
+    const double *position = camera->position;
+    if (!isfinite(position[0] + position[1] + position[2]) || !all_finite(camera->forward, 3) ||
+        !all_finite(view->view_projection, 16) || !(view->camera.far_m > view->camera.near_m)) {
         return "hw_pass_begin: camera is not finite, or its far_m is not beyond its near_m";
     }
     if (desc->camera.fov_y_rad < 0 || desc->camera.fov_y_rad >= (float)M_PI) {
@@ -76,28 +76,76 @@ static const char *pass_fault(const hw_pass_desc *desc, const hw_view *view) {
     return NULL;
 }
 
-/* Checks one of a pass's two targets, and gives the pass its size. */
-static hw_result attach(hw__resources *resources, hw__pass *pass, hw_texture texture, bool depth) {
-    if (texture.id == 0) {
-        return HW_OK;
+static const char *target_fault(const hw__texture_spec *spec, const hw__texture_spec *first,
+                                const hw_pass_desc *desc, bool depth) {
+    if (hw__format_of(spec->format)->depth != depth) {
+        return "hw_pass_begin: target and extra_targets must be colour textures, and depth_target "
+               "a depth texture";
     }
-    if (!hw__resource_is_live(resources, HW__TEXTURE, texture.id)) {
-        return hw__fail_once(resources->reporter, HW_ERROR_STALE,
-                             "hw_pass_begin: target or depth_target is stale");
+    if (spec->levels > 1 || hw__format_is_compressed(spec->format)) {
+        return "hw_pass_begin: a target cannot be compressed, or have mipmaps";
     }
-    const hw__texture_spec *spec = &resources->textures[hw__id_index(texture.id)];
-    const bool sizes_differ = pass->target != 0 && (spec->width != pass->target_width ||
-                                                    spec->height != pass->target_height);
-    if ((spec->format == HW_PIXEL_DEPTH) != depth || spec->levels > 1 || sizes_differ ||
-        (spec->array && pass->target_layer >= spec->layers)) {
-        return hw__fail_once(resources->reporter, HW_ERROR_ARGUMENT,
-                             "hw_pass_begin: target must be a colour texture and depth_target a "
-                             "depth texture, of one size, with no mipmaps, and with target_layer");
+    if (spec->width != first->width || spec->height != first->height ||
+        spec->samples != first->samples) {
+        return "hw_pass_begin: target, extra_targets and depth_target must have one size, and the "
+               "same samples";
     }
-    *(depth ? &pass->depth_target : &pass->target) = hw__id_index(texture.id);
-    pass->target_width = spec->width;
-    pass->target_height = spec->height;
+    if (spec->kind != HW__TEXTURE_PLAIN && desc->target_layer >= spec->layers) {
+        return "hw_pass_begin: target_layer is beyond a target's last";
+    }
+    if (spec->format == HW_PIXEL_DEPTH && desc->camera.reversed_depth) {
+        return "hw_pass_begin: with camera.reversed_depth, depth_target must be HW_PIXEL_DEPTH32F";
+    }
+    return NULL;
+}
+
+/* Checks a pass's targets, and gives the pass their slots and their size. */
+static hw_result attach_targets(hw__resources *resources, const hw_pass_desc *desc,
+                                hw__pass *pass) {
+    enum { DEPTH = HW_MAX_TARGETS };
+    hw_texture textures[DEPTH + 1] = {desc->target, [DEPTH] = desc->depth_target};
+    memcpy(&textures[1], desc->extra_targets, sizeof desc->extra_targets);
+    const hw__texture_spec *first = NULL;
+    for (size_t i = 0; i <= DEPTH; i++) {
+        const uint32_t slot = hw__id_index(textures[i].id);
+        if (textures[i].id == 0) {
+            continue;
+        }
+        if (!hw__resource_is_live(resources, HW__TEXTURE, textures[i].id)) {
+            return hw__fail_once(
+                resources->reporter, HW_ERROR_STALE,
+                "hw_pass_begin: target, one of extra_targets or depth_target is stale");
+        }
+        first = HW__OR(first, &resources->textures[slot]);
+        const char *fault = target_fault(&resources->textures[slot], first, desc, i == DEPTH);
+        if (!fault && i != DEPTH && (!desc->target.id || hw__pass_draws_to(pass, slot))) {
+            fault = "hw_pass_begin: extra_targets needs a target, and no two may be the same";
+        }
+        if (fault) {
+            return hw__fail_once_text(resources->reporter, HW_ERROR_ARGUMENT, fault);
+        }
+        *(i == DEPTH ? &pass->depth_target : &pass->targets[i]) = slot;
+        pass->target_width = first->width;
+        pass->target_height = first->height;
+    }
     return HW_OK;
+}
+
+/* A pass can be drawn without these, so it is not refused for them. */
+static void check_numbers(hw__reporter *reporter, const hw_camera *camera, const hw__pass *pass) {
+    if (isnan(camera->ortho_height_m) || isnan(camera->fov_y_rad)) {
+        hw__fail_once(reporter, HW_ERROR_ARGUMENT,
+                      "hw_pass_begin: camera.ortho_height_m or fov_y_rad is not finite");
+    }
+    const hw_light *light = &pass->light;
+    if (!all_finite(pass->clear_color, 4)) {
+        hw__fail_once(reporter, HW_ERROR_ARGUMENT, "hw_pass_begin: clear_color is not finite");
+    }
+    if (!all_finite(light->direction, 3) || !all_finite(light->color, 3) ||
+        !all_finite(light->ambient, 3) || isnan(light->fog_m)) {
+        hw__fail_once(reporter, HW_ERROR_ARGUMENT,
+                      "hw_pass_begin: a number in light is not finite");
+    }
 }
 
 static hw_result describe_pass(hw__recorder *recorder, const hw_pass_desc *desc, hw__pass *pass) {
@@ -111,9 +159,9 @@ static hw_result describe_pass(hw__recorder *recorder, const hw_pass_desc *desc,
         .uniforms.size = desc->uniforms.size,
     };
     memcpy(pass->clear_color, desc->clear_color, sizeof pass->clear_color);
+    check_numbers(resources->reporter, &desc->camera, pass);
     glm_vec3_normalize(pass->light.direction);
-    if (attach(resources, pass, desc->target, false) != HW_OK ||
-        attach(resources, pass, desc->depth_target, true) != HW_OK) {
+    if (attach_targets(resources, desc, pass) != HW_OK) {
         return resources->reporter->error.code;
     }
     const hw_rect whole = {0, 0, pass->target_width, pass->target_height};

@@ -99,20 +99,36 @@ hw_texture hw__texture_create(hw__resources *resources, const hw_texture_desc *d
     return (hw_texture){send(resources, &transfer, desc, owner, where)};
 }
 
+static bool covers_whole_blocks(hw_rect rect, hw_rect level, int32_t block_px) {
+    return rect.x % block_px == 0 && rect.y % block_px == 0 &&
+           (rect.width % block_px == 0 || rect.x + rect.width == level.width) &&
+           (rect.height % block_px == 0 || rect.y + rect.height == level.height);
+}
+
+/* Also finds the patch's `rect`, with its default filled in. */
 static const char *patch_fault(const hw__texture_spec *spec, const hw_texture_patch *patch,
-                               hw_rect rect) {
-    const bool was_cut = rect.width != patch->rect.width || rect.height != patch->rect.height;
-    if (spec->format == HW_PIXEL_DEPTH) {
-        return "a depth texture takes no pixels";
+                               hw_rect *found) {
+    const hw__format_facts *format = hw__format_of(spec->format);
+    if (format->depth || spec->samples > 0) {
+        return "a depth texture, or one with samples, takes no pixels";
     }
     if (patch->layer >= spec->layers) {
         return "layer is beyond the texture's last";
     }
+    if (patch->level >= (spec->builds_levels ? 1 : spec->levels)) {
+        return "level is beyond the last of the texture's levels";
+    }
+    const hw_rect level = hw__texture_level_rect(spec, patch->level);
+    const hw_rect rect = *found = hw__rect_within(patch->rect, level.width, level.height);
+    const bool was_cut = rect.width != patch->rect.width || rect.height != patch->rect.height;
     if (hw__rect_is_empty(rect) || (was_cut && !hw__rect_is_unset(patch->rect))) {
         return "rect is empty or reaches outside the texture";
     }
-    if (spec->levels > 1 && (rect.width != spec->width || rect.height != spec->height)) {
+    if (spec->builds_levels && (rect.width != spec->width || rect.height != spec->height)) {
         return "rect must be the whole layer, since the texture has mipmaps";
+    }
+    if (!covers_whole_blocks(rect, level, format->block_px)) {
+        return "rect must cover whole blocks of 4 by 4 pixels, since the texture is compressed";
     }
     if (!patch->pixels.data || patch->pixels.size != hw__texture_rect_bytes(spec, rect)) {
         return "pixels must hold exactly rect.width by rect.height pixels of the texture's format";
@@ -128,8 +144,8 @@ hw_result hw__texture_update(hw__resources *resources, hw_texture texture,
     }
     const uint32_t slot = hw__id_index(texture.id);
     hw__texture_spec part = resources->textures[slot];
-    const hw_rect rect = hw__rect_within(patch->rect, part.width, part.height);
-    const char *fault = patch_fault(&part, patch, rect);
+    hw_rect rect = {0};
+    const char *fault = patch_fault(&part, patch, &rect);
     if (fault) {
         return hw__fail(resources->reporter, HW_ERROR_ARGUMENT, "%s: %s", where, fault);
     }
@@ -137,6 +153,7 @@ hw_result hw__texture_update(hw__resources *resources, hw_texture texture,
     part.width = rect.width;
     part.height = rect.height;
     part.layers = 1;
+    part.levels = part.builds_levels ? part.levels : 1;
     unsigned char *bytes = make_room(resources, part.levels, hw__texture_bytes(&part), where);
     if (!bytes) {
         return HW_ERROR_MEMORY;
@@ -146,7 +163,7 @@ hw_result hw__texture_update(hw__resources *resources, hw_texture texture,
         const hw_rect at = level == 0 ? rect : hw__texture_level_rect(&part, level);
         const hw_bytes pixels = {bytes, hw__texture_rect_bytes(&part, at)};
         add_command(resources, (hw__command){HW__PATCH_TEXTURE, slot, pixels,
-                                             .region = {level, patch->layer, at}});
+                                             .region = {patch->level + level, patch->layer, at}});
         bytes += pixels.size;
     }
     return HW_OK;

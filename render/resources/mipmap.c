@@ -46,7 +46,7 @@ static void average(hw_pixel_format format, corners from, size_t size, unsigned 
 
 static void halve(hw_pixel_format format, const unsigned char *from, hw_rect large,
                   unsigned char *to, hw_rect small) {
-    const size_t size = hw__pixel_bytes(format);
+    const size_t size = hw__format_of(format)->block_bytes;
     const size_t row_bytes = (size_t)large.width * size;
     const size_t right = large.width > 1 ? size : 0;
     const size_t down = large.height > 1 ? row_bytes : 0;
@@ -59,7 +59,7 @@ static void halve(hw_pixel_format format, const unsigned char *from, hw_rect lar
     }
 }
 
-void hw__texture_pack(const void *pixels, const hw__texture_spec *spec, unsigned char *bytes) {
+static void build_levels(const void *pixels, const hw__texture_spec *spec, unsigned char *bytes) {
     hw_rect large = hw__texture_level_rect(spec, 0);
     const size_t largest_bytes = hw__texture_rect_bytes(spec, large) * spec->layers;
     const unsigned char *from = memcpy(bytes, pixels, largest_bytes);
@@ -72,5 +72,27 @@ void hw__texture_pack(const void *pixels, const hw__texture_spec *spec, unsigned
             to += hw__texture_rect_bytes(spec, small);
         }
         large = small;
+    }
+}
+
+/* The host gives each layer with its levels; they are kept as each level with its layers. */
+static void copy_levels(const unsigned char *from, const hw__texture_spec *spec,
+                        unsigned char *bytes) {
+    for (uint32_t layer = 0; layer < spec->layers; layer++) {
+        unsigned char *level_start = bytes;
+        for (uint32_t level = 0; level < spec->levels; level++) {
+            const size_t size = hw__texture_rect_bytes(spec, hw__texture_level_rect(spec, level));
+            memcpy(level_start + layer * size, from, size);
+            from += size;
+            level_start += spec->layers * size;
+        }
+    }
+}
+
+void hw__texture_pack(const void *pixels, const hw__texture_spec *spec, unsigned char *bytes) {
+    if (spec->builds_levels) {
+        build_levels(pixels, spec, bytes);
+    } else {
+        copy_levels(pixels, spec, bytes);
     }
 }

@@ -3,6 +3,6 @@
 
 #include "render/device/spec.h"
 
-/** Copies the largest level from `pixels` to `bytes`, which has room for hw__texture_bytes, and
- *  builds the other levels after it. */
+/** Lays out a descriptor's `pixels` in `bytes`, which has room for hw__texture_bytes, and builds
+ * the smaller levels if they are not among them. */
 void hw__texture_pack(const void *pixels, const hw__texture_spec *spec, unsigned char *bytes);

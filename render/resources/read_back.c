@@ -6,8 +6,7 @@ typedef struct hw__read_back {
     hw__node node;
     hw_read_back_desc desc;
     bool postponed;
-    hw_rect rect; /* cut to the source; empty if there is nothing to read */
-    int32_t source_height;
+    hw__read_source source; /* its rect is empty if there is nothing to read */
     uint64_t frame;
     HW__ARRAY(uint32_t) pixels;
 } read_back;
@@ -18,6 +17,20 @@ static read_back *read_of(hw__node *node) {
 
 /* ---- The updater ---- */
 
+/* The window's spec, in slot 0, is all zero. */
+static const char *read_fault(const hw_read_back_desc *desc, const hw__texture_spec *spec) {
+    if (!desc->done) {
+        return "done is NULL";
+    }
+    if (hw__format_is_compressed(spec->format)) {
+        return "texture is compressed";
+    }
+    if (hw__format_of(spec->format)->depth && !desc->own_format) {
+        return "texture is a depth texture, which needs own_format";
+    }
+    return desc->layer >= HW__OR(spec->layers, 1) ? "layer is beyond the texture's last" : NULL;
+}
+
 hw_result hw__read_backs_ask(hw__read_backs *reads, const hw_read_back_desc *desc) {
     hw__resources *resources = reads->resources;
     const uint64_t texture = desc->texture.id;
@@ -27,9 +40,9 @@ hw_result hw__read_backs_ask(hw__read_backs *reads, const hw_read_back_desc *des
     if (texture && hw__resource_check(resources, HW__TEXTURE, texture, "hw_read_back") != HW_OK) {
         return HW_ERROR_STALE;
     }
-    if (!desc->done || resources->textures[hw__id_index(texture)].format == HW_PIXEL_DEPTH) {
-        return hw__fail(resources->reporter, HW_ERROR_ARGUMENT,
-                        "hw_read_back: done is NULL, or texture is a depth texture");
+    const char *fault = read_fault(desc, &resources->textures[hw__id_index(texture)]);
+    if (fault) {
+        return hw__fail(resources->reporter, HW_ERROR_ARGUMENT, "hw_read_back: %s", fault);
     }
     read_back *read = reads->spare ? read_of(hw__chain_pop(&reads->spare))
                                    : HW__NEW(resources->allocator, read_back);
@@ -48,14 +61,19 @@ static void size_up(const hw__resources *resources, read_back *read, const hw__d
         return;
     }
     const hw__texture_spec *spec = &resources->textures[hw__id_index(texture)];
-    read->source_height = texture ? spec->height : list->height;
-    const hw_rect rect =
-        hw__rect_within(read->desc.rect, texture ? spec->width : list->width, read->source_height);
-    if (!HW__ARRAY_RESERVE(resources->allocator, &read->pixels,
-                           (size_t)rect.width * (size_t)rect.height)) {
+    const int32_t height = texture ? spec->height : list->height;
+    const hw__read_source source = {
+        .texture = hw__id_index(texture),
+        .layer = read->desc.layer,
+        .rect = hw__rect_within(read->desc.rect, texture ? spec->width : list->width, height),
+        .height = height,
+        .format = read->desc.own_format ? spec->format : HW_PIXEL_RGBA8,
+    };
+    const size_t words = (hw__read_bytes(&source) + 3) / 4;
+    if (!HW__ARRAY_RESERVE(resources->allocator, &read->pixels, words)) {
         hw__fail_memory(resources->reporter, "hw_read_back");
-    } else if (!hw__rect_is_empty(rect)) {
-        read->rect = rect;
+    } else if (words > 0) {
+        read->source = source;
     }
 }
 
@@ -76,6 +94,21 @@ void hw__read_backs_postpone(hw__read_backs *reads) {
     }
 }
 
+static hw_image image_of(const read_back *read) {
+    const hw__read_source *source = &read->source;
+    const size_t size = hw__read_bytes(source);
+    const void *pixels = size > 0 ? read->pixels.items : NULL;
+    const bool is_rgba = source->format == HW_PIXEL_RGBA8 || source->format == HW_PIXEL_SRGBA8;
+    return (hw_image){
+        .width = source->rect.width,
+        .height = source->rect.height,
+        .rgba = is_rgba ? pixels : NULL,
+        .frame = read->frame,
+        .format = source->format,
+        .pixels = {pixels, size},
+    };
+}
+
 void hw__read_backs_deliver(hw__read_backs *reads, uint64_t before_frame) {
     for (;;) {
         if (!reads->returned) {
@@ -85,9 +118,8 @@ void hw__read_backs_deliver(hw__read_backs *reads, uint64_t before_frame) {
             return;
         }
         read_back *read = read_of(hw__chain_pop(&reads->returned));
-        const uint8_t *rgba = read->rect.width > 0 ? (const uint8_t *)read->pixels.items : NULL;
-        read->desc.done(&(hw_image){read->rect.width, read->rect.height, rgba, read->frame},
-                        read->desc.user);
+        const hw_image image = image_of(read);
+        read->desc.done(&image, read->desc.user);
         hw__chain_push(&reads->spare, &read->node);
     }
 }
@@ -116,7 +148,7 @@ void hw__read_backs_free(hw__read_backs *reads) {
 
 static bool finish_oldest(hw__read_backs *reads, hw__backend *backend, bool wait) {
     read_back *read = reads->reading[reads->first];
-    if (!hw__rect_is_empty(read->rect) &&
+    if (!hw__rect_is_empty(read->source.rect) &&
         !backend->ops->end_read(backend, reads->first, wait, (uint8_t *)read->pixels.items)) {
         return false;
     }
@@ -134,9 +166,8 @@ void hw__read_backs_start(hw__read_backs *reads, hw__backend *backend, hw__node 
         }
         const uint32_t slot = (reads->first + reads->count++) % HW__READ_SLOTS;
         reads->reading[slot] = read;
-        if (!hw__rect_is_empty(read->rect)) {
-            backend->ops->begin_read(backend, slot, hw__id_index(read->desc.texture.id), read->rect,
-                                     read->source_height);
+        if (!hw__rect_is_empty(read->source.rect)) {
+            backend->ops->begin_read(backend, slot, &read->source);
         }
     }
 }

@@ -31,7 +31,9 @@ void hw__transfer_pack(hw__transfer *transfer, const void *desc) {
 }
 
 size_t hw__transfer_gpu_bytes(const hw__transfer *transfer) {
-    return transfer->kind == HW__MESH ? transfer->size : hw__texture_bytes(&transfer->texture);
+    return transfer->kind == HW__MESH
+               ? transfer->size
+               : hw__texture_bytes(&transfer->texture) * (1 + transfer->texture.samples);
 }
 
 static void send_mesh_bytes(hw__transfer *transfer, hw__backend *backend, size_t slice_bytes) {
@@ -41,20 +43,23 @@ static void send_mesh_bytes(hw__transfer *transfer, hw__backend *backend, size_t
     transfer->sent += slice.size;
 }
 
-/* Sends at least one row, and never crosses into the next layer. */
+/* Sends at least one row of blocks, and never crosses into the next layer. */
 static void send_texture_rows(hw__transfer *transfer, hw__backend *backend, size_t slice_bytes) {
     const hw__texture_spec *spec = &transfer->texture;
     const hw_rect whole = hw__texture_level_rect(spec, transfer->level);
-    const size_t row_bytes = (size_t)whole.width * hw__pixel_bytes(spec->format);
-    const size_t rows =
-        HW__CLAMP(slice_bytes / row_bytes, 1, (size_t)(whole.height - transfer->row));
+    const size_t row_bytes =
+        hw__texture_rect_bytes(spec, (hw_rect){.width = whole.width, .height = 1});
+    const size_t wanted_rows =
+        HW__MAX(slice_bytes / row_bytes, 1) * hw__format_of(spec->format)->block_px;
+    const int32_t rows = (int32_t)HW__MIN(wanted_rows, (size_t)(whole.height - transfer->row));
     const hw__texture_region region = {
-        transfer->level, transfer->layer, {0, transfer->row, whole.width, (int32_t)rows}};
-    const hw_bytes slice = {transfer->bytes + transfer->sent, rows * row_bytes};
+        transfer->level, transfer->layer, {0, transfer->row, whole.width, rows}};
+    const hw_bytes slice = {transfer->bytes + transfer->sent,
+                            hw__texture_rect_bytes(spec, region.rect)};
     backend->ops->write_texture(backend, hw__id_index(transfer->id), &region, slice);
 
     transfer->sent += slice.size;
-    transfer->row += (int32_t)rows;
+    transfer->row += rows;
     if (transfer->row == whole.height) {
         transfer->row = 0;
         transfer->layer = (transfer->layer + 1) % spec->layers;

@@ -23,6 +23,13 @@ static void load_extensions(hw__gl_context *context) {
     for (GLint i = 0; i < count; i++) {
         const char *name = (const char *)gl->GetStringi(GL_EXTENSIONS, (GLuint)i);
         gl->ARB_clip_control |= strcmp(name, "GL_ARB_clip_control") == 0;
+        gl->ARB_texture_compression_bptc |= strcmp(name, "GL_ARB_texture_compression_bptc") == 0;
+        gl->ARB_texture_filter_anisotropic |=
+            strcmp(name, "GL_ARB_texture_filter_anisotropic") == 0;
+        gl->EXT_texture_compression_s3tc |= strcmp(name, "GL_EXT_texture_compression_s3tc") == 0;
+        gl->EXT_texture_filter_anisotropic |=
+            strcmp(name, "GL_EXT_texture_filter_anisotropic") == 0;
+        gl->EXT_texture_sRGB |= strcmp(name, "GL_EXT_texture_sRGB") == 0;
     }
 }
 

@@ -1,5 +1,7 @@
 #include "render/gl/context/framebuffer.h"
 
+#include "render/gl/context/context.h"
+
 bool hw__gl_is_complete(const GladGLContext *gl, GLenum binding) {
     return gl->CheckFramebufferStatus(binding) == GL_FRAMEBUFFER_COMPLETE;
 }
@@ -17,18 +19,31 @@ void hw__gl_attach_renderbuffer(const GladGLContext *gl, GLenum point, GLuint re
     gl->FramebufferRenderbuffer(GL_DRAW_FRAMEBUFFER, point, GL_RENDERBUFFER, renderbuffer);
 }
 
-void hw__gl_offscreen_size(const GladGLContext *gl, hw__gl_offscreen *offscreen, GLsizei samples,
-                           int32_t width, int32_t height) {
+bool hw__gl_offscreen_fit(const GladGLContext *gl, hw__gl_offscreen *offscreen, GLsizei samples,
+                          GLenum depth_format, int32_t width, int32_t height) {
     if (!offscreen->framebuffer) {
         gl->GenFramebuffers(1, &offscreen->framebuffer);
     }
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, offscreen->framebuffer);
-    if (offscreen->width != width || offscreen->height != height) {
-        offscreen->width = width;
-        offscreen->height = height;
-        hw__gl_store_renderbuffer(gl, &offscreen->color, GL_RGBA8, samples, width, height);
-        hw__gl_attach_renderbuffer(gl, GL_COLOR_ATTACHMENT0, offscreen->color);
+    if (offscreen->width == width && offscreen->height == height && offscreen->samples == samples) {
+        return true;
     }
+    offscreen->width = width;
+    offscreen->height = height;
+    offscreen->samples = samples;
+    hw__gl_take_error(gl);
+    hw__gl_store_renderbuffer(gl, &offscreen->color, GL_RGBA8, samples, width, height);
+    hw__gl_attach_renderbuffer(gl, GL_COLOR_ATTACHMENT0, offscreen->color);
+    if (depth_format != GL_NONE) {
+        const bool stencil = depth_format == GL_DEPTH24_STENCIL8;
+        hw__gl_store_renderbuffer(gl, &offscreen->depth, depth_format, samples, width, height);
+        hw__gl_attach_renderbuffer(gl, stencil ? GL_DEPTH_STENCIL_ATTACHMENT : GL_DEPTH_ATTACHMENT,
+                                   offscreen->depth);
+    }
+    if (hw__gl_take_error(gl) != GL_NO_ERROR || !hw__gl_is_complete(gl, GL_DRAW_FRAMEBUFFER)) {
+        hw__gl_offscreen_release(gl, offscreen);
+    }
+    return offscreen->framebuffer != 0;
 }
 
 void hw__gl_offscreen_release(const GladGLContext *gl, hw__gl_offscreen *offscreen) {

@@ -9,6 +9,7 @@
 typedef struct hw__gl_offscreen {
     GLuint framebuffer, color, depth;
     int32_t width, height;
+    GLsizei samples;
 } hw__gl_offscreen;
 
 bool hw__gl_is_complete(const GladGLContext *gl, GLenum binding);
@@ -19,7 +20,8 @@ void hw__gl_store_renderbuffer(const GladGLContext *gl, GLuint *renderbuffer, GL
 /** To the framebuffer that is bound to draw to. */
 void hw__gl_attach_renderbuffer(const GladGLContext *gl, GLenum point, GLuint renderbuffer);
 
-/** Gives it a colour buffer of this size, and binds it to draw to. */
-void hw__gl_offscreen_size(const GladGLContext *gl, hw__gl_offscreen *offscreen, GLsizei samples,
-                           int32_t width, int32_t height);
+/** Gives it this size, and binds it to draw to. `depth_format` is the same each time, and may be
+ *  GL_NONE. False, with it released, if the driver refuses. */
+bool hw__gl_offscreen_fit(const GladGLContext *gl, hw__gl_offscreen *offscreen, GLsizei samples,
+                          GLenum depth_format, int32_t width, int32_t height);
 void hw__gl_offscreen_release(const GladGLContext *gl, hw__gl_offscreen *offscreen);

@@ -186,12 +186,7 @@ static void resize(hw__gl_context *context, int32_t width, int32_t height) {
     GLint most = 0;
     gl->GetIntegerv(GL_MAX_SAMPLES, &most);
     const GLsizei samples = HW__MIN(hw__window_samples(&desc->engine->window, software), most);
-    hw__gl_take_error(gl);
-    hw__gl_offscreen_size(gl, picture, samples, width, height);
-    hw__gl_store_renderbuffer(gl, &picture->depth, GL_DEPTH24_STENCIL8, samples, width, height);
-    hw__gl_attach_renderbuffer(gl, GL_DEPTH_STENCIL_ATTACHMENT, picture->depth);
-    if (hw__gl_take_error(gl) != GL_NO_ERROR || !hw__gl_is_complete(gl, GL_DRAW_FRAMEBUFFER)) {
-        hw__gl_offscreen_release(gl, picture);
+    if (!hw__gl_offscreen_fit(gl, picture, samples, GL_DEPTH24_STENCIL8, width, height)) {
         hw__fail_once(desc->reporter, HW_ERROR_GPU,
                       "window: the driver has no room for %d by %d pixels; lower window.width, "
                       "window.height or window.samples",

@@ -2,6 +2,8 @@
 
 #include "base/common.h"
 
+#include <string.h>
+
 enum { COLOR_LOCATION = 3 };
 
 /* Location 0 is left alone: a compatibility context has no current value for it. */
@@ -29,6 +31,7 @@ static const setting SWITCHES[] = {
     {GL_SAMPLE_COVERAGE, false},
     {GL_SAMPLE_MASK, false},
     {GL_COLOR_LOGIC_OP, false},
+    {GL_TEXTURE_CUBE_MAP_SEAMLESS, false},
     {GL_DITHER, false},
     {GL_LINE_SMOOTH, false},
     {GL_POLYGON_SMOOTH, false},
@@ -53,7 +56,6 @@ hw__gl_context_state hw__gl_context_state_baseline(void) {
     hw__gl_context_state state = {
         .active_texture = GL_TEXTURE0,
         .attributes[COLOR_LOCATION] = {1, 1, 1, 1},
-        .color_mask = {GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE},
         .depth_mask = GL_TRUE,
         .blend_factors = {GL_ONE, GL_ZERO, GL_ONE, GL_ZERO},
         .blend_equations = {GL_FUNC_ADD, GL_FUNC_ADD},
@@ -68,6 +70,9 @@ hw__gl_context_state hw__gl_context_state_baseline(void) {
         .depth_range = {0, 1},
         .line_width = 1,
     };
+    for (size_t i = 0; i < HW_MAX_TARGETS; i++) {
+        memset(state.targets[i].color_mask, GL_TRUE, sizeof state.targets[i].color_mask);
+    }
     for (size_t i = 0; i < HW__COUNT(SWITCHES); i++) {
         state.switches |= (uint64_t)SWITCHES[i].baseline << i;
     }
@@ -92,6 +97,7 @@ static void get_bindings(const GladGLContext *gl, hw__gl_context_state *state) {
         gl->ActiveTexture(GL_TEXTURE0 + i);
         gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &state->units[i].plain);
         gl->GetIntegerv(GL_TEXTURE_BINDING_2D_ARRAY, &state->units[i].array);
+        gl->GetIntegerv(GL_TEXTURE_BINDING_CUBE_MAP, &state->units[i].cube);
         gl->GetIntegerv(GL_SAMPLER_BINDING, &state->units[i].sampler);
     }
     gl->ActiveTexture((GLenum)state->active_texture);
@@ -113,6 +119,7 @@ static void set_bindings(const GladGLContext *gl, const hw__gl_context_state *st
         gl->ActiveTexture(GL_TEXTURE0 + i);
         gl->BindTexture(GL_TEXTURE_2D, (GLuint)state->units[i].plain);
         gl->BindTexture(GL_TEXTURE_2D_ARRAY, (GLuint)state->units[i].array);
+        gl->BindTexture(GL_TEXTURE_CUBE_MAP, (GLuint)state->units[i].cube);
         gl->BindSampler(i, (GLuint)state->units[i].sampler);
     }
     gl->ActiveTexture((GLenum)state->active_texture);
@@ -134,8 +141,10 @@ static void set_bindings(const GladGLContext *gl, const hw__gl_context_state *st
 static void get_pipeline(const GladGLContext *gl, hw__gl_context_state *state) {
     gl->GetIntegerv(GL_VIEWPORT, state->viewport);
     gl->GetIntegerv(GL_SCISSOR_BOX, state->scissor);
-    state->blend = gl->IsEnabledi(GL_BLEND, 0);
-    gl->GetBooleani_v(GL_COLOR_WRITEMASK, 0, state->color_mask);
+    for (GLuint i = 0; i < HW_MAX_TARGETS; i++) {
+        state->targets[i].blend = gl->IsEnabledi(GL_BLEND, i);
+        gl->GetBooleani_v(GL_COLOR_WRITEMASK, i, state->targets[i].color_mask);
+    }
     gl->GetBooleanv(GL_DEPTH_WRITEMASK, &state->depth_mask);
     gl->GetIntegerv(GL_BLEND_SRC_RGB, &state->blend_factors[0]);
     gl->GetIntegerv(GL_BLEND_DST_RGB, &state->blend_factors[1]);
@@ -161,11 +170,13 @@ static void get_pipeline(const GladGLContext *gl, hw__gl_context_state *state) {
 
 static void set_pipeline(const GladGLContext *gl, const hw__gl_context_state *state) {
     const GLint *factors = state->blend_factors;
-    const GLboolean *mask = state->color_mask;
     gl->Viewport(state->viewport[0], state->viewport[1], state->viewport[2], state->viewport[3]);
     gl->Scissor(state->scissor[0], state->scissor[1], state->scissor[2], state->scissor[3]);
-    (state->blend ? gl->Enablei : gl->Disablei)(GL_BLEND, 0);
-    gl->ColorMaski(0, mask[0], mask[1], mask[2], mask[3]);
+    for (GLuint i = 0; i < HW_MAX_TARGETS; i++) {
+        const GLboolean *mask = state->targets[i].color_mask;
+        (state->targets[i].blend ? gl->Enablei : gl->Disablei)(GL_BLEND, i);
+        gl->ColorMaski(i, mask[0], mask[1], mask[2], mask[3]);
+    }
     gl->DepthMask(state->depth_mask);
     gl->BlendFuncSeparate((GLenum)factors[0], (GLenum)factors[1], (GLenum)factors[2],
                           (GLenum)factors[3]);

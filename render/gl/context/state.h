@@ -1,7 +1,7 @@
 /* All the state of a GL context that the back end changes or relies on, as a value. */
 #pragma once
 
-#include <headway/resource.h>
+#include <headway/draw.h>
 
 #include <glad/gl.h>
 
@@ -23,7 +23,7 @@ typedef struct hw__gl_context_state {
     GLint program, vertex_array, active_texture;
     GLint array_buffer, uniform_buffer, pack_buffer, unpack_buffer;
     struct {
-        GLint plain, array, sampler;
+        GLint plain, array, cube, sampler;
     } units[HW_MAX_TEXTURES];
     struct {
         GLint buffer;
@@ -34,7 +34,10 @@ typedef struct hw__gl_context_state {
 
     uint64_t switches; /* a bit for each glEnable */
     GLint viewport[4], scissor[4];
-    GLboolean blend, color_mask[4], depth_mask;
+    struct {
+        GLboolean blend, color_mask[4];
+    } targets[HW_MAX_TARGETS];
+    GLboolean depth_mask;
     GLint blend_factors[4], blend_equations[2];
     GLint depth_function, cull_face, front_face, provoking_vertex, sprite_origin;
     GLint polygon_modes[2], clip_origin, clip_depth;
