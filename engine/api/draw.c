@@ -40,6 +40,11 @@ void hw_draw(hw_frame *frame, const hw_draw_desc *draw) {
     }
 }
 
+hw_font hw_font_add(hw_engine *engine, const hw_font_desc *desc) {
+    HW__UPDATER_ONLY(engine, (hw_font){0});
+    return hw__glyphs_add_font(&engine->updater.glyphs, desc);
+}
+
 void hw_draw_text(hw_frame *frame, const hw_text_desc *desc) {
     if (hw__on_updater(frame->engine, __func__)) {
         hw__text_draw(&frame->engine->updater.canvas.glyphs, frame->recorder, desc);

@@ -43,11 +43,20 @@ hw_shader hw_shader_create(hw_engine *engine, const hw_shader_desc *desc) {
     return hw__shader_create(&engine->resources, desc, HW__OWNED_BY_HOST);
 }
 
+hw_result hw_shader_update(hw_engine *engine, hw_shader shader, const hw_shader_desc *desc) {
+    HW__UPDATER_ONLY(engine, hw__refusal(engine));
+    return hw__shader_update(&engine->resources, shader, desc);
+}
+
+hw_error hw_shader_error(hw_engine *engine, hw_shader shader) {
+    HW__UPDATER_ONLY(engine, (hw_error){.code = hw__refusal(engine)});
+    return hw__shader_error(&engine->resources, shader);
+}
+
 bool hw_shader_failed(hw_engine *engine, hw_shader shader) {
     HW__UPDATER_ONLY(engine, true);
-    return !hw__resource_is_live(&engine->resources, HW__SHADER, shader.id) ||
-           atomic_load_explicit(&engine->resources.shader_failed[hw__id_index(shader.id)],
-                                memory_order_relaxed);
+    const hw_result code = hw__shader_error(&engine->resources, shader).code;
+    return code != HW_OK && code != HW_ERROR_STATE;
 }
 
 hw_result hw_shader_destroy(hw_engine *engine, hw_shader shader) {

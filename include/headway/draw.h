@@ -111,6 +111,8 @@ typedef struct hw_draw_desc {
      * leaves free, then change once a copy. A forest is one primitive this way. Optional. */
     hw_mesh instances;
     uint32_t instance_count; /* the first so many. Default: all */
+
+    hw_bytes uniforms; /* the block `hw_draw_uniforms`, such as bones. It takes a call to itself */
 } hw_draw_desc;
 
 /** Queues one primitive in the current pass. Those that differ only in position, transform, colour
@@ -119,12 +121,30 @@ typedef struct hw_draw_desc {
  *
  *  Thread: updater. `draw` is copied. One with a stale handle, a range outside its mesh or a
  *  transform that is not finite is skipped, as are those beyond `limits.max_primitives`; each cause
- *  is logged once and every skip is counted. */
+ *  is logged once and every skip is counted. A colour or params that are not finite are logged
+ * once, and drawn. */
 HW_API void hw_draw(hw_frame *frame, const hw_draw_desc *draw);
 
 /* ---- Text and panels, in the overlay layer, in pixels from the viewport's top left ---- */
 
 typedef enum hw_align { HW_ALIGN_LEFT, HW_ALIGN_CENTER, HW_ALIGN_RIGHT } hw_align;
+
+/* clang-format off */
+typedef struct hw_font { uint64_t id; } hw_font;
+/* clang-format on */
+
+typedef struct hw_font_desc {
+    hw_bytes file; /* TrueType or OpenType, or a collection's first. Only its table of contents is
+                      checked */
+    /* A character that a text's own font lacks comes from the first fallback that has it, or else
+     * from the built-in font. */
+    bool fallback;
+} hw_font_desc;
+
+/** Adds a font, which lives as long as the engine.
+ *
+ *  Thread: updater. The file is copied. Zero on HW_ERROR_ARGUMENT. */
+HW_API hw_font hw_font_add(hw_engine *engine, const hw_font_desc *desc);
 
 typedef struct hw_text_desc {
     const char *text;   /* UTF-8, where '\n' starts a line. Broken bytes show as U+FFFD */
@@ -132,7 +152,8 @@ typedef struct hw_text_desc {
     float size_px;      /* from one line to the next, 4 to 256. Default: 18 */
     const float *color; /* float[4]. Default: opaque white */
     hw_align align;
-    bool shadow; /* a dark copy behind it, to be read against any picture */
+    bool shadow;  /* a dark copy behind it, to be read against any picture */
+    hw_font font; /* Default: the built-in one, DejaVu Sans */
 } hw_text_desc;
 
 typedef struct hw_extent {
@@ -144,9 +165,10 @@ typedef struct hw_panel_desc {
     const float *color; /* float[4]. Default: opaque white */
 } hw_panel_desc;
 
-/** Queues text in the current pass, in the built-in font (DejaVu Sans).
+/** Queues text in the current pass.
  *
- *  Thread: updater. Nothing is kept of `desc`. A size out of range is logged once and skipped. */
+ *  Thread: updater. Nothing is kept of `desc`. A size out of range, or an unknown font, is logged
+ * once and skipped. */
 HW_API void hw_draw_text(hw_frame *frame, const hw_text_desc *desc);
 
 /** The size that hw_draw_text would cover.

@@ -181,8 +181,10 @@ HW_API hw_result hw_texture_destroy(hw_engine *engine, hw_texture texture);
  *      vec4 hw_clip(vec3 world)        for gl_Position
  *      vec4 hw_color, hw_params
  *
- *  A shader may declare the std140 blocks `hw_pass_uniforms` and `hw_material_uniforms`, and
- *  samplers of any type named `hw_texture0` to `hw_texture3`. An unset sampler2D reads white. */
+ *  A shader may declare the blocks `hw_pass_uniforms`, `hw_material_uniforms` and
+ * `hw_draw_uniforms`, which are std140, and samplers named `hw_texture0` to `hw_texture3`. An unset
+ * sampler2D reads white. A sampler that does not suit its texture, or reads the pass's own target,
+ * is logged once. */
 typedef struct hw_shader_desc {
     const char *name;   /* for messages. Default: "unnamed" */
     const char *common; /* put before both stages. Optional */
@@ -197,7 +199,20 @@ typedef struct hw_shader_desc {
  *  (`limits.max_shaders`). */
 HW_API hw_shader hw_shader_create(hw_engine *engine, const hw_shader_desc *desc);
 
-/** Whether compiling has failed, which is known two frames after creation at the latest.
+/** Compiles new text for a shader, which its materials use from this frame on. If that fails, the
+ *  message is logged, and they go on with the last text that worked.
+ *
+ *  Thread: updater. The text is copied. HW_ERROR_STALE; HW_ERROR_ARGUMENT, as when the engine owns
+ * it. */
+HW_API hw_result hw_shader_update(hw_engine *engine, hw_shader shader, const hw_shader_desc *desc);
+
+/** How a shader's latest text has fared: HW_OK, or HW_ERROR_GPU with the compiler's message. Until
+ *  that is known, two frames later at the latest, it is HW_ERROR_STATE.
+ *
+ *  Thread: updater. HW_ERROR_STALE. It logs nothing. */
+HW_API hw_error hw_shader_error(hw_engine *engine, hw_shader shader);
+
+/** Whether hw_shader_error is HW_ERROR_GPU, which is known two frames after creation at the latest.
  *
  *  Thread: updater. A stale handle counts as failed. */
 HW_API bool hw_shader_failed(hw_engine *engine, hw_shader shader);

@@ -8,6 +8,8 @@
 #include "render/device/draw_list.h"
 #include "render/device/spec.h"
 
+#include <stdatomic.h>
+
 enum { HW__READ_SLOTS = 3 };
 
 typedef struct hw__backend hw__backend;
@@ -43,6 +45,7 @@ typedef struct hw__backend_ops {
 
     /* Each `define` makes a slot's object, or makes it anew; storage is then undefined until it is
      * written. On failure it reports to `reporter`, and draws that name the slot are skipped.
+     * A shader that fails keeps what it was, and one that links serves its materials at once.
      * Defining a material warms its shader with its state. */
     hw_result (*define_mesh)(hw__backend *backend, uint32_t slot, const hw__mesh_spec *spec,
                              hw__reporter *reporter);
@@ -58,6 +61,9 @@ typedef struct hw__backend_ops {
                           hw_bytes pixels);
     void (*write_uniforms)(hw__backend *backend, uint32_t slot, hw_bytes uniforms);
     void (*release)(hw__backend *backend, hw__resource_kind kind, uint32_t slot);
+
+    /* Runs GL of the host's, which starts from the baseline and may leave any state behind. */
+    void (*lend)(hw__backend *backend, void (*run)(void *context), void *context);
 
     /* Draws and sets the GPU going. A window of the engine's that no pass covers is black. */
     void (*draw)(hw__backend *backend, const hw__draw_list *list);
@@ -78,6 +84,8 @@ struct hw__backend {
     char renderer[128];
     bool software;
     hw_gpu_info gpu;
+    /* For want of a shader, mesh or texture that the driver refused. Any thread; orders nothing. */
+    _Atomic uint64_t skipped_primitives;
 };
 
 /** Each returns NULL, with the cause reported, if it fails. */

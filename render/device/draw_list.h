@@ -25,6 +25,7 @@ typedef struct hw__draw_state {
     uint32_t first_index, index_count;
     uint32_t instances, instance_count;
     hw_rect scissor;
+    hw_bytes uniforms; /* a copy in the arena, which no other draw shares */
 } hw__draw_state;
 
 /** One draw call, or one hook. A batch with `state.instances` holds a single primitive. */

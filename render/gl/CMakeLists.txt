@@ -22,7 +22,7 @@ target_compile_definitions(headway PRIVATE
 headway_embed(headway prelude.glsl prelude.vert.glsl)
 target_link_libraries(headway PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
 target_sources(headway PRIVATE ${glad}/src/gl.c
-  backend.c bindings.c draw.c materials.c meshes.c present.c programs.c read_back.c shader_text.c
-  targets.c textures.c uniforms.c
+  backend.c bindings.c draw.c materials.c meshes.c present.c programs.c read_back.c samplers.c
+  shader_text.c targets.c textures.c uniforms.c
   context/context.c context/framebuffer.c context/glx.c context/headless.c context/hosted.c
   context/state.c context/window.c)

@@ -31,6 +31,21 @@ static void leave(hw__backend *backend) {
     context->ops->leave(context);
 }
 
+static void lend(hw__backend *backend, void (*run)(void *context), void *context) {
+    hw__gl_reset(hw__gl_device_of(backend));
+    run(context);
+    hw__gl_reset(hw__gl_device_of(backend));
+}
+
+static hw_result define_shader(hw__backend *backend, uint32_t slot, const hw_shader_desc *desc,
+                               hw__reporter *reporter) {
+    const hw_result result = hw__gl_define_shader(backend, slot, desc, reporter);
+    if (result == HW_OK) {
+        hw__gl_refit_materials(hw__gl_device_of(backend), slot);
+    }
+    return result;
+}
+
 static void release(hw__backend *backend, hw__resource_kind kind, uint32_t slot) {
     hw__gl_device *device = hw__gl_device_of(backend);
     switch (kind) {
@@ -69,6 +84,7 @@ static void release_objects(hw__gl_device *device) {
     device->gl->DeleteVertexArrays(1, &device->copies_array);
     device->gl->DeleteBuffers(1, &device->instances.buffer);
     device->gl->DeleteBuffers(1, &device->uniforms.buffer);
+    device->gl->DeleteBuffers(1, &device->draw_uniforms);
 }
 
 static void destroy(hw__backend *backend) {
@@ -91,12 +107,13 @@ static const hw__backend_ops OPS = {
     .leave = leave,
     .define_mesh = hw__gl_define_mesh,
     .define_texture = hw__gl_define_texture,
-    .define_shader = hw__gl_define_shader,
+    .define_shader = define_shader,
     .define_material = hw__gl_define_material,
     .write_mesh = hw__gl_write_mesh,
     .write_texture = hw__gl_write_texture,
     .write_uniforms = hw__gl_write_uniforms,
     .release = release,
+    .lend = lend,
     .draw = hw__gl_draw,
     .begin_read = hw__gl_begin_read,
     .end_read = hw__gl_end_read,
@@ -139,6 +156,7 @@ static bool create_objects(hw__gl_device *device) {
     identify(device);
     device->gl->GenBuffers(1, &device->instances.buffer);
     device->gl->GenBuffers(1, &device->uniforms.buffer);
+    device->gl->GenBuffers(1, &device->draw_uniforms);
     device->gl->GenVertexArrays(1, &device->copies_array);
     device->gl->GenFramebuffers(1, &device->texture_framebuffer);
     device->gl->GenFramebuffers(1, &device->single_framebuffer);

@@ -28,13 +28,15 @@ typedef struct hw__gl_texture {
 
 typedef struct hw__gl_program {
     GLuint name;
-    uint32_t samplers;       /* a bit for each of hw_texture0 to 3 that it reads */
-    uint32_t material_bytes; /* of its block hw_material_uniforms */
+    char label[48];                   /* the shader's name, for messages */
+    GLenum samplers[HW_MAX_TEXTURES]; /* the type of each that it reads, or else zero */
+    uint32_t block_bytes[HW__GL_BLOCKS];
+    uint32_t logged_mistakes; /* a bit for each sampler and mistake */
 } hw__gl_program;
 
 typedef struct hw__gl_material {
     hw__material_state state;
-    GLuint uniforms; /* a buffer of exactly the size that its shader reads, if it reads any */
+    GLuint uniforms; /* a buffer, with all that the host gave and all that its shader reads */
     uint32_t uniform_bytes;
 } hw__gl_material;
 
@@ -83,6 +85,7 @@ typedef struct hw__gl_device {
     hw__gl_stream instances;
     GLuint copies_array;     /* the vertex array of every draw that has `instances` */
     hw__gl_stream uniforms;  /* each pass's blocks */
+    GLuint draw_uniforms;    /* a buffer, filled anew for each draw that reads it */
     size_t block_alignment;  /* of offsets in `uniforms` */
     size_t pass_block_bytes; /* the most of hw_pass_uniforms that any shader reads */
 

@@ -4,8 +4,8 @@
 #include "render/gl/bindings.h"
 #include "render/gl/meshes.h"
 #include "render/gl/programs.h"
+#include "render/gl/samplers.h"
 #include "render/gl/targets.h"
-#include "render/gl/textures.h"
 #include "render/gl/uniforms.h"
 
 static const GLenum TOPOLOGIES[] = {
@@ -54,20 +54,6 @@ static void set_material(pass_run *run, const hw__gl_material *material,
     if (material->uniforms) {
         device->gl->BindBufferBase(GL_UNIFORM_BUFFER, HW__GL_MATERIAL_BLOCK, material->uniforms);
     }
-}
-
-static bool bind_textures(hw__gl_device *device, const hw__gl_program *program,
-                          const uint32_t slots[HW_MAX_TEXTURES]) {
-    for (uint32_t unit = 0; unit < HW_MAX_TEXTURES; unit++) {
-        if (program->samplers >> unit & 1) {
-            const hw__gl_texture *texture = hw__gl_find_texture(device, slots[unit]);
-            if (!texture) {
-                return false;
-            }
-            hw__gl_bind_texture(device, unit, texture, false);
-        }
-    }
-    return true;
 }
 
 static void set_scissor(const pass_run *run, hw_rect scissor) {
@@ -139,12 +125,16 @@ static void draw_batch(pass_run *run, const hw__batch *batch) {
     hw__gl_device *device = run->device;
     hw__gl_mesh *mesh = HW__GL_SLOT(device->meshes, batch->state.mesh);
     const hw__gl_material *material = HW__GL_SLOT(device->materials, batch->state.material);
-    const hw__gl_program *program =
-        material ? hw__gl_find_program(device, material->state.shader) : NULL;
-    if (mesh && mesh->defined && program && bind_textures(device, program, batch->state.textures)) {
+    hw__gl_program *program = material ? hw__gl_find_program(device, material->state.shader) : NULL;
+    if (mesh && mesh->defined && program &&
+        hw__gl_bind_samplers(device, program, run->pass, batch->state.textures)) {
         set_material(run, material, program);
         set_scissor(run, batch->state.scissor);
+        hw__gl_bind_draw_uniforms(device, program, batch->state.uniforms);
         draw_mesh(run, batch, mesh);
+    } else {
+        atomic_fetch_add_explicit(&device->backend.skipped_primitives, batch->count,
+                                  memory_order_relaxed);
     }
 }
 

@@ -16,6 +16,7 @@ static const char *const BLOCK_NAMES[HW__GL_BLOCKS] = {
     [HW__GL_ENGINE_BLOCK] = "hw_engine_uniforms",
     [HW__GL_PASS_BLOCK] = "hw_pass_uniforms",
     [HW__GL_MATERIAL_BLOCK] = "hw_material_uniforms",
+    [HW__GL_DRAW_BLOCK] = "hw_draw_uniforms",
 };
 
 typedef struct build {
@@ -117,7 +118,7 @@ static hw_result connect_block(build *job, GLuint index) {
     if (block == HW__GL_BLOCKS) {
         return hw__fail(job->reporter, HW_ERROR_GPU,
                         "shader \"%s\": nothing fills the uniform block `%s`; call it "
-                        "hw_pass_uniforms or hw_material_uniforms",
+                        "hw_pass_uniforms, hw_material_uniforms or hw_draw_uniforms",
                         job->name, name);
     }
     if (bytes > HW_MAX_UNIFORM_BYTES) {
@@ -128,9 +129,8 @@ static hw_result connect_block(build *job, GLuint index) {
     device->gl->UniformBlockBinding(job->program.name, index, block);
     if (block == HW__GL_PASS_BLOCK) {
         device->pass_block_bytes = HW__MAX(device->pass_block_bytes, (size_t)bytes);
-    } else if (block == HW__GL_MATERIAL_BLOCK) {
-        job->program.material_bytes = (uint32_t)bytes;
     }
+    job->program.block_bytes[block] = (uint32_t)bytes;
     return HW_OK;
 }
 
@@ -144,38 +144,44 @@ static hw_result connect_blocks(build *job) {
     return result;
 }
 
+/* The unit of a sampler with this name, or HW_MAX_TEXTURES if it has none. */
+static GLint unit_named(const char *name) {
+    GLint unit = 0;
+    for (char wanted[24]; unit < HW_MAX_TEXTURES; unit++) {
+        snprintf(wanted, sizeof wanted, "hw_texture%d", unit);
+        if (strcmp(name, wanted) == 0) {
+            break;
+        }
+    }
+    return unit;
+}
+
 /* Outside the blocks there are only the samplers; nothing could set any other uniform. */
-static hw_result refuse_loose_uniforms(const build *job) {
+static hw_result find_samplers(build *job) {
     const GladGLContext *gl = job->device->gl;
     GLint count = 0;
     gl->GetProgramiv(job->program.name, GL_ACTIVE_UNIFORMS, &count);
     for (GLuint i = 0; i < (GLuint)count; i++) {
         char name[64] = "";
-        GLint block = -1;
+        GLint block = -1, type = 0;
         gl->GetActiveUniformName(job->program.name, i, sizeof name, NULL, name);
         gl->GetActiveUniformsiv(job->program.name, 1, &i, GL_UNIFORM_BLOCK_INDEX, &block);
-        if (block < 0 && strncmp(name, "hw_texture", 10) != 0 && strncmp(name, "gl_", 3) != 0) {
+        gl->GetActiveUniformsiv(job->program.name, 1, &i, GL_UNIFORM_TYPE, &type);
+        if (block >= 0 || strncmp(name, "gl_", 3) == 0) {
+            continue;
+        }
+        const GLint unit = unit_named(name);
+        if (unit == HW_MAX_TEXTURES) {
             return hw__fail(job->reporter, HW_ERROR_GPU,
                             "shader \"%s\": nothing fills the uniform `%s`; put it in the block "
                             "hw_material_uniforms, or call a sampler hw_texture0 to hw_texture3",
                             job->name, name);
         }
+        job->program.samplers[unit] = (GLenum)type;
+        hw__gl_use_program(job->device, job->program.name);
+        gl->Uniform1i(gl->GetUniformLocation(job->program.name, name), unit);
     }
     return HW_OK;
-}
-
-static void connect_samplers(build *job) {
-    const GladGLContext *gl = job->device->gl;
-    hw__gl_use_program(job->device, job->program.name);
-    for (GLint unit = 0; unit < HW_MAX_TEXTURES; unit++) {
-        char name[24];
-        snprintf(name, sizeof name, "hw_texture%d", unit);
-        const GLint location = gl->GetUniformLocation(job->program.name, name);
-        if (location >= 0) {
-            gl->Uniform1i(location, unit);
-            job->program.samplers |= 1u << unit;
-        }
-    }
 }
 
 hw_result hw__gl_define_shader(hw__backend *backend, uint32_t slot, const hw_shader_desc *desc,
@@ -184,22 +190,23 @@ hw_result hw__gl_define_shader(hw__backend *backend, uint32_t slot, const hw_sha
     if (!HW__ARRAY_RESERVE(device->allocator, &device->programs, slot + 1)) {
         return hw__fail_memory(reporter, "shader");
     }
-    hw__gl_release_shader(device, slot);
     build job = {device, desc, HW__OR(desc->name, "unnamed"), reporter,
                  .program.name = device->gl->CreateProgram()};
     if (attach_stage(&job, true) != HW_OK || attach_stage(&job, false) != HW_OK ||
         link_stages(&job) != HW_OK || connect_blocks(&job) != HW_OK ||
-        refuse_loose_uniforms(&job) != HW_OK) {
+        find_samplers(&job) != HW_OK) {
+        hw__gl_use_program(device, 0);
         device->gl->DeleteProgram(job.program.name);
         return HW_ERROR_GPU;
     }
-    connect_samplers(&job);
+    snprintf(job.program.label, sizeof job.program.label, "%s", job.name);
+    hw__gl_release_shader(device, slot);
     device->programs.items[slot] = job.program;
     return HW_OK;
 }
 
-const hw__gl_program *hw__gl_find_program(const hw__gl_device *device, uint32_t slot) {
-    const hw__gl_program *program = HW__GL_SLOT(device->programs, slot);
+hw__gl_program *hw__gl_find_program(const hw__gl_device *device, uint32_t slot) {
+    hw__gl_program *program = HW__GL_SLOT(device->programs, slot);
     return program && program->name ? program : NULL;
 }
 

@@ -7,4 +7,4 @@ hw_result hw__gl_define_shader(hw__backend *backend, uint32_t slot, const hw_sha
                                hw__reporter *reporter);
 void hw__gl_release_shader(hw__gl_device *device, uint32_t slot);
 /** NULL if the slot is not defined. */
-const hw__gl_program *hw__gl_find_program(const hw__gl_device *device, uint32_t slot);
+hw__gl_program *hw__gl_find_program(const hw__gl_device *device, uint32_t slot);

@@ -106,3 +106,16 @@ void hw__gl_bind_pass(hw__gl_device *device, uint32_t index, bool screen_space) 
         bind_block(device, HW__GL_PASS_BLOCK, start + 2 * stride, device->pass_block_bytes);
     }
 }
+
+/* ---- Draws ---- */
+
+void hw__gl_bind_draw_uniforms(hw__gl_device *device, const hw__gl_program *program,
+                               hw_bytes uniforms) {
+    const size_t size = program->block_bytes[HW__GL_DRAW_BLOCK];
+    if (size > 0) {
+        /* Fresh storage, so that writing never waits for the draw before. */
+        device->gl->BindBufferBase(GL_UNIFORM_BUFFER, HW__GL_DRAW_BLOCK, device->draw_uniforms);
+        device->gl->BufferData(GL_UNIFORM_BUFFER, (GLsizeiptr)size, NULL, GL_STREAM_DRAW);
+        hw__gl_write_padded(device->gl, 0, uniforms, size);
+    }
+}

@@ -10,3 +10,6 @@ void hw__gl_write_padded(const GladGLContext *gl, size_t offset, hw_bytes bytes,
 void hw__gl_stream_passes(hw__gl_device *device, const hw__pass *passes, uint32_t count);
 /** Binds those of one of the passes, with its matrices for the world or for pixels. */
 void hw__gl_bind_pass(hw__gl_device *device, uint32_t index, bool screen_space);
+/** Sends and binds the block of one draw, if its program reads one. */
+void hw__gl_bind_draw_uniforms(hw__gl_device *device, const hw__gl_program *program,
+                               hw_bytes uniforms);

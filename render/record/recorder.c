@@ -48,7 +48,7 @@ static bool has_room(hw__recorder *recorder) {
 /* ---- Groups ---- */
 
 static bool has_extras(const hw_draw_desc *draw) {
-    uint64_t any = draw->first_index | draw->index_count | draw->instances.id;
+    uint64_t any = draw->first_index | draw->index_count | draw->instances.id | draw->uniforms.size;
     for (size_t i = 0; i < HW_MAX_TEXTURES; i++) {
         any |= draw->textures[i].id;
     }
@@ -67,6 +67,17 @@ static bool resolve_textures(hw__recorder *recorder, const hw_draw_desc *draw,
         state->textures[i] = hw__id_index(id);
     }
     return true;
+}
+
+static bool copy_uniforms(hw__recorder *recorder, hw_bytes uniforms, hw__draw_state *state) {
+    if (!uniforms.data || uniforms.size > HW_MAX_UNIFORM_BYTES) {
+        return refuse(recorder, HW_ERROR_ARGUMENT,
+                      "hw_draw: uniforms has no data, or more than HW_MAX_UNIFORM_BYTES");
+    }
+    uniforms.data =
+        hw__arena_copy(&recorder->list->arena, recorder->resources->allocator, uniforms);
+    state->uniforms = uniforms;
+    return uniforms.data || refuse(recorder, HW_ERROR_MEMORY, "hw_draw: out of memory");
 }
 
 /* Checks all of a draw's state but its mesh and material, which are live. */
@@ -97,7 +108,8 @@ static bool resolve_state(hw__recorder *recorder, const hw_draw_desc *draw, uint
     if (state->scissor.width < 0 || state->scissor.height < 0) {
         return refuse(recorder, HW_ERROR_ARGUMENT, "hw_draw: scissor has a negative size");
     }
-    return resolve_textures(recorder, draw, state);
+    return resolve_textures(recorder, draw, state) &&
+           (draw->uniforms.size == 0 || copy_uniforms(recorder, draw->uniforms, state));
 }
 
 /* Finds the cell of the group with this key, or the free cell where it belongs. `state` is NULL for
@@ -237,6 +249,21 @@ static float write_details(hw__details *details, const hw_draw_desc *draw, doubl
     return sum;
 }
 
+static float sum_of_four(const float numbers[4]) {
+    return (numbers[0] + numbers[2]) + (numbers[1] + numbers[3]);
+}
+
+/* For a draw whose numbers do not add up to a finite one. `sum` is that of its place. */
+HW__COLD static bool is_drawable(hw__recorder *recorder, const hw_draw_desc *draw, float sum) {
+    for (size_t i = 0; i < 4; i++) {
+        if (!isfinite(draw->params[i]) || (draw->color && !isfinite(draw->color[i]))) {
+            hw__fail_once(recorder->resources->reporter, HW_ERROR_ARGUMENT,
+                          "hw_draw: color or params is not finite");
+        }
+    }
+    return isfinite(sum);
+}
+
 /* Writes the next primitive, unless its position or transform is not finite. */
 static const hw__primitive *write_primitive(hw__recorder *recorder, const hw_draw_desc *draw,
                                             const double origin[3]) {
@@ -252,11 +279,13 @@ static const hw__primitive *write_primitive(hw__recorder *recorder, const hw_dra
         primitive->position[axis] = (float)position[axis];
         sum += primitive->position[axis];
     }
-    if (!isfinite(sum)) {
+    const float *color = HW__OR(draw->color, white);
+    const float others = sum_of_four(color) + (detailed ? sum_of_four(draw->params) : 0);
+    if (!isfinite(sum + others) && !is_drawable(recorder, draw, sum)) {
         return NULL;
     }
     primitive->details = detailed ? ++recorder->details.count : 0;
-    memcpy(primitive->color, HW__OR(draw->color, white), sizeof primitive->color);
+    memcpy(primitive->color, color, sizeof primitive->color);
     return primitive;
 }
 

@@ -1,5 +1,13 @@
 #include "render/resources/commands.h"
 
+static void compile(const hw__command *command, hw__backend *backend, hw__reporter *reporter) {
+    hw__shader_outcome *outcome = command->shader.outcome;
+    const hw_result result =
+        backend->ops->define_shader(backend, command->slot, &command->shader.desc, reporter);
+    outcome->error = result == HW_OK ? (hw_error){0} : reporter->error;
+    atomic_fetch_add_explicit(&outcome->answered, 1, memory_order_release);
+}
+
 static void run_command(hw__command *command, hw__backend *backend, hw__reporter *reporter) {
     const hw__backend_ops *ops = backend->ops;
     switch (command->type) {
@@ -10,9 +18,7 @@ static void run_command(hw__command *command, hw__backend *backend, hw__reporter
         ops->write_texture(backend, command->slot, &command->region, command->bytes);
         break;
     case HW__DEFINE_SHADER:
-        if (ops->define_shader(backend, command->slot, &command->shader.desc, reporter) != HW_OK) {
-            atomic_store_explicit(command->shader.failed, true, memory_order_relaxed);
-        }
+        compile(command, backend, reporter);
         break;
     case HW__DEFINE_MATERIAL:
         ops->define_material(backend, command->slot, &command->material, reporter);

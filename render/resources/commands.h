@@ -14,6 +14,15 @@ typedef enum hw__command_type {
     HW__WRITE_UNIFORMS,
 } hw__command_type;
 
+/** How a shader's latest text has fared. It outlasts the shader, for the next in its slot. */
+typedef struct hw__shader_outcome {
+    uint32_t asked; /* the updater's count of the texts that it has sent */
+    /* The render thread's count of those that it has compiled. It orders `error`, which the updater
+     * reads only while the two are equal. */
+    _Atomic uint32_t answered;
+    hw_error error;
+} hw__shader_outcome;
+
 typedef struct hw__command {
     hw__command_type type;
     uint32_t slot;
@@ -24,7 +33,7 @@ typedef struct hw__command {
         hw__material_state material;
         struct {
             hw_shader_desc desc;
-            _Atomic bool *failed; /* set if it does not compile; orders nothing */
+            hw__shader_outcome *outcome;
         } shader;
     };
 } hw__command;

@@ -171,35 +171,70 @@ hw_result hw__texture_update(hw__resources *resources, hw_texture texture,
 
 /* ---- Shaders ---- */
 
-hw_shader hw__shader_create(hw__resources *resources, const hw_shader_desc *desc, hw__owner owner) {
-    const char *where = "hw_shader_create";
+/* Copies a shader's text, and makes room for its command. */
+static hw_result stage_text(hw__resources *resources, const hw_shader_desc *desc,
+                            hw_shader_desc *copy, const char *where) {
     if (!desc->vertex || !desc->fragment) {
-        hw__fail(resources->reporter, HW_ERROR_ARGUMENT, "%s: vertex or fragment is NULL", where);
-        return (hw_shader){0};
+        return hw__fail(resources->reporter, HW_ERROR_ARGUMENT, "%s: vertex or fragment is NULL",
+                        where);
     }
     hw__arena *arena = &resources->pending.arena;
-    const hw_shader_desc copy = {
+    *copy = (hw_shader_desc){
         .name = hw__arena_copy_text(arena, resources->allocator, HW__OR(desc->name, "unnamed")),
         .common = hw__arena_copy_text(arena, resources->allocator, HW__OR(desc->common, "")),
         .vertex = hw__arena_copy_text(arena, resources->allocator, desc->vertex),
         .fragment = hw__arena_copy_text(arena, resources->allocator, desc->fragment),
     };
-    if (!copy.name || !copy.common || !copy.vertex || !copy.fragment) {
-        hw__fail_memory(resources->reporter, where);
-        return (hw_shader){0};
+    if (!copy->name || !copy->common || !copy->vertex || !copy->fragment) {
+        return hw__fail_memory(resources->reporter, where);
     }
-    if (!make_room(resources, 1, 0, where)) {
+    return make_room(resources, 1, 0, where) ? HW_OK : HW_ERROR_MEMORY;
+}
+
+static void send_text(hw__resources *resources, uint64_t id, const hw_shader_desc *copy) {
+    hw__shader_outcome *outcome = &resources->shader_outcomes[hw__id_index(id)];
+    outcome->asked++;
+    add_command(resources,
+                (hw__command){HW__DEFINE_SHADER, hw__id_index(id), .shader = {*copy, outcome}});
+}
+
+hw_shader hw__shader_create(hw__resources *resources, const hw_shader_desc *desc, hw__owner owner) {
+    const char *where = "hw_shader_create";
+    hw_shader_desc copy = {0};
+    if (stage_text(resources, desc, &copy, where) != HW_OK) {
         return (hw_shader){0};
     }
     const uint64_t id = hw__resource_reserve(resources, HW__SHADER, resources->reporter, where);
     if (id != 0) {
-        _Atomic bool *failed = &resources->shader_failed[hw__id_index(id)];
-        atomic_store_explicit(failed, false, memory_order_relaxed);
         hw__resource_adopt(resources, HW__SHADER, id, owner);
-        add_command(resources,
-                    (hw__command){HW__DEFINE_SHADER, hw__id_index(id), .shader = {copy, failed}});
+        send_text(resources, id, &copy);
     }
     return (hw_shader){id};
+}
+
+hw_result hw__shader_update(hw__resources *resources, hw_shader shader,
+                            const hw_shader_desc *desc) {
+    const char *where = "hw_shader_update";
+    hw_shader_desc copy = {0};
+    hw_result result = hw__resource_check_is_hosts(resources, HW__SHADER, shader.id, where);
+    if (result == HW_OK) {
+        result = stage_text(resources, desc, &copy, where);
+    }
+    if (result == HW_OK) {
+        send_text(resources, shader.id, &copy);
+    }
+    return result;
+}
+
+hw_error hw__shader_error(const hw__resources *resources, hw_shader shader) {
+    if (!hw__resource_is_live(resources, HW__SHADER, shader.id)) {
+        return (hw_error){HW_ERROR_STALE, "the shader is not set, or is stale"};
+    }
+    const hw__shader_outcome *outcome = &resources->shader_outcomes[hw__id_index(shader.id)];
+    if (atomic_load_explicit(&outcome->answered, memory_order_acquire) != outcome->asked) {
+        return (hw_error){HW_ERROR_STATE, "the shader has yet to be compiled"};
+    }
+    return outcome->error;
 }
 
 /* ---- Materials ---- */

@@ -15,6 +15,8 @@ hw_result hw__texture_update(hw__resources *resources, hw_texture texture,
                              const hw_texture_patch *patch);
 
 hw_shader hw__shader_create(hw__resources *resources, const hw_shader_desc *desc, hw__owner owner);
+hw_result hw__shader_update(hw__resources *resources, hw_shader shader, const hw_shader_desc *desc);
+hw_error hw__shader_error(const hw__resources *resources, hw_shader shader);
 
 hw_material hw__material_create(hw__resources *resources, const hw_material_desc *desc,
                                 hw__owner owner);

@@ -37,9 +37,10 @@ bool hw__resources_init(hw__resources *resources, const hw_allocator *allocator,
     }
     resources->meshes = HW__NEW_ARRAY(allocator, hw__mesh_facts, limits->max_meshes + 1);
     resources->textures = HW__NEW_ARRAY(allocator, hw__texture_spec, limits->max_textures + 1);
-    resources->shader_failed = HW__NEW_ARRAY(allocator, _Atomic bool, limits->max_shaders + 1);
+    resources->shader_outcomes =
+        HW__NEW_ARRAY(allocator, hw__shader_outcome, limits->max_shaders + 1);
     resources->materials = HW__NEW_ARRAY(allocator, hw__material_facts, limits->max_materials + 1);
-    return resources->meshes && resources->textures && resources->shader_failed &&
+    return resources->meshes && resources->textures && resources->shader_outcomes &&
            resources->materials;
 }
 
@@ -51,7 +52,7 @@ void hw__resources_free(hw__resources *resources) {
     }
     hw__free(allocator, resources->meshes);
     hw__free(allocator, resources->textures);
-    hw__free(allocator, (void *)resources->shader_failed);
+    hw__free(allocator, resources->shader_outcomes);
     hw__free(allocator, resources->materials);
     HW__ARRAY_FREE(allocator, &resources->transients);
     hw__commands_free(&resources->pending, allocator);
@@ -103,11 +104,8 @@ void hw__resource_doom(hw__resources *resources, hw__resource_kind kind, uint64_
     *first = hw__id_index(id);
 }
 
-hw_result hw__resource_destroy(hw__resources *resources, hw__resource_kind kind, uint64_t id,
-                               const char *where) {
-    if (id == 0) {
-        return HW_OK;
-    }
+hw_result hw__resource_check_is_hosts(hw__resources *resources, hw__resource_kind kind, uint64_t id,
+                                      const char *where) {
     if (hw__resource_check(resources, kind, id, where) != HW_OK) {
         return HW_ERROR_STALE;
     }
@@ -116,8 +114,19 @@ hw_result hw__resource_destroy(hw__resources *resources, hw__resource_kind kind,
         return hw__fail(resources->reporter, HW_ERROR_ARGUMENT, "%s: the %s belongs to %s", where,
                         kinds[kind].name, owner_names[owner]);
     }
-    hw__resource_doom(resources, kind, id);
     return HW_OK;
+}
+
+hw_result hw__resource_destroy(hw__resources *resources, hw__resource_kind kind, uint64_t id,
+                               const char *where) {
+    if (id == 0) {
+        return HW_OK;
+    }
+    const hw_result result = hw__resource_check_is_hosts(resources, kind, id, where);
+    if (result == HW_OK) {
+        hw__resource_doom(resources, kind, id);
+    }
+    return result;
 }
 
 static bool is_crowded(const hw__pool *pool, uint32_t coming) {
@@ -134,6 +143,7 @@ void hw__resources_end_frame(hw__resources *resources, hw__commands *commands) {
         hw__pool_retire(&resources->pools[HW__MESH], resources->transients.items[i]);
     }
     resources->transients.count = 0;
+    resources->frames_ended++;
     HW__SWAP(hw__commands, resources->pending, *commands);
     hw__commands_reset(&resources->pending);
 }

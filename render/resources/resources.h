@@ -36,7 +36,7 @@ typedef struct hw__resources {
     const hw_allocator *allocator;
     hw__pool pools[HW__RESOURCE_KINDS];
     hw__resource *slots[HW__RESOURCE_KINDS];
-    _Atomic bool *shader_failed; /* by slot; the render thread sets it; orders nothing */
+    hw__shader_outcome *shader_outcomes; /* by slot */
 
     /* The updater's. */
     hw__reporter *reporter;
@@ -44,6 +44,7 @@ typedef struct hw__resources {
     hw__texture_spec *textures;
     hw__material_facts *materials;
     uint32_t materials_created;
+    uint32_t frames_ended;
     HW__ARRAY(uint64_t) transients; /* this frame's ids; beyond `count`, slots to use again */
     hw__commands pending;
     hw_builtins builtins;
@@ -79,6 +80,10 @@ void hw__resource_adopt_transfer(hw__resources *resources, const hw__transfer *t
 
 /** Ends an id that is live or reserved, whoever owns it. */
 void hw__resource_doom(hw__resources *resources, hw__resource_kind kind, uint64_t id);
+
+/** As hw__resource_check, and a reported HW_ERROR_ARGUMENT if it is not the host's to change. */
+hw_result hw__resource_check_is_hosts(hw__resources *resources, hw__resource_kind kind, uint64_t id,
+                                      const char *where);
 
 /** Dooms an id on the host's behalf, if the host may. */
 hw_result hw__resource_destroy(hw__resources *resources, hw__resource_kind kind, uint64_t id,

@@ -68,11 +68,12 @@ END_TEST
 /* The scratch memory is fixed, and a glyph that did not fit it would come out blank. */
 START_TEST(the_most_intricate_glyphs_rasterise_at_the_largest_size) {
     const hw_allocator allocator = test_heap_allocator(&rig.heap);
-    hw__font *font = hw__font_create(&allocator);
+    hw__fonts *fonts = hw__fonts_create(&allocator);
     const uint64_t calls = rig.heap.calls;
     for (uint32_t codepoint = 0x2580; codepoint < 0x2768;
          codepoint++) { /* shades, symbols, dingbats */
-        const hw__glyph_picture picture = hw__font_rasterise(font, codepoint, HW__LARGEST_TEXT_PX);
+        const hw__glyph_picture picture =
+            hw__fonts_rasterise(fonts, 0, codepoint, HW__LARGEST_TEXT_PX);
         int ink = 0;
         for (int i = 0; i < picture.box.width * picture.box.height; i++) {
             ink |= picture.coverage[i];
@@ -80,7 +81,7 @@ START_TEST(the_most_intricate_glyphs_rasterise_at_the_largest_size) {
         ck_assert_msg(ink != 0, "U+%04X is blank", codepoint);
     }
     ck_assert_uint_eq(rig.heap.calls, calls);
-    hw__font_destroy(font, &allocator);
+    hw__fonts_destroy(fonts, &allocator);
 }
 END_TEST
 

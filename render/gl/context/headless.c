@@ -9,7 +9,9 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 enum { MOST_DEVICES = 32 };
 
@@ -102,8 +104,20 @@ static EGLContext try_devices(bool software) {
     return context;
 }
 
+/* Mesa heeds this variable only where it chooses the device itself. These are its words for yes. */
+static bool software_is_asked_for(void) {
+    static const char *const YES[] = {"1", "true", "t", "yes", "y"};
+    const char *value = getenv("LIBGL_ALWAYS_SOFTWARE");
+    for (size_t i = 0; value && i < HW__COUNT(YES); i++) {
+        if (strcasecmp(value, YES[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static EGLContext start_best_display(void) {
-    EGLContext context = try_devices(false);
+    EGLContext context = try_devices(software_is_asked_for());
     if (!context) {
         context = try_display(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, NULL, NULL));
     }

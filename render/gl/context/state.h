@@ -15,6 +15,7 @@ typedef enum hw__gl_block {
     HW__GL_ENGINE_BLOCK,
     HW__GL_PASS_BLOCK,
     HW__GL_MATERIAL_BLOCK,
+    HW__GL_DRAW_BLOCK,
     HW__GL_BLOCKS,
 } hw__gl_block;
 
