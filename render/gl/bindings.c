@@ -66,9 +66,11 @@ void hw__gl_set_reversed_depth(hw__gl_device *device, bool reversed) {
     if (device->bound.reversed_depth != reversed) {
         device->bound.reversed_depth = reversed;
         gl->DepthFunc(reversed ? GL_GEQUAL : GL_LEQUAL);
-        /* Without it, depth runs from 1 to 0.5: in the right order, but no finer than usual. */
+        /* Without it, depth runs from 1 to 0.5, which still sorts. */
         if (gl->ARB_clip_control) {
             gl->ClipControl(GL_LOWER_LEFT, reversed ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
+        } else {
+            hw__fail_once(device->reporter, HW_ERROR_GPU, "pass: camera.reversed_depth is no finer than ordinary depth, since the driver lacks ARB_clip_control");
         }
     }
 }

@@ -1,5 +1,6 @@
 #include "tests/support/rig.h"
 
+#include "engine/engine.h"
 #include "render/text/font.h"
 
 static hw_frame_stats last;
@@ -50,17 +51,68 @@ START_TEST(panels_and_text_of_any_size_share_one_call) {
 }
 END_TEST
 
-static void huge_letters(hw_frame *frame, void *user) {
+static struct {
+    int sizes, first_px;
+    uint32_t characters, first_character;
+} labels;
+
+static void draw_labels(hw_frame *frame, void *user) {
     (void)user;
-    for (int size = 250; size <= 256; size++) {
-        hw_draw_text(frame, &(hw_text_desc){"ABCDEFGHMW", .size_px = (float)size});
+    for (int size = labels.first_px; size < labels.first_px + labels.sizes; size++) {
+        for (uint32_t i = 0; i < labels.characters; i++) {
+            const uint32_t code = 0x100 + labels.first_character + i;
+            const char text[3] = {(char)(0xc0 | code >> 6), (char)(0x80 | (code & 0x3f))};
+            hw_draw_text(frame, &(hw_text_desc){text, .size_px = (float)size});
+        }
     }
 }
 
-START_TEST(more_glyphs_than_an_atlas_holds_are_all_drawn) {
-    hw_engine *engine = run(huge_letters, 4);
-    ck_assert(last.primitives == 70 && last.draw_calls > 1);
-    ck_assert_uint_le(hw_engine_stats(engine).textures, 3);
+/* Uploads are the only thing that moves the clock. */
+static hw_engine *open_for_labels(void) {
+    return rig_create(RIG_INLINE, (hw_engine_desc){.draw = draw_labels,
+                                                   .pacing.mode = HW_PACING_UNLIMITED,
+                                                   .simulated.upload_bytes_per_s = 1e9,
+                                                   .profile.on_frame = note_frame});
+}
+
+START_TEST(a_warm_frame_rasterises_nothing_however_large_or_many_its_glyphs) {
+    labels.sizes = _i ? 20 : 240;
+    labels.first_px = 4;
+    labels.characters = _i ? 300 : 3;
+    hw_engine *engine = open_for_labels();
+    hw_engine_run_frames(engine, 4);
+    const hw_ns warm_ns = rig.now_ns;
+    hw_engine_run_frames(engine, 3);
+    ck_assert_int_eq(rig.now_ns, warm_ns);
+    ck_assert(last.primitives == (uint32_t)labels.sizes * labels.characters && last.draw_calls == 1);
+    ck_assert_uint_eq(hw_engine_stats(engine).textures, 1);
+    rig_destroy(engine);
+}
+END_TEST
+
+START_TEST(glyphs_that_are_no_longer_drawn_do_not_grow_the_atlas) {
+    labels.sizes = 1;
+    labels.characters = 1;
+    hw_engine *engine = open_for_labels();
+    for (uint32_t i = 0; i < 1000; i++) {
+        labels.first_px = 100 + (int)i / 100;
+        labels.first_character = i % 100;
+        rig_frame(engine);
+        ck_assert_uint_eq(engine->updater.glyphs.doublings, 0);
+    }
+    ck_assert_uint_gt(engine->updater.glyphs.first_frame, 0);
+    rig_destroy(engine);
+}
+END_TEST
+
+START_TEST(more_glyphs_than_the_largest_atlas_holds_are_drawn_and_reported) {
+    labels.sizes = 50;
+    labels.first_px = 206;
+    labels.characters = 110;
+    hw_engine *engine = open_for_labels();
+    rig_frame(engine);
+    ck_assert_uint_eq(last.primitives, 50 * 110);
+    expect_message("fewer values of size_px");
     rig_destroy(engine);
 }
 END_TEST
@@ -87,5 +139,5 @@ END_TEST
 
 SUITE(TEST(text_is_measured_by_character_and_by_line),
       TEST(panels_and_text_of_any_size_share_one_call),
-      TEST(more_glyphs_than_an_atlas_holds_are_all_drawn),
+      TEST_EACH(a_warm_frame_rasterises_nothing_however_large_or_many_its_glyphs, 2), TEST(glyphs_that_are_no_longer_drawn_do_not_grow_the_atlas), TEST(more_glyphs_than_the_largest_atlas_holds_are_drawn_and_reported),
       TEST(the_most_intricate_glyphs_rasterise_at_the_largest_size))

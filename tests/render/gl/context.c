@@ -193,6 +193,7 @@ static void assert_state_is(const gl_state *before) {
 /* ---- The engine's side ---- */
 
 static hw_texture red, target;
+static bool reversed_depth;
 
 static void make_textures(void) {
     static const uint8_t PIXELS[2][4] = {{255, 0, 0, 255}, {255, 0, 0, 255}};
@@ -208,7 +209,9 @@ static void draw_squares(hw_frame *frame) {
 
 static void busy_scene(hw_frame *frame) {
     hw_pass_begin(frame, &(hw_pass_desc){.target = target, .clear_color = {0, 1, 0, 1}});
-    hw_pass_begin(frame, &(hw_pass_desc){.camera = flat_camera(), .clear = HW_CLEAR_DEPTH});
+    hw_camera camera = flat_camera();
+    camera.reversed_depth = reversed_depth;
+    hw_pass_begin(frame, &(hw_pass_desc){.camera = camera, .clear = HW_CLEAR_DEPTH});
     draw_squares(frame);
 }
 
@@ -222,7 +225,8 @@ static void assert_busy_scene(uint32_t background) {
 
 START_TEST(the_hosts_state_neither_matters_nor_changes) {
     static gl_state before;
-    open_host(_i ? 4 : 0);
+    open_host(_i % 2 ? 4 : 0);
+    reversed_depth = _i >= 2;
     set_hostile_state();
     get_state(&before);
     studio_open(HOSTED);
@@ -258,6 +262,7 @@ static void changing_scene(hw_frame *frame) {
 
 START_TEST(warm_frames_make_no_objects_and_destroying_leaves_none) {
     open_host(0);
+    reversed_depth = _i;
     const int hosts_objects = count_objects();
     studio_open(HOSTED);
     make_textures();
@@ -438,11 +443,32 @@ START_TEST(hosting_without_a_current_context_is_an_error) {
 }
 END_TEST
 
+static void square_in_shared_depth(hw_frame *frame) {
+    hw_pass_desc pass = {flat_camera(), .clear = HW_CLEAR_NONE};
+    pass.camera.reversed_depth = true;
+    hw_pass_begin(frame, &pass);
+    draw_square(frame, 16, (hw_draw_desc){.position = {0, 0, 5}, .color = HW_RGB(0, 1, 0)});
+    draw_square(frame, 64, (hw_draw_desc){.position = {0, 0, -5}, .color = HW_RGB(1, 0, 0)});
+}
+
+START_TEST(reversed_depth_shares_the_hosts_depth_if_that_is_in_floats) {
+    open_host(0);
+    attach_buffer(GL_DEPTH_ATTACHMENT, _i ? GL_DEPTH_COMPONENT32F : GL_DEPTH_COMPONENT24, 0);
+    glClearBufferfv(GL_DEPTH, 0, &(GLfloat){0.5f});
+    studio_open(HOSTED);
+    shoot(square_in_shared_depth);
+    ck_assert_uint_eq(count_pixels(GREEN), 16 * 16);
+    ASSERT_PIXEL(32, 32, _i ? BLUE : RED);
+    studio_close();
+    close_host();
+}
+END_TEST
+
 SUITE(TEST(while_an_update_is_stuck_the_host_gets_the_last_picture_again),
-      TEST_EACH(the_hosts_state_neither_matters_nor_changes, 2),
-      TEST(warm_frames_make_no_objects_and_destroying_leaves_none),
+      TEST_EACH(the_hosts_state_neither_matters_nor_changes, 4),
+      TEST_EACH(warm_frames_make_no_objects_and_destroying_leaves_none, 2),
       TEST(what_the_driver_refuses_is_reported_and_the_rest_is_drawn),
       TEST(content_whose_upload_is_refused_fails_and_gives_back_the_rest),
       TEST(a_hook_draws_to_its_pass_and_may_leave_any_state),
       TEST(a_headless_engine_leaves_the_hosts_context_current_and_alive),
-      TEST(hosting_without_a_current_context_is_an_error))
+      TEST(hosting_without_a_current_context_is_an_error), TEST_EACH(reversed_depth_shares_the_hosts_depth_if_that_is_in_floats, 2))

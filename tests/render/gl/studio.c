@@ -45,6 +45,12 @@ void studio_close(void) {
     ck_assert_str_eq(studio.log, "");
 }
 
+void studio_expect_message(const char *part) {
+    const char *end = strchr(studio.log, '\n');
+    ck_assert_msg(strstr(studio.log, part) && end && !end[1], "not \"%s\" alone: %s", part, studio.log);
+    studio.log[0] = '\0';
+}
+
 static void keep_picture(const hw_image *image, void *user) {
     (void)user;
     const size_t size = (size_t)image->width * (size_t)image->height * 4;

@@ -36,6 +36,9 @@ void studio_open_headless(void);
 /** Destroys it, and fails if the log is not empty. */
 void studio_close(void);
 
+/** Checks that the log holds one message, with this text in it, and empties it. */
+void studio_expect_message(const char *part);
+
 /** Draws a frame of `scene`, and reads it back. If the environment names a folder in
  *  HEADWAY_TEST_PICTURES, the picture is also saved there, under the test's name. */
 void shoot(void (*scene)(hw_frame *frame));
