@@ -7,6 +7,21 @@
 #include "render/resources/builtins.h"
 #include "threads/cores.h"
 
+/* For the host's set-up and tear-down of its own GL. */
+static void lend_context(hw_engine *engine, void (*run)(hw_engine *engine, void *user)) {
+    hw__backend *backend = engine->renderer.backend;
+    if (run) {
+        const hw__run_state state = engine->renderer.run.state;
+        engine->renderer.run.state = HW__RUN_IN_CALL;
+        backend->ops->enter(backend);
+        backend->ops->reset(backend);
+        run(engine, engine->desc.host.user);
+        backend->ops->reset(backend);
+        backend->ops->leave(backend);
+        engine->renderer.run.state = state;
+    }
+}
+
 /* ---- Creating ---- */
 
 /* The reporters have no logger yet, and so keep the first error for hw_engine_create to return. */
@@ -141,10 +156,12 @@ hw_engine *hw__engine_create(hw_engine_desc desc, hw_error *error) {
     const bool started = start(engine);
     *error = engine->updater.reporter.error;
     if (!started) {
+        engine->desc.host.tear_down_gl = NULL;
         hw__engine_close(engine);
         hw__engine_free(engine);
         return NULL;
     }
+    lend_context(engine, desc.host.set_up_gl);
     return engine;
 }
 
@@ -164,6 +181,7 @@ void hw__engine_close(hw_engine *engine) {
         hw__content_close(content);
         hw__activity_leave(&renderer->activity, scope);
     }
+    lend_context(engine, engine->desc.host.tear_down_gl);
     hw__profile_close(engine->shared.profile);
     hw__loop_end_close(renderer);
 }

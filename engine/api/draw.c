@@ -42,7 +42,7 @@ void hw_draw(hw_frame *frame, const hw_draw_desc *draw) {
 
 hw_font hw_font_add(hw_engine *engine, const hw_font_desc *desc) {
     HW__UPDATER_ONLY(engine, (hw_font){0});
-    return hw__glyphs_add_font(&engine->updater.glyphs, desc);
+    return hw__glyphs_add_font(&engine->updater.canvas.glyphs, desc);
 }
 
 void hw_draw_text(hw_frame *frame, const hw_text_desc *desc) {

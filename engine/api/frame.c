@@ -80,7 +80,9 @@ hw_stats hw_engine_stats(hw_engine *engine) {
     const hw__pool *pools = engine->resources.pools;
     hw_stats stats = {
         .dropped_ns = engine->updater.timeline.dropped_ns,
-        .skipped_primitives = engine->updater.canvas.recorder.skipped,
+        .skipped_primitives = engine->updater.canvas.recorder.skipped +
+                              atomic_load_explicit(&engine->renderer.backend->skipped_primitives,
+                                                   memory_order_relaxed),
         .meshes = hw__pool_used(&pools[HW__MESH]),
         .textures = hw__pool_used(&pools[HW__TEXTURE]),
         .shaders = hw__pool_used(&pools[HW__SHADER]),

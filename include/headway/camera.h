@@ -66,8 +66,7 @@ HW_API hw_ray hw_view_ray(const hw_view *view, const double pixel[2]);
 HW_API bool hw_view_project(const hw_view *view, const double position[3], double pixel[2]);
 
 /** Writes the view's `view_projection` for positions that are relative to `origin` instead of to
- * its own camera. With a light's view and the eye's position, it takes `hw_world` into a shadow
- * map.
+ *  its camera. With a light's view and the eye's position, it takes `hw_world` to a shadow map.
  *
  *  Thread: any. Cannot fail. */
 HW_API void hw_view_matrix_from(const hw_view *view, const double origin[3], float matrix[16]);

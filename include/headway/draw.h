@@ -122,7 +122,7 @@ typedef struct hw_draw_desc {
  *  Thread: updater. `draw` is copied. One with a stale handle, a range outside its mesh or a
  *  transform that is not finite is skipped, as are those beyond `limits.max_primitives`; each cause
  *  is logged once and every skip is counted. A colour or params that are not finite are logged
- * once, and drawn. */
+ *  once, and drawn. */
 HW_API void hw_draw(hw_frame *frame, const hw_draw_desc *draw);
 
 /* ---- Text and panels, in the overlay layer, in pixels from the viewport's top left ---- */
@@ -168,7 +168,7 @@ typedef struct hw_panel_desc {
 /** Queues text in the current pass.
  *
  *  Thread: updater. Nothing is kept of `desc`. A size out of range, or an unknown font, is logged
- * once and skipped. */
+ *  once and skipped. */
 HW_API void hw_draw_text(hw_frame *frame, const hw_text_desc *desc);
 
 /** The size that hw_draw_text would cover.
@@ -224,8 +224,7 @@ typedef struct hw_read_back_desc {
     hw_texture texture; /* not a compressed one. Default: the window */
     hw_rect rect;       /* cut to what exists. Default: everything */
     uint32_t layer;
-    bool
-        own_format; /* the texture's values as they are, not as RGBA8; a depth texture needs this */
+    bool own_format; /* the texture's values as they are, not as RGBA8. Depth needs this */
 } hw_read_back_desc;
 
 /** Asks for pixels as they stand when this frame has been drawn, without stalling the GPU. Between

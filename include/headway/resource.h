@@ -182,9 +182,9 @@ HW_API hw_result hw_texture_destroy(hw_engine *engine, hw_texture texture);
  *      vec4 hw_color, hw_params
  *
  *  A shader may declare the blocks `hw_pass_uniforms`, `hw_material_uniforms` and
- * `hw_draw_uniforms`, which are std140, and samplers named `hw_texture0` to `hw_texture3`. An unset
- * sampler2D reads white. A sampler that does not suit its texture, or reads the pass's own target,
- * is logged once. */
+ *  `hw_draw_uniforms`, which are std140, and samplers named `hw_texture0` to `hw_texture3`. An
+ *  unset sampler2D reads white. A sampler that does not suit its texture, or reads the pass's own
+ *  target, is logged once. */
 typedef struct hw_shader_desc {
     const char *name;   /* for messages. Default: "unnamed" */
     const char *common; /* put before both stages. Optional */
@@ -202,8 +202,8 @@ HW_API hw_shader hw_shader_create(hw_engine *engine, const hw_shader_desc *desc)
 /** Compiles new text for a shader, which its materials use from this frame on. If that fails, the
  *  message is logged, and they go on with the last text that worked.
  *
- *  Thread: updater. The text is copied. HW_ERROR_STALE; HW_ERROR_ARGUMENT, as when the engine owns
- * it. */
+ *  Thread: updater. The text is copied. HW_ERROR_STALE; HW_ERROR_ARGUMENT, as for a shader that
+ *  the engine owns. */
 HW_API hw_result hw_shader_update(hw_engine *engine, hw_shader shader, const hw_shader_desc *desc);
 
 /** How a shader's latest text has fared: HW_OK, or HW_ERROR_GPU with the compiler's message. Until

@@ -64,7 +64,7 @@ typedef struct hw_stats {
     hw_percentiles interval, latency, updater_busy, render_busy;
     hw_percentiles animation_error; /* of its size, whatever its sign */
     hw_ns dropped_ns;               /* real time lost to stalls */
-    uint64_t skipped_primitives;
+    uint64_t skipped_primitives;    /* refused by hw_draw, or for a shader or upload that failed */
     uint32_t meshes, textures, shaders, materials; /* existing, or waiting to be deleted */
     hw_content_stats content;
 } hw_stats;

@@ -46,14 +46,20 @@ typedef struct hw_window_desc {
 
 typedef void (*hw_gl_function)(void);
 
-/** For a host that owns the window. */
+/** For a host that owns the window, or has GL of its own. */
 typedef struct hw_host_desc {
     /* Finds a GL function, as SDL_GL_GetProcAddress does. Required by HW_BACKEND_HOSTED, whose
-     * context must be current in hw_engine_create, hw_engine_step and hw_engine_destroy. */
+     * context must be current in hw_engine_create, _step, _close and _destroy. */
     hw_gl_function (*find_gl_function)(const char *name, void *user);
     /* Sees each request to the window, on the render thread, with any back end. Optional. */
     void (*on_request)(const hw_window_request *request, void *user);
     void *user;
+
+    /* For the objects of the host's hooks (see hw_draw_hook), with any back end. Each runs once on
+     * the render thread with the context current, and may leave any GL state behind: the first as
+     * hw_engine_create succeeds, the second as the engine closes, after the last hook. Optional. */
+    void (*set_up_gl)(hw_engine *engine, void *user);
+    void (*tear_down_gl)(hw_engine *engine, void *user);
 } hw_host_desc;
 
 /** What HW_BACKEND_NULL pretends to be. Costs burn CPU time, or advance a replaced clock. */

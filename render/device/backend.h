@@ -62,8 +62,8 @@ typedef struct hw__backend_ops {
     void (*write_uniforms)(hw__backend *backend, uint32_t slot, hw_bytes uniforms);
     void (*release)(hw__backend *backend, hw__resource_kind kind, uint32_t slot);
 
-    /* Runs GL of the host's, which starts from the baseline and may leave any state behind. */
-    void (*lend)(hw__backend *backend, void (*run)(void *context), void *context);
+    /* Puts the context in the state that the host's own GL starts from, whatever it was in. */
+    void (*reset)(hw__backend *backend);
 
     /* Draws and sets the GPU going. A window of the engine's that no pass covers is black. */
     void (*draw)(hw__backend *backend, const hw__draw_list *list);

@@ -157,8 +157,7 @@ static const char *texture_fault(const hw_texture_desc *desc) {
     const bool compressed = hw__format_is_compressed(desc->format);
     if (desc->mipmaps && (!desc->pixels.data || desc->levels > 1 || compressed ||
                           desc->format == HW_PIXEL_RGBA16F)) {
-        return "mipmaps needs one level of pixels, neither compressed nor HW_PIXEL_RGBA16F; to "
-               "give "
+        return "mipmaps needs pixels of one level, neither compressed nor HW_PIXEL_RGBA16F; for "
                "mipmaps of your own, set levels instead";
     }
     if (desc->levels > most_levels(desc)) {

@@ -31,9 +31,7 @@ static void leave(hw__backend *backend) {
     context->ops->leave(context);
 }
 
-static void lend(hw__backend *backend, void (*run)(void *context), void *context) {
-    hw__gl_reset(hw__gl_device_of(backend));
-    run(context);
+static void reset(hw__backend *backend) {
     hw__gl_reset(hw__gl_device_of(backend));
 }
 
@@ -113,7 +111,7 @@ static const hw__backend_ops OPS = {
     .write_texture = hw__gl_write_texture,
     .write_uniforms = hw__gl_write_uniforms,
     .release = release,
-    .lend = lend,
+    .reset = reset,
     .draw = hw__gl_draw,
     .begin_read = hw__gl_begin_read,
     .end_read = hw__gl_end_read,

@@ -70,7 +70,9 @@ void hw__gl_set_reversed_depth(hw__gl_device *device, bool reversed) {
         if (gl->ARB_clip_control) {
             gl->ClipControl(GL_LOWER_LEFT, reversed ? GL_ZERO_TO_ONE : GL_NEGATIVE_ONE_TO_ONE);
         } else {
-            hw__fail_once(device->reporter, HW_ERROR_GPU, "pass: camera.reversed_depth is no finer than ordinary depth, since the driver lacks ARB_clip_control");
+            hw__fail_once(device->reporter, HW_ERROR_GPU,
+                          "pass: camera.reversed_depth is no finer than ordinary depth, since the "
+                          "driver lacks ARB_clip_control");
         }
     }
 }

@@ -45,11 +45,6 @@ static void do_nothing(hw__backend *backend) {
     (void)backend;
 }
 
-static void lend(hw__backend *backend, void (*run)(void *context), void *context) {
-    (void)backend;
-    run(context);
-}
-
 /* ---- Resources ---- */
 
 static hw_result define(hw__backend *backend, hw__resource_kind kind, uint32_t slot,
@@ -204,7 +199,7 @@ static const hw__backend_ops null_ops = {
     .write_texture = write_texture,
     .write_uniforms = write_bytes,
     .release = release,
-    .lend = lend,
+    .reset = do_nothing,
     .draw = draw,
     .begin_read = begin_read,
     .end_read = end_read,

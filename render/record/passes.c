@@ -132,8 +132,8 @@ static hw_result attach_targets(hw__resources *resources, const hw_pass_desc *de
 }
 
 /* A pass can be drawn without these, so it is not refused for them. */
-static void check_numbers(hw__reporter *reporter, const hw_camera *camera, const hw__pass *pass) {
-    if (isnan(camera->ortho_height_m) || isnan(camera->fov_y_rad)) {
+static void check_numbers(hw__reporter *reporter, const hw__pass *pass) {
+    if (isnan(pass->view.camera.ortho_height_m) || isnan(pass->view.camera.fov_y_rad)) {
         hw__fail_once(reporter, HW_ERROR_ARGUMENT,
                       "hw_pass_begin: camera.ortho_height_m or fov_y_rad is not finite");
     }
@@ -159,8 +159,6 @@ static hw_result describe_pass(hw__recorder *recorder, const hw_pass_desc *desc,
         .uniforms.size = desc->uniforms.size,
     };
     memcpy(pass->clear_color, desc->clear_color, sizeof pass->clear_color);
-    check_numbers(resources->reporter, &desc->camera, pass);
-    glm_vec3_normalize(pass->light.direction);
     if (attach_targets(resources, desc, pass) != HW_OK) {
         return resources->reporter->error.code;
     }
@@ -171,6 +169,8 @@ static hw_result describe_pass(hw__recorder *recorder, const hw_pass_desc *desc,
     if (fault) {
         return hw__fail_once_text(resources->reporter, HW_ERROR_ARGUMENT, fault);
     }
+    check_numbers(resources->reporter, pass);
+    glm_vec3_normalize(pass->light.direction);
     pass->uniforms.data =
         hw__arena_copy(&recorder->list->arena, resources->allocator, desc->uniforms);
     return pass->uniforms.data ? HW_OK : hw__fail_memory(resources->reporter, "hw_pass_begin");

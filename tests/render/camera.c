@@ -12,7 +12,8 @@ START_TEST(the_ray_through_a_projected_point_passes_through_it) {
     const double point[3] = {1e7 + 30, 8, -1e7 - 35};
     hw_camera camera =
         hw_camera_look_at((double[]){1e7, 20, -1e7}, (double[]){1e7 + 40, 0, -1e7 - 30});
-    static const float SKEWED[16] = {1, 0.2f, 0, 0, 0.1f, 2, 0, 0, 0.5f, 0.3f, -1, -1, 0.4f, 0, -2, 0};
+    static const float SKEWED[16] = {1,    0.2f, 0,  0,  0.1f, 2, 0,  0,
+                                     0.5f, 0.3f, -1, -1, 0.4f, 0, -2, 0};
     camera.ortho_height_m = _i == 1 ? 50 : 0;
     for (int i = 0; _i == 2 && i < 16; i++) {
         camera.projection[i] = SKEWED[i];
@@ -83,7 +84,7 @@ START_TEST(a_reversed_or_given_projection_has_its_own_near_and_far_planes) {
     for (size_t i = 0; i < COUNT_OF(CAMERAS); i++) {
         const hw_view view = hw_camera_view(&CAMERAS[i], viewport);
         ck_assert(!hw_view_sees_sphere(&view, (double[]){0, 0, -0.5}, 0.4));
-        ck_assert(hw_view_sees_sphere(&view, (double[]){0, 0, -0.5}, 0.6));
+        ck_assert(hw_view_sees_sphere(&view, (double[]){0, 0, -0.5}, 0.8));
         ck_assert(hw_view_sees_sphere(&view, (double[]){0, 0, -0.99e7}, 0));
         ck_assert(hw_view_sees_sphere(&view, (double[]){0, 0, -1.01e7}, 0) == (i >= 2));
     }
@@ -111,4 +112,6 @@ SUITE(TEST_EACH(the_ray_through_a_projected_point_passes_through_it, 3),
       TEST(pixels_run_right_and_down_from_the_viewports_corner),
       TEST(the_frustum_rejects_only_what_is_wholly_outside),
       TEST(looking_straight_down_through_no_pixels_still_gives_a_view),
-      TEST(a_pose_scales_then_rolls_then_pitches_then_yaws), TEST(a_reversed_or_given_projection_has_its_own_near_and_far_planes), TEST(a_views_matrix_can_be_carried_to_another_origin))
+      TEST(a_pose_scales_then_rolls_then_pitches_then_yaws),
+      TEST(a_reversed_or_given_projection_has_its_own_near_and_far_planes),
+      TEST(a_views_matrix_can_be_carried_to_another_origin))

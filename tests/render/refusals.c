@@ -1,4 +1,5 @@
-/* Descriptors of textures, passes and read-backs that are wrong, and numbers that are not finite. */
+/* Descriptors of textures, passes and read-backs that are wrong, and numbers that are not finite.
+ */
 #include "tests/support/rig.h"
 
 #include <math.h>
@@ -58,12 +59,21 @@ START_TEST(a_wrong_patch_or_read_back_is_refused) {
     const hw_texture samples = create((hw_texture_desc){1, 1, .samples = 4});
     const hw_texture depth = create((hw_texture_desc){1, 1, .format = HW_PIXEL_DEPTH32F});
     const hw_bytes block = {ZEROS, 8};
-    expect_refusal(hw_texture_update(engine, blocks, &(hw_texture_patch){{2, 0, 4, 4}, .pixels = block}), "whole blocks");
-    expect_refusal(hw_texture_update(engine, blocks, &(hw_texture_patch){.pixels = block, .level = 2}), "level");
-    expect_refusal(hw_texture_update(engine, samples, &(hw_texture_patch){.pixels = {ZEROS, 4}}), "samples");
-    expect_refusal(hw_read_back(engine, &(hw_read_back_desc){ignore_image, .texture = blocks}), "compressed");
-    expect_refusal(hw_read_back(engine, &(hw_read_back_desc){ignore_image, .texture = depth}), "own_format");
-    expect_refusal(hw_read_back(engine, &(hw_read_back_desc){ignore_image, .texture = samples, .layer = 1}), "layer");
+    expect_refusal(
+        hw_texture_update(engine, blocks, &(hw_texture_patch){{2, 0, 4, 4}, .pixels = block}),
+        "whole blocks");
+    expect_refusal(
+        hw_texture_update(engine, blocks, &(hw_texture_patch){.pixels = block, .level = 2}),
+        "level");
+    expect_refusal(hw_texture_update(engine, samples, &(hw_texture_patch){.pixels = {ZEROS, 4}}),
+                   "samples");
+    expect_refusal(hw_read_back(engine, &(hw_read_back_desc){ignore_image, .texture = blocks}),
+                   "compressed");
+    expect_refusal(hw_read_back(engine, &(hw_read_back_desc){ignore_image, .texture = depth}),
+                   "own_format");
+    expect_refusal(
+        hw_read_back(engine, &(hw_read_back_desc){ignore_image, .texture = samples, .layer = 1}),
+        "layer");
     rig_destroy(engine);
 }
 END_TEST
@@ -78,9 +88,11 @@ static void begin_wrong_passes(hw_frame *frame, void *user) {
     } cases[] = {
         {{.target = color, .extra_targets = {depth}}, "colour textures"},
         {{.target = color, .extra_targets = {color}}, "no two"},
-        {{.target = create((hw_texture_desc){4, 4, .samples = 4}), .depth_target = depth}, "same samples"},
+        {{.target = create((hw_texture_desc){4, 4, .samples = 4}), .depth_target = depth},
+         "same samples"},
         {{.target = create((hw_texture_desc){4, 4, .format = HW_PIXEL_BC1})}, "compressed"},
-        {{.target = create((hw_texture_desc){4, 4, .cube = true}), .target_layer = 6}, "target_layer"},
+        {{.target = create((hw_texture_desc){4, 4, .cube = true}), .target_layer = 6},
+         "target_layer"},
         {{.camera.reversed_depth = true, .depth_target = depth}, "HW_PIXEL_DEPTH32F"},
         {{.camera.projection = {NAN}}, "not finite"},
     };
@@ -90,7 +102,8 @@ static void begin_wrong_passes(hw_frame *frame, void *user) {
     }
     ck_assert_uint_eq(hw_pass_begin(frame, &(hw_pass_desc){.extra_targets = {color}}).id, 0);
     hw_pass_begin(frame, &(hw_pass_desc){0});
-    hw_draw(frame, &(hw_draw_desc){hw_engine_builtins(engine)->cube, .uniforms = {ZEROS, HW_MAX_UNIFORM_BYTES + 1}});
+    hw_draw(frame, &(hw_draw_desc){hw_engine_builtins(engine)->cube,
+                                   .uniforms = {ZEROS, HW_MAX_UNIFORM_BYTES + 1}});
     expect_message("hw_draw: uniforms");
 }
 
@@ -128,12 +141,27 @@ static void draw_scene(hw_frame *frame, void *user) {
 
 START_TEST(any_number_of_a_frame_that_is_nan_gets_one_message) {
     hw_camera *camera = &scene.pass.camera;
-    float *const numbers[] = {
-        &camera->forward[1], &camera->up[0], &camera->fov_y_rad, &camera->ortho_height_m, &camera->near_m,
-        &camera->far_m, &scene.pass.clear_color[3], &scene.light.direction[0], &scene.light.color[1],
-        &scene.light.ambient[2], &scene.light.fog_m, &scene.draw.params[3], &scene.transform[13],
-        &scene.colors[0][3], &scene.colors[1][0], &scene.colors[2][1], &scene.text.x, &scene.text.y,
-        &scene.text.size_px, &scene.panel.x, &scene.panel.height};
+    float *const numbers[] = {&camera->forward[1],
+                              &camera->up[0],
+                              &camera->fov_y_rad,
+                              &camera->ortho_height_m,
+                              &camera->near_m,
+                              &camera->far_m,
+                              &scene.pass.clear_color[3],
+                              &scene.light.direction[0],
+                              &scene.light.color[1],
+                              &scene.light.ambient[2],
+                              &scene.light.fog_m,
+                              &scene.draw.params[3],
+                              &scene.transform[13],
+                              &scene.colors[0][3],
+                              &scene.colors[1][0],
+                              &scene.colors[2][1],
+                              &scene.text.x,
+                              &scene.text.y,
+                              &scene.text.size_px,
+                              &scene.panel.x,
+                              &scene.panel.height};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         *numbers[i] = NAN;
         open_engine(draw_scene);
@@ -156,6 +184,8 @@ START_TEST(endless_fog_and_huge_params_are_no_mistake) {
 }
 END_TEST
 
-SUITE(TEST(a_wrong_texture_is_refused_by_the_name_of_its_field), TEST(a_wrong_patch_or_read_back_is_refused),
+SUITE(TEST(a_wrong_texture_is_refused_by_the_name_of_its_field),
+      TEST(a_wrong_patch_or_read_back_is_refused),
       TEST(a_wrong_pass_is_refused_by_the_name_of_its_field),
-      TEST(any_number_of_a_frame_that_is_nan_gets_one_message), TEST(endless_fog_and_huge_params_are_no_mistake))
+      TEST(any_number_of_a_frame_that_is_nan_gets_one_message),
+      TEST(endless_fog_and_huge_params_are_no_mistake))

@@ -84,7 +84,8 @@ START_TEST(a_warm_frame_rasterises_nothing_however_large_or_many_its_glyphs) {
     const hw_ns warm_ns = rig.now_ns;
     hw_engine_run_frames(engine, 3);
     ck_assert_int_eq(rig.now_ns, warm_ns);
-    ck_assert(last.primitives == (uint32_t)labels.sizes * labels.characters && last.draw_calls == 1);
+    ck_assert(last.primitives == (uint32_t)labels.sizes * labels.characters &&
+              last.draw_calls == 1);
     ck_assert_uint_eq(hw_engine_stats(engine).textures, 1);
     rig_destroy(engine);
 }
@@ -98,9 +99,9 @@ START_TEST(glyphs_that_are_no_longer_drawn_do_not_grow_the_atlas) {
         labels.first_px = 100 + (int)i / 100;
         labels.first_character = i % 100;
         rig_frame(engine);
-        ck_assert_uint_eq(engine->updater.glyphs.doublings, 0);
+        ck_assert_uint_eq(engine->updater.canvas.glyphs.doublings, 0);
     }
-    ck_assert_uint_gt(engine->updater.glyphs.first_frame, 0);
+    ck_assert_uint_gt(engine->updater.canvas.glyphs.first_frame, 0);
     rig_destroy(engine);
 }
 END_TEST
@@ -139,5 +140,7 @@ END_TEST
 
 SUITE(TEST(text_is_measured_by_character_and_by_line),
       TEST(panels_and_text_of_any_size_share_one_call),
-      TEST_EACH(a_warm_frame_rasterises_nothing_however_large_or_many_its_glyphs, 2), TEST(glyphs_that_are_no_longer_drawn_do_not_grow_the_atlas), TEST(more_glyphs_than_the_largest_atlas_holds_are_drawn_and_reported),
+      TEST_EACH(a_warm_frame_rasterises_nothing_however_large_or_many_its_glyphs, 2),
+      TEST(glyphs_that_are_no_longer_drawn_do_not_grow_the_atlas),
+      TEST(more_glyphs_than_the_largest_atlas_holds_are_drawn_and_reported),
       TEST(the_most_intricate_glyphs_rasterise_at_the_largest_size))

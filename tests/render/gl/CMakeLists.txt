@@ -11,7 +11,7 @@ headway_add_suite(passes test_studio ON_DISPLAY)
 headway_add_suite(fonts test_studio)
 cmake_path(REPLACE_FILENAME HEADWAY_FONT DejaVuSansMono.ttf OUTPUT_VARIABLE mono_font)
 target_compile_definitions(test_gl_fonts PRIVATE MONO_FONT="${mono_font}")
-headway_add_suite(context test_studio OpenGL::OpenGL OpenGL::EGL)
+headway_add_suite(context test_studio OpenGL::OpenGL OpenGL::EGL ON_DISPLAY)
 headway_add_suite(failures headway OpenGL::EGL glfw ON_DISPLAY)
 headway_wrap(test_gl_failures eglCreateContext eglGetPlatformDisplay eglGetProcAddress
   glfwCreateWindow)

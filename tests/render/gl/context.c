@@ -464,6 +464,83 @@ START_TEST(reversed_depth_shares_the_hosts_depth_if_that_is_in_floats) {
 }
 END_TEST
 
+static struct {
+    GLuint texture;
+    char calls[8];
+} own;
+
+static void note_call(char call) {
+    own.calls[strlen(own.calls)] = call;
+}
+
+static bool has_gl(hw_engine *engine) {
+    return hw_window_gl_function(engine, "glIsTexture") != NULL;
+}
+
+static void set_up(hw_engine *engine, void *user) {
+    ck_assert_ptr_eq(user, &own);
+    note_call('s');
+    ck_assert(!hw_engine_step(engine));
+    studio_expect_message("inside a callback");
+    if (has_gl(engine)) {
+        glGenTextures(1, &own.texture);
+        glBindTexture(GL_TEXTURE_2D, own.texture);
+        set_hostile_state();
+    }
+}
+
+static void use_own_texture(const hw_view *view, const void *data, void *user) {
+    (void)view, (void)data, (void)user;
+    note_call('h');
+    ck_assert(!has_gl(studio.engine) || glIsTexture(own.texture));
+}
+
+static void tear_down(hw_engine *engine, void *user) {
+    (void)user;
+    note_call('t');
+    if (has_gl(engine)) {
+        ck_assert(glIsTexture(own.texture));
+        glDeleteTextures(1, &own.texture);
+    }
+}
+
+static void busy_scene_and_hook(hw_frame *frame) {
+    busy_scene(frame);
+    hw_draw_hook(frame, &(hw_hook_desc){.run = use_own_texture});
+}
+
+START_TEST(the_hosts_gl_is_set_up_and_torn_down_once_on_every_back_end) {
+    const hw_backend backend = (hw_backend)_i;
+    if (backend == HW_BACKEND_HOSTED) {
+        open_host(0);
+    }
+    studio_open((hw_engine_desc){
+        .backend = backend,
+        .time.skip_start_hold = true,
+        .host = {find_gl_function, .user = &own, .set_up_gl = set_up, .tear_down_gl = tear_down}});
+    make_textures();
+    shoot(busy_scene_and_hook);
+    if (backend != HW_BACKEND_NULL) {
+        assert_busy_scene(backend == HW_BACKEND_HOSTED ? BLUE : BLACK);
+    }
+    hw_engine_close(studio.engine);
+    studio_close();
+    ck_assert_str_eq(own.calls, "sht");
+    if (backend == HW_BACKEND_HOSTED) {
+        close_host();
+    }
+}
+END_TEST
+
+START_TEST(an_engine_that_is_not_created_sets_up_and_tears_down_nothing) {
+    hw_engine_desc desc = HOSTED;
+    desc.host.set_up_gl = set_up;
+    desc.host.tear_down_gl = tear_down;
+    ck_assert_ptr_null(hw_engine_create(&desc, &(hw_error){0}));
+    ck_assert_str_eq(own.calls, "");
+}
+END_TEST
+
 SUITE(TEST(while_an_update_is_stuck_the_host_gets_the_last_picture_again),
       TEST_EACH(the_hosts_state_neither_matters_nor_changes, 4),
       TEST_EACH(warm_frames_make_no_objects_and_destroying_leaves_none, 2),
@@ -471,4 +548,7 @@ SUITE(TEST(while_an_update_is_stuck_the_host_gets_the_last_picture_again),
       TEST(content_whose_upload_is_refused_fails_and_gives_back_the_rest),
       TEST(a_hook_draws_to_its_pass_and_may_leave_any_state),
       TEST(a_headless_engine_leaves_the_hosts_context_current_and_alive),
-      TEST(hosting_without_a_current_context_is_an_error), TEST_EACH(reversed_depth_shares_the_hosts_depth_if_that_is_in_floats, 2))
+      TEST(hosting_without_a_current_context_is_an_error),
+      TEST_EACH(reversed_depth_shares_the_hosts_depth_if_that_is_in_floats, 2),
+      TEST_EACH(the_hosts_gl_is_set_up_and_torn_down_once_on_every_back_end, HW_BACKEND_NULL + 1),
+      TEST(an_engine_that_is_not_created_sets_up_and_tears_down_nothing))

@@ -32,14 +32,13 @@ GLFWwindow *__wrap_glfwCreateWindow(int width, int height, const char *title, GL
 }
 
 /* A GPU is listed before the real devices. It notes being opened, and gives no display. */
-static struct {
-    bool was_opened;
-} gpu;
+static struct { bool was_opened; } gpu;
 
 __typeof__(eglGetProcAddress) __real_eglGetProcAddress, __wrap_eglGetProcAddress;
 
 static EGLBoolean query_devices(EGLint room, EGLDeviceEXT *devices, EGLint *count) {
-    ((PFNEGLQUERYDEVICESEXTPROC)__real_eglGetProcAddress("eglQueryDevicesEXT"))(room - 1, devices + 1, count);
+    ((PFNEGLQUERYDEVICESEXTPROC)__real_eglGetProcAddress("eglQueryDevicesEXT"))(room - 1,
+                                                                                devices + 1, count);
     devices[0] = &gpu;
     ++*count;
     return EGL_TRUE;
@@ -47,20 +46,24 @@ static EGLBoolean query_devices(EGLint room, EGLDeviceEXT *devices, EGLint *coun
 
 static const char *query_device_string(EGLDeviceEXT device, EGLint name) {
     const hw_gl_function real = __real_eglGetProcAddress("eglQueryDeviceStringEXT");
-    return device == &gpu ? "EGL_EXT_device_drm" : ((PFNEGLQUERYDEVICESTRINGEXTPROC)real)(device, name);
+    return device == &gpu ? "EGL_EXT_device_drm"
+                          : ((PFNEGLQUERYDEVICESTRINGEXTPROC)real)(device, name);
 }
 
 hw_gl_function __wrap_eglGetProcAddress(const char *name) {
     if (strcmp(name, "eglQueryDevicesEXT") == 0) {
         return (hw_gl_function)query_devices;
     }
-    return strcmp(name, "eglQueryDeviceStringEXT") == 0 ? (hw_gl_function)query_device_string : __real_eglGetProcAddress(name);
+    return strcmp(name, "eglQueryDeviceStringEXT") == 0 ? (hw_gl_function)query_device_string
+                                                        : __real_eglGetProcAddress(name);
 }
 
 __typeof__(eglGetPlatformDisplay) __real_eglGetPlatformDisplay, __wrap_eglGetPlatformDisplay;
-EGLDisplay __wrap_eglGetPlatformDisplay(EGLenum platform, void *device, const EGLAttrib *attributes) {
+EGLDisplay __wrap_eglGetPlatformDisplay(EGLenum platform, void *device,
+                                        const EGLAttrib *attributes) {
     gpu.was_opened |= device == &gpu;
-    return device == &gpu ? EGL_NO_DISPLAY : __real_eglGetPlatformDisplay(platform, device, attributes);
+    return device == &gpu ? EGL_NO_DISPLAY
+                          : __real_eglGetPlatformDisplay(platform, device, attributes);
 }
 
 static hw_engine_desc describe(hw_backend backend, test_heap *heap) {
@@ -146,4 +149,5 @@ START_TEST(headless_leaves_the_gpu_alone_if_software_is_asked_for) {
 END_TEST
 
 SUITE(TEST_EACH(a_refused_context_is_an_error_and_the_next_engine_still_starts, 2),
-      TEST(any_one_allocation_may_fail), TEST_EACH(headless_leaves_the_gpu_alone_if_software_is_asked_for, 4))
+      TEST(any_one_allocation_may_fail),
+      TEST_EACH(headless_leaves_the_gpu_alone_if_software_is_asked_for, 4))

@@ -120,5 +120,6 @@ START_TEST(text_looks_the_same_while_and_after_the_atlas_grows) {
 }
 END_TEST
 
-SUITE(TEST(a_text_is_drawn_and_measured_in_its_own_font), TEST(a_fallback_fills_in_only_what_a_font_lacks),
-      TEST(what_is_not_a_whole_font_is_refused), TEST(text_looks_the_same_while_and_after_the_atlas_grows))
+SUITE(TEST(a_text_is_drawn_and_measured_in_its_own_font),
+      TEST(a_fallback_fills_in_only_what_a_font_lacks), TEST(what_is_not_a_whole_font_is_refused),
+      TEST(text_looks_the_same_while_and_after_the_atlas_grows))

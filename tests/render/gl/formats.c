@@ -36,7 +36,8 @@ START_TEST(every_compressed_format_is_sampled_at_its_value) {
     static const uint8_t BC3[16] = {0x33, [8] = 0xe0, 0x87};
     static const uint8_t BC5[16] = {0x84, [8] = 0xff};
     /* Mode 6: its marker, then seven bits for each end of each channel. */
-    const uint64_t bc7[2] = {1 << 6 | 0x42 << 7 | 0x7f << 21 | UINT64_C(0x19) << 49 | UINT64_C(1) << 63};
+    const uint64_t bc7[2] = {1 << 6 | 0x42 << 7 | 0x7f << 21 | UINT64_C(0x19) << 49 |
+                             UINT64_C(1) << 63};
     const struct {
         hw_pixel_format format;
         hw_bytes block;
@@ -52,9 +53,11 @@ START_TEST(every_compressed_format_is_sampled_at_its_value) {
     studio_open_headless();
     use("uniform sampler2D hw_texture0; void main() { color = texture(hw_texture0, uv).rgaa; }");
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
-        replace_texture((hw_texture_desc){4, 4, .format = cases[i].format, .pixels = cases[i].block});
+        replace_texture(
+            (hw_texture_desc){4, 4, .format = cases[i].format, .pixels = cases[i].block});
         shoot(fill);
-        ck_assert_msg(colors_match(pixel(32, 32), cases[i].color), "case %zu is %06x", i, pixel(32, 32));
+        ck_assert_msg(colors_match(pixel(32, 32), cases[i].color), "case %zu is %06x", i,
+                      pixel(32, 32));
     }
     studio_close();
 }
@@ -62,19 +65,23 @@ END_TEST
 
 START_TEST(given_levels_come_layer_by_layer_and_can_be_patched) {
     /* Levels of 6 by 3, 3 by 1 and 1 by 1 pixels take two blocks, one and one. */
-    static const block BLOCKS[2][4] = {{{BC1_RED, {0}}, {BC1_RED, {0}}, {BC1_GREEN, {0}}, {BC1_BLUE, {0}}},
-                                       {{BC1_YELLOW, {0}}, {BC1_YELLOW, {0}}, {0xffff, {0}}, {BC1_RED, {0}}}};
+    static const block BLOCKS[2][4] = {
+        {{BC1_RED, {0}}, {BC1_RED, {0}}, {BC1_GREEN, {0}}, {BC1_BLUE, {0}}},
+        {{BC1_YELLOW, {0}}, {BC1_YELLOW, {0}}, {0xffff, {0}}, {BC1_RED, {0}}}};
     studio_open_headless();
     use("uniform sampler2DArray hw_texture0; void main() {"
-        "color = textureLod(hw_texture0, vec3(fract(uv.x * 3), 0, floor(uv.y * 2)), floor(uv.x * 3)); }");
-    replace_texture((hw_texture_desc){6, 3, 2, HW_PIXEL_BC1, HW_BYTES(BLOCKS), .filter = HW_FILTER_NEAREST, .levels = 3});
+        "color = textureLod(hw_texture0, vec3(fract(uv.x * 3), 0, floor(uv.y * 2)), floor(uv.x * "
+        "3)); }");
+    replace_texture((hw_texture_desc){6, 3, 2, HW_PIXEL_BC1, HW_BYTES(BLOCKS),
+                                      .filter = HW_FILTER_NEAREST, .levels = 3});
     shoot(fill);
     static const uint32_t COLORS[2][3] = {{RED, GREEN, BLUE}, {YELLOW, WHITE, RED}};
     for (int32_t i = 0; i < 6; i++) {
         ASSERT_PIXEL(18 + 21 * (i % 3), 48 - 32 * (i / 3), COLORS[i / 3][i % 3]);
     }
     const hw_bytes blue = HW_BYTES(BLOCKS[0][3]);
-    hw_texture_update(studio.engine, texture, &(hw_texture_patch){.layer = 1, .pixels = blue, .level = 1});
+    hw_texture_update(studio.engine, texture,
+                      &(hw_texture_patch){.layer = 1, .pixels = blue, .level = 1});
     hw_texture_update(studio.engine, texture, &(hw_texture_patch){{4, 0, 2, 3}, .pixels = blue});
     shoot(fill);
     ASSERT_PIXEL(39, 16, BLUE);
@@ -95,8 +102,9 @@ static hw_result load_big(hw_load *load, const hw_load_request *request, void *u
     for (size_t i = 0; i < COUNT_OF(blocks); i++) {
         blocks[i][0] = (uint8_t)(i % 251);
     }
-    *(hw_texture *)request->data = hw_load_texture(
-        load, &(hw_texture_desc){WIDE, TALL, .format = HW_PIXEL_BC4, .pixels = HW_BYTES(blocks), .levels = 2});
+    *(hw_texture *)request->data =
+        hw_load_texture(load, &(hw_texture_desc){WIDE, TALL, .format = HW_PIXEL_BC4,
+                                                 .pixels = HW_BYTES(blocks), .levels = 2});
     return HW_OK;
 }
 
@@ -116,7 +124,8 @@ START_TEST(a_compressed_upload_that_is_sliced_arrives_whole) {
         "  for (int i = int(gl_FragCoord.y) * 64 + int(gl_FragCoord.x); i < 96000; i += 4096)"
         "    ok = ok && right(0, 0, 375, i) && right(1, 96000, 188, i % 24064);"
         "  color = vec4(!ok, ok, 0, 1); }");
-    big_type = hw_content_type_add(studio.engine, &(hw_content_type_desc){.data_size = sizeof texture, .load = load_big});
+    big_type = hw_content_type_add(
+        studio.engine, &(hw_content_type_desc){.data_size = sizeof texture, .load = load_big});
     shoot(draw_big);
     ck_assert_uint_eq(count_pixels(GREEN), 64 * 64);
     studio_close();
@@ -125,13 +134,16 @@ END_TEST
 
 START_TEST(what_the_driver_lacks_is_known_and_is_refused_by_name) {
     static const uint8_t BLOCK[16];
-    setenv("MESA_EXTENSION_OVERRIDE", "-GL_ARB_texture_compression_bptc -GL_ARB_texture_filter_anisotropic "
-           "-GL_EXT_texture_filter_anisotropic", 1);
+    setenv("MESA_EXTENSION_OVERRIDE",
+           "-GL_ARB_texture_compression_bptc -GL_ARB_texture_filter_anisotropic "
+           "-GL_EXT_texture_filter_anisotropic",
+           1);
     studio_open_headless();
     const hw_gpu_info *gpu = &hw_engine_get_info(studio.engine)->gpu;
     ck_assert(!(gpu->pixel_formats >> HW_PIXEL_BC7 & 1) && gpu->pixel_formats >> HW_PIXEL_BC3 & 1);
     ck_assert_uint_eq(gpu->max_anisotropy, 1);
-    replace_texture((hw_texture_desc){4, 4, .format = HW_PIXEL_BC3, .pixels = HW_BYTES(BLOCK), .anisotropy = 16});
+    replace_texture((hw_texture_desc){4, 4, .format = HW_PIXEL_BC3, .pixels = HW_BYTES(BLOCK),
+                                      .anisotropy = 16});
     replace_texture((hw_texture_desc){4, 4, .format = HW_PIXEL_BC7, .pixels = HW_BYTES(BLOCK)});
     shoot(fill);
     studio_expect_message("does not have HW_PIXEL_BC7");
@@ -140,13 +152,15 @@ START_TEST(what_the_driver_lacks_is_known_and_is_refused_by_name) {
 END_TEST
 
 static void paint_a_face(hw_frame *frame) {
-    hw_pass_begin(frame, &(hw_pass_desc){.target = texture, .target_layer = 3, .clear_color = {1, 0, 1, 1}});
+    hw_pass_begin(
+        frame, &(hw_pass_desc){.target = texture, .target_layer = 3, .clear_color = {1, 0, 1, 1}});
     fill(frame);
 }
 
 START_TEST(a_cube_has_six_faces_and_no_seams) {
     static const uint32_t COLORS[6] = {RED, GREEN, BLUE, YELLOW, WHITE, 0x00ffff};
-    static const uint8_t FACES[6][4] = {{255, 0, 0}, {0, 255, 0}, {0, 0, 255}, {255, 255, 0}, {255, 255, 255}, {0, 255, 255}};
+    static const uint8_t FACES[6][4] = {{255, 0, 0},   {0, 255, 0},     {0, 0, 255},
+                                        {255, 255, 0}, {255, 255, 255}, {0, 255, 255}};
     studio_open_headless();
     use("uniform samplerCube hw_texture0; void main() { int face = int(uv.x * 6);"
         "vec3 way = vec3(equal(ivec3(face / 2), ivec3(0, 1, 2))) * (face % 2 == 0 ? 1 : -1);"
@@ -170,10 +184,12 @@ START_TEST(anisotropy_keeps_stripes_that_run_along_a_slant) {
         stripes[i / 64][i % 64] = i % 8 < 4 ? 255 : 0;
     }
     studio_open_headless();
-    use("uniform sampler2D hw_texture0; void main() { color = texture(hw_texture0, uv * vec2(1, 8)); }");
+    use("uniform sampler2D hw_texture0; void main() { color = texture(hw_texture0, uv * vec2(1, "
+        "8)); }");
     int contrast[2];
     for (uint32_t i = 0; i < 2; i++) {
-        replace_texture((hw_texture_desc){64, 64, 0, HW_PIXEL_R8, HW_BYTES(stripes), true, .anisotropy = 100 * i});
+        replace_texture((hw_texture_desc){64, 64, 0, HW_PIXEL_R8, HW_BYTES(stripes), true,
+                                          .anisotropy = 100 * i});
         shoot(fill);
         contrast[i] = (int)(pixel(33, 32) >> 16) - (int)(pixel(37, 32) >> 16);
     }

@@ -9,7 +9,9 @@ static hw_pass_desc pass;
 static hw_material material;
 
 static hw_texture create_target(hw_pixel_format format, uint32_t samples) {
-    return hw_texture_create(studio.engine, &(hw_texture_desc){64, 64, .format = format, .filter = HW_FILTER_NEAREST, .samples = samples});
+    return hw_texture_create(studio.engine,
+                             &(hw_texture_desc){64, 64, .format = format,
+                                                .filter = HW_FILTER_NEAREST, .samples = samples});
 }
 
 /* The white square ends in the middle of column 32, and hides a red one of a later pass. */
@@ -68,15 +70,19 @@ START_TEST(each_target_takes_its_own_output_and_reads_back_exactly) {
     const hw_shader_desc shader = {
         .vertex = "layout(location = 0) in vec3 position;"
                   "void main() { gl_Position = hw_clip(hw_world(position)); }",
-        .fragment = "layout(location = 0) out vec4 color; layout(location = 1) out float id;"
-                    "layout(location = 3) out vec4 pair;"
-                    "void main() { color = vec4(1, 0, 0, 0.5); id = 1234567; pair = vec4(0.2, 1, 0, 0); }"};
-    material = hw_material_create(studio.engine, &(hw_material_desc){hw_shader_create(studio.engine, &shader),
-                                                                     HW_BLEND_ALPHA, HW_DEPTH_TEST_AND_WRITE});
-    pass = (hw_pass_desc){.target = create_target(HW_PIXEL_RGBA8, samples),
-                          .depth_target = create_target(HW_PIXEL_DEPTH, samples),
-                          .clear_color = {0, 0, 1, 1},
-                          .extra_targets = {create_target(HW_PIXEL_R32F, samples), [2] = create_target(HW_PIXEL_RG8, samples)}};
+        .fragment =
+            "layout(location = 0) out vec4 color; layout(location = 1) out float id;"
+            "layout(location = 3) out vec4 pair;"
+            "void main() { color = vec4(1, 0, 0, 0.5); id = 1234567; pair = vec4(0.2, 1, 0, 0); }"};
+    material = hw_material_create(
+        studio.engine, &(hw_material_desc){hw_shader_create(studio.engine, &shader), HW_BLEND_ALPHA,
+                                           .depth = HW_DEPTH_TEST_AND_WRITE});
+    pass = (hw_pass_desc){
+        .target = create_target(HW_PIXEL_RGBA8, samples),
+        .depth_target = create_target(HW_PIXEL_DEPTH, samples),
+        .clear_color = {0, 0, 1, 1},
+        .extra_targets = {
+            create_target(HW_PIXEL_R32F, samples), [2] = create_target(HW_PIXEL_RG8, samples)}};
     shoot_part(square_with_an_id, pass.target, (hw_rect){0});
     ASSERT_PIXEL(8, 8, 0x800080);
     ASSERT_PIXEL(32, 32, BLUE);
@@ -100,7 +106,8 @@ END_TEST
 START_TEST(any_layer_reads_back) {
     static const float LAYERS[3] = {-1.5f, 2e9f, 3};
     studio_open_headless();
-    const hw_texture texture = hw_texture_create(studio.engine, &(hw_texture_desc){1, 1, 3, HW_PIXEL_R32F, .pixels = HW_BYTES(LAYERS)});
+    const hw_texture texture = hw_texture_create(
+        studio.engine, &(hw_texture_desc){1, 1, 3, HW_PIXEL_R32F, .pixels = HW_BYTES(LAYERS)});
     read_values((hw_read_back_desc){.texture = texture, .layer = 1});
     ck_assert(image.width == 1 && values[0][0] == LAYERS[1]);
     studio_close();
@@ -111,14 +118,15 @@ END_TEST
 
 static hw_material biased;
 
-/* In each of 16 columns, a green wall stands 20 m before a red one, some 50 km away. The red ones are
- * drawn last, and so win wherever depth cannot tell the two apart. */
+/* In each of 16 columns, a green wall stands 20 m before a red one, some 50 km away. The red ones
+ * are drawn last, and so win wherever depth cannot tell the two apart. */
 static void distant_walls(hw_frame *frame) {
     hw_pass_begin(frame, &pass);
     for (int32_t i = 0; i < 32; i++) {
         const bool red = i % 2;
         const int32_t column = i / 2;
-        draw_square(frame, 2e5f, (hw_draw_desc){.material = red ? material : (hw_material){0},
+        draw_square(frame, 2e5f,
+                    (hw_draw_desc){.material = red ? material : (hw_material){0},
                                    .position = {-1e5, -1e5, -50000 - 37 * column - 20 * red},
                                    .color = HW_RGB(red, !red, 0),
                                    .scissor = {4 * column, 0, 4, 64}});
@@ -130,8 +138,10 @@ static void distant_walls(hw_frame *frame) {
 }
 
 START_TEST(reversed_depth_sorts_walls_20_m_apart_at_50_km) {
-    studio_open((hw_engine_desc){.backend = _i == 4 ? HW_BACKEND_WINDOW : HW_BACKEND_HEADLESS, .window.samples = _i >= 3 ? 4 : 1});
-    material = hw_material_create(studio.engine, &(hw_material_desc){.shader = studio.builtins->unlit_shader});
+    studio_open((hw_engine_desc){.backend = _i == 4 ? HW_BACKEND_WINDOW : HW_BACKEND_HEADLESS,
+                                 .window.samples = _i >= 3 ? 4 : 1});
+    material = hw_material_create(studio.engine,
+                                  &(hw_material_desc){.shader = studio.builtins->unlit_shader});
     pass.camera = (hw_camera){.near_m = 1, .far_m = 1e7f};
     pass.target = _i == 1 || _i == 2 ? create_target(HW_PIXEL_RGBA8, 1) : (hw_texture){0};
     shoot(distant_walls);
@@ -152,13 +162,19 @@ static void mixed_passes(hw_frame *frame) {
     hw_pass_begin(frame, &desc);
     draw_square(frame, 32, (hw_draw_desc){.position = {0, 0, 1}, .color = HW_RGB(0, 1, 0)});
     draw_square(frame, 32, (hw_draw_desc){.material = material, .color = HW_RGB(1, 0, 0)});
-    draw_square(frame, 32, (hw_draw_desc){.material = biased, .position = {0, 0, 1}, .color = HW_RGB(1, 0, 0)});
+    draw_square(
+        frame, 32,
+        (hw_draw_desc){.material = biased, .position = {0, 0, 1}, .color = HW_RGB(1, 0, 0)});
     draw_square(frame, 64, (hw_draw_desc){.position = {0, 0, 9.5}, .color = HW_RGB(1, 0, 0)});
-    hw_draw(frame, &(hw_draw_desc){studio.builtins->quad, studio.builtins->overlay, {60, 0, 5}, .color = HW_RGB(1, 1, 0)});
+    hw_draw(frame, &(hw_draw_desc){studio.builtins->quad,
+                                   studio.builtins->overlay,
+                                   {60, 0, 5},
+                                   .color = HW_RGB(1, 1, 0)});
 
     hw_pass_begin(frame, &(hw_pass_desc){flat_camera(), .clear = HW_CLEAR_DEPTH});
     draw_square(frame, 8, (hw_draw_desc){.position = {48, 0, 1}, .color = HW_RGB(0, 0, 1)});
-    draw_square(frame, 8, (hw_draw_desc){.material = material, .position = {48}, .color = HW_RGB(1, 0, 0)});
+    draw_square(frame, 8,
+                (hw_draw_desc){.material = material, .position = {48}, .color = HW_RGB(1, 0, 0)});
 }
 
 START_TEST(bias_clipping_overlays_and_later_passes_work_with_reversed_depth) {
@@ -191,7 +207,8 @@ static void unit_square(hw_frame *frame) {
 START_TEST(a_projection_of_the_hosts_is_drawn_with) {
     /* The axis meets the picture a quarter of the way from its left, and there is no far plane. */
     studio_open_headless();
-    pass.camera = (hw_camera){.projection = {1, 0, 0, 0, 0, 1, 0, 0, 0.5f, 0, -1, -1, 0, 0, -0.2f, 0}};
+    pass.camera =
+        (hw_camera){.projection = {1, 0, 0, 0, 0, 1, 0, 0, 0.5f, 0, -1, -1, 0, 0, -0.2f, 0}};
     shoot(unit_square);
     ck_assert_uint_eq(count_pixels(WHITE), 16 * 16);
     ASSERT_PIXEL(16, 16, WHITE);

@@ -64,10 +64,10 @@ START_TEST(a_failed_shader_is_explained_once_and_its_draws_are_skipped) {
     };
     studio_open_headless();
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
-        const uint64_t skipped = hw_engine_stats(studio.engine).skipped_primitives;
         const hw_shader shader = fill_with(CASES[i].desc);
+        const uint64_t skipped = hw_engine_stats(studio.engine).skipped_primitives;
         hw_engine_run_frames(studio.engine, 2);
-        ck_assert_uint_eq(hw_engine_stats(studio.engine).skipped_primitives, skipped + 3);
+        ck_assert_uint_eq(hw_engine_stats(studio.engine).skipped_primitives, skipped + 2);
         ck_assert(hw_shader_failed(studio.engine, shader));
         ASSERT_PIXEL(32, 32, BLACK);
         ASSERT_PIXEL(0, 0, YELLOW);
@@ -242,7 +242,8 @@ static void update(hw_shader shader, const char *fragment) {
 START_TEST(an_update_takes_over_only_if_it_links) {
     static const float PAINTS[2][4] = {{1, 0, 0, 1}, {0, 0, 1, 1}};
     studio_open_headless();
-    const hw_shader shader = fill_with((hw_shader_desc){.vertex = VERTEX, .fragment = _i ? "wrong" : FRAGMENT});
+    const hw_shader shader =
+        fill_with((hw_shader_desc){.vertex = VERTEX, .fragment = _i ? "wrong" : FRAGMENT});
     ASSERT_PIXEL(32, 32, _i ? BLACK : GREEN);
     studio.log[0] = '\0';
     hw_material_set_uniforms(studio.engine, material, HW_BYTES(PAINTS));
@@ -264,7 +265,8 @@ START_TEST(an_update_takes_over_only_if_it_links) {
     ck_assert_int_eq(hw_shader_error(studio.engine, shader).code, HW_OK);
 
     const hw_shader_desc desc = {.vertex = VERTEX, .fragment = FRAGMENT};
-    ck_assert_int_eq(hw_shader_update(studio.engine, studio.builtins->lit_shader, &desc), HW_ERROR_ARGUMENT);
+    ck_assert_int_eq(hw_shader_update(studio.engine, studio.builtins->lit_shader, &desc),
+                     HW_ERROR_ARGUMENT);
     studio_expect_message("belongs to the engine");
     studio_close();
 }
@@ -278,15 +280,19 @@ static void squares_with_uniforms(hw_frame *frame) {
         bones[0][0] = i == 2;
         bones[99][1] = i != 1;
         bones[99][2] = i == 1;
-        draw_square(frame, 16, (hw_draw_desc){.material = material, .position = {16.0 * (double)i}, .uniforms = {bones, sizes[i]}});
+        draw_square(frame, 16,
+                    (hw_draw_desc){.material = material,
+                                   .position = {16.0 * (double)i},
+                                   .uniforms = {bones, sizes[i]}});
     }
 }
 
 START_TEST(each_draw_has_its_own_uniforms_and_zeros_beyond_them) {
     studio_open_headless();
-    material = fragment_material("layout(std140) uniform hw_draw_uniforms { vec4 bones[100]; };"
-                                 "void main() { color = bones[0] + bones[99] + vec4(0.25, 0, 0, 0); }",
-                                 (hw_material_desc){0});
+    material =
+        fragment_material("layout(std140) uniform hw_draw_uniforms { vec4 bones[100]; };"
+                          "void main() { color = bones[0] + bones[99] + vec4(0.25, 0, 0, 0); }",
+                          (hw_material_desc){0});
     shoot(squares_with_uniforms);
     ASSERT_PIXEL(8, 56, 0x40ff00);
     ASSERT_PIXEL(24, 56, 0x4000ff);
@@ -305,13 +311,17 @@ START_TEST(a_sampler_that_does_not_suit_its_texture_is_explained_once) {
         {"sampler2D", "vec2(0)", {1, 1, .layers = 2}, "a sampler2DArray"},
         {"sampler2DArray", "vec3(0)", {1, 1, .cube = true}, "a samplerCube"},
         {"usampler2D", "vec2(0)", {1, 1, .format = HW_PIXEL_R8}, "a sampler2D"},
-        {"sampler2D", "vec2(0)", {1, 1, .format = HW_PIXEL_DEPTH, .compare = true}, "a sampler2DShadow"},
+        {"sampler2D",
+         "vec2(0)",
+         {1, 1, .format = HW_PIXEL_DEPTH, .compare = true},
+         "a sampler2DShadow"},
         {"sampler2DShadow", "vec3(0)", {1, 1, .format = HW_PIXEL_DEPTH}, "with `compare`"},
     };
     studio_open_headless();
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         char fragment[256];
-        snprintf(fragment, sizeof fragment, "uniform %s hw_texture2; void main() { color = vec4(texture(hw_texture2, %s)); }",
+        snprintf(fragment, sizeof fragment,
+                 "uniform %s hw_texture2; void main() { color = vec4(texture(hw_texture2, %s)); }",
                  CASES[i].type, CASES[i].read);
         const hw_texture texture = hw_texture_create(studio.engine, &CASES[i].texture);
         material = fragment_material(fragment, (hw_material_desc){.textures[2] = texture});
@@ -326,7 +336,8 @@ END_TEST
 
 START_TEST(reading_a_target_of_the_same_pass_is_explained_once) {
     studio_open_headless();
-    const hw_texture texture = hw_texture_create(studio.engine, &(hw_texture_desc){4, 4, .format = _i ? HW_PIXEL_DEPTH : HW_PIXEL_RGBA8});
+    const hw_texture texture = hw_texture_create(
+        studio.engine, &(hw_texture_desc){4, 4, .format = _i ? HW_PIXEL_DEPTH : HW_PIXEL_RGBA8});
     *(_i ? &pass.depth_target : &pass.target) = texture;
     material = hw_material_create(studio.engine, &(hw_material_desc){.textures[1] = texture});
     shoot(fill); /* its shader does not read that one */
@@ -344,4 +355,10 @@ SUITE(TEST(a_shader_works_as_editors_save_it),
       TEST(a_uniform_block_reads_zeros_beyond_what_it_was_given),
       TEST(normals_stay_normal_under_uneven_and_mirroring_scales),
       TEST(hw_shade_uses_the_light_and_fades_to_the_clear_colour),
-      TEST(packed_and_missing_attributes_read_as_documented), TEST_EACH(an_update_takes_over_only_if_it_links, 2), TEST(each_draw_has_its_own_uniforms_and_zeros_beyond_them), TEST(a_sampler_that_does_not_suit_its_texture_is_explained_once), TEST_EACH(reading_a_target_of_the_same_pass_is_explained_once, 2), TEST(ready_made_shaders_keep_within_the_corners_colours_when_multisampled), TEST(a_block_is_std140_unless_it_says_otherwise))
+      TEST(packed_and_missing_attributes_read_as_documented),
+      TEST_EACH(an_update_takes_over_only_if_it_links, 2),
+      TEST(each_draw_has_its_own_uniforms_and_zeros_beyond_them),
+      TEST(a_sampler_that_does_not_suit_its_texture_is_explained_once),
+      TEST_EACH(reading_a_target_of_the_same_pass_is_explained_once, 2),
+      TEST(ready_made_shaders_keep_within_the_corners_colours_when_multisampled),
+      TEST(a_block_is_std140_unless_it_says_otherwise))

@@ -47,7 +47,8 @@ void studio_close(void) {
 
 void studio_expect_message(const char *part) {
     const char *end = strchr(studio.log, '\n');
-    ck_assert_msg(strstr(studio.log, part) && end && !end[1], "not \"%s\" alone: %s", part, studio.log);
+    ck_assert_msg(strstr(studio.log, part) && end && !end[1], "not \"%s\" alone: %s", part,
+                  studio.log);
     studio.log[0] = '\0';
 }
 
