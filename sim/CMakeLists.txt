@@ -4,6 +4,7 @@ find_package(Threads REQUIRED)
 # What needs no GDAL.
 add_library(headway_rail STATIC
   common/error.c common/memory.c common/noise.c common/series.c common/weather.c
+  rail/account.c
   rail/driving.c rail/export.c rail/track.c rail/train.c)
 target_include_directories(headway_rail PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(headway_rail PUBLIC m)
@@ -14,8 +15,8 @@ add_library(headway_sim STATIC
 
   geo/linework.c geo/names.c fit/network.c fit/plan.c fit/railway.c fit/route.c fit/search.c
 
-  fit/coverage.c fit/earthworks.c fit/heights.c fit/l1_fit.c fit/landscape.c fit/profile.c
-  fit/structures.c fit/valley.c
+  fit/coverage.c fit/earthworks.c fit/grade_limits.c fit/heights.c fit/l1_fit.c fit/landscape.c
+  fit/legs.c fit/nodes.c fit/profile.c fit/sketch.c fit/structures.c fit/valley.c
 
   world.c)
 target_link_libraries(headway_sim PUBLIC headway_rail PRIVATE PkgConfig::GDAL Threads::Threads)

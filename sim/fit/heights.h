@@ -3,11 +3,9 @@
 
 #include "sim/fit/landscape.h"
 
-#define SIM_DEFAULT_MAX_GRADE_PERCENT 7.0
-
 typedef struct sim_heights_desc {
     const char *source;       /* names the track in messages */
-    double max_grade_percent; /* 0.1 to 100; 0 for SIM_DEFAULT_MAX_GRADE_PERCENT */
+    double max_grade_percent; /* 0.1 to 100; 0 for a limit that follows the line */
 } sim_heights_desc;
 
 /** Sets the track's `y`, `ground_m` and spans, from the ground, its tags and its stations. */

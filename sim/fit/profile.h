@@ -1,9 +1,8 @@
-/* Gives a track its heights, from the ground under it. */
+/* Gives a stretch of line its heights, from the ground under it. */
 #pragma once
 
-#include "sim/geo/mosaic.h"
-#include "sim/rail/track_data.h"
+#include "sim/fit/nodes.h"
 
-/** Sets `y` as near to `ground_m` as `max_grade` (rise over run) allows. It reads the track's tags
- *  and stations, and `under`, the ground at each sample. Off the terrain, the line stays level. */
-void sim_fit_profile(sim_track *track, const geo_ground *under, double max_grade);
+/** Returns the rail's height at each node, for the caller to free. `max_grade` is rise over run, or
+ *  0 for a limit that follows the line. Off the terrain, the line stays level. */
+double *sim_fit_profile(const sim_nodes *nodes, double max_grade);

@@ -27,6 +27,29 @@ START_TEST(the_bernina_line_comes_near_its_published_heights) {
 }
 END_TEST
 
+START_TEST(the_glacier_express_crosses_the_oberalp_and_tunnels_under_furka_and_albula) {
+    const sim_track *track = open_track((sim_world_desc){
+        TERRAIN(REAL_DATA "/glacier"), .track_path = REAL_DATA "/glacier/glacier-express.geojson"});
+    static const struct {
+        int from_m, to_m;
+        double top_m;
+        sim_structure structure;
+    } SUMMITS[] = {{88000, 100000, 1564, SIM_TUNNEL},
+                   {110000, 130000, 2033, SIM_ON_GROUND},
+                   {260000, 279000, 1820, SIM_TUNNEL}};
+    for (size_t i = 0; i < COUNT_OF(SUMMITS); i++) {
+        double top_m = 0;
+        int matching_m = 0;
+        for (int m = SUMMITS[i].from_m; m < SUMMITS[i].to_m; m += 50) {
+            top_m = fmax(top_m, sim_track_pose(track, m).position.y);
+            matching_m += sim_track_structure(track, m) == SUMMITS[i].structure ? 50 : 0;
+        }
+        ASSERT_NEAR(top_m, SUMMITS[i].top_m, 60);
+        ck_assert_int_gt(matching_m, 5000);
+    }
+}
+END_TEST
+
 START_TEST(the_goldenpass_line_tunnels_under_the_col_de_jaman) {
     const sim_track *track = open_track(
         (sim_world_desc){TERRAIN(REAL_DATA "/goldenpass"),
@@ -68,6 +91,7 @@ int main(void) {
     }
     const suite_entry entries[] = {
         TEST(the_bernina_line_comes_near_its_published_heights),
+        TEST(the_glacier_express_crosses_the_oberalp_and_tunnels_under_furka_and_albula),
         TEST(the_goldenpass_line_tunnels_under_the_col_de_jaman),
         TEST(the_tende_line_names_its_missing_tile),
         TEST(downloaded_formats_open),

@@ -29,7 +29,9 @@ static const struct {
 START_TEST(bad_input_gets_one_line_and_a_failure) {
     ck_assert_int_ne(run_script(refusals[_i].command), 0);
     ASSERT_CONTAINS(script_output(), refusals[_i].words);
-    ck_assert_str_eq(strchr(script_output(), '\n'), "\n");
+    const char *account_end = strstr(script_output(), "it is level, at 1 m\n");
+    const char *message = account_end ? strchr(account_end, '\n') + 1 : script_output();
+    ck_assert_str_eq(strchr(message, '\n'), "\n");
     ASSERT_SUCCEEDS("ls -A");
     ck_assert_str_eq(script_output(), "hill.tif\nline.geojson\nscript\n");
 }
@@ -38,8 +40,25 @@ START_TEST(listing_and_exporting_need_no_display) {
     ASSERT_SUCCEEDS("unset DISPLAY; headway-viewer --track line.geojson --list");
     ck_assert_str_eq(script_output(), "East\nWest\n");
     ASSERT_SUCCEEDS("unset DISPLAY; echo before >log\n" SMALL_RIDE
-                    "--export-track /dev/stdout >>log && head -n 2 log");
+                    "--export-track /dev/stdout >>log 2>/dev/null && head -n 2 log");
     ck_assert_str_eq(script_output(), "before\nkm,lon,lat,ground_m,rail_m,structure\n");
+}
+
+START_TEST(the_account_of_the_railway_goes_to_standard_error) {
+    ASSERT_SUCCEEDS("true");
+    WRITE_GEOJSON("tunnels.geojson", LINE("0 0 1000 0"),
+                  TAGGED("1000 0 1200 0", "\"tunnel\": \"yes\""), LINE("1200 0 2000 0"),
+                  TAGGED("2000 0 2500 0", "\"tunnel\": \"yes\""), LINE("2500 0 3000 0"),
+                  STATION("100 0", "West"), STATION("2900 0", "East"));
+    ASSERT_SUCCEEDS("headway-viewer --track tunnels.geojson --export-track /dev/stdout >/dev/null");
+    ASSERT_CONTAINS(script_output(), "3.0 km long, with 2 stations (West to East) and 0 reversals");
+    ASSERT_CONTAINS(script_output(), "2 tunnels, 0.7 km in all, 0 guessed from the ground; "
+                                     "longest:");
+    ASSERT_CONTAINS(script_output(), "at km 2.0 to 2.5, 0.20 km at km 1.0 to 1.2");
+    WRITE_GEOJSON("climb.geojson", LINE("-2500 -2000 -2500 2000"));
+    ASSERT_SUCCEEDS("headway-viewer --terrain hill.tif --track climb.geojson --export-track t.csv");
+    ASSERT_CONTAINS(script_output(),
+                    "between 461 m and 541 m, highest at km 4.0; its steepest grade is 2.0%");
 }
 
 START_TEST(a_write_that_fails_leaves_the_old_file) {
@@ -95,6 +114,7 @@ START_TEST(a_failed_recording_leaves_the_old_film) {
 
 SUITE(TEST_EACH(bad_input_gets_one_line_and_a_failure, COUNT_OF(refusals)),
       TEST(listing_and_exporting_need_no_display), TEST(a_write_that_fails_leaves_the_old_file),
+      TEST(the_account_of_the_railway_goes_to_standard_error),
       TEST(a_run_writes_its_stats_rows_and_trace),
       TEST_EACH(a_signal_ends_the_run_with_its_stats, 2),
       TEST(recording_pipes_every_frame_to_ffmpeg), TEST(a_failed_recording_leaves_the_old_film))

@@ -1,4 +1,5 @@
 /* headway-viewer: ride a railway. All that can be checked is checked before a window opens. */
+#include "sim/rail/account.h"
 #include "tools/viewer/landscape/landscape.h"
 #include "tools/viewer/shell/interrupts.h"
 #include "tools/viewer/shell/ride.h"
@@ -57,11 +58,23 @@ static bool check_start(const vw_options *options, const sim_track *track, sim_e
            SIM_FAIL(error, "--start %g: the line is only %.1f km long", start_km, length_km);
 }
 
+static void tell_account(const sim_track *track) {
+    sim_notices account = {0};
+    sim_track_give_account(track, &account);
+    for (size_t i = 0; i < account.count; i++) {
+        tell(account.lines[i]);
+    }
+    sim_notices_free(&account);
+}
+
 /* False with no message in `error` if the failure has been told already. */
 static bool use_world(const vw_options *options, const vw_world_kind *kind, vw_world *world,
                       vw_output outputs[OUTPUT_COUNT], vw_milestones milestones, sim_error *error) {
     if (!check_start(options, world->track, error)) {
         return false;
+    }
+    if (world->track) {
+        tell_account(world->track);
     }
     const sim_world_info *info = world->info;
     for (size_t i = 0; i < info->notice_count; i++) {
