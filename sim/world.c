@@ -1,20 +1,19 @@
 #include "sim/world.h"
 
 #include "sim/fit/heights.h"
-#include "sim/fit/network.h"
 #include "sim/fit/railway.h"
+#include "sim/fit/tidy.h"
 #include "sim/fit/valley.h"
 #include "sim/geo/names.h"
+#include "sim/geo/track_files.h"
 #include "sim/ground.h"
 #include "sim/rail/export.h"
 #include "sim/rail/track_data.h"
-
-#include <errno.h>
-#include <string.h>
+#include "sim/rail/waypoints.h"
 
 struct sim_world {
     sim_world_info info;
-    char *name;
+    char *name, *name_en;
     sim_notices notices;
     sim_landscape landscape;
     sim_track *track;
@@ -25,13 +24,38 @@ struct sim_ground {
     sim_landscape_reader *reader;
 };
 
+static bool check_line(const sim_world_desc *desc, sim_error *error) {
+    return desc->line == NULL || desc->track_count > 0 ||
+           SIM_FAIL(error, "--line names a line in a track file; add --track");
+}
+
 /* Free the linework whether or not this succeeds. */
-static bool load_linework(geo_linework *linework, const char *path, sim_error *error) {
-    if (path != NULL) {
-        return geo_linework_read(linework, path, error);
+static bool load_linework(sim_linework *linework, const sim_world_desc *desc, sim_notices *notices,
+                          sim_error *error) {
+    if (desc->track_count == 0) {
+        *linework = sim_valley_linework();
+        return true;
     }
-    *linework = sim_valley_linework();
-    return true;
+    const geo_track_files files = {desc->track_paths, desc->track_count, desc->line};
+    const bool ok = geo_read_track_files(linework, &files, notices, error);
+    if (ok) {
+        sim_tidy_linework(linework, notices);
+    }
+    return ok;
+}
+
+static void lay_out(sim_world *world, const sim_linework *linework, const sim_world_desc *desc,
+                    sim_error *error) {
+    const sim_journey journey = {desc->from, desc->to, desc->vias, desc->via_count,
+                                 desc->train_length_m};
+    sim_graph graph = sim_graph_build(linework);
+    if (desc->line == NULL) {
+        sim_note_unserved_sites(&graph, &world->notices);
+    }
+    world->track = sim_lay_out_railway(&world->landscape, &graph, &journey, &world->notices, error);
+    world->name = sim_copy_text(linework->name);
+    world->name_en = linework->name_en != NULL ? sim_copy_text(linework->name_en) : NULL;
+    sim_graph_free(&graph);
 }
 
 static bool fit_heights(sim_world *world, const sim_world_desc *desc, const char *source,
@@ -42,14 +66,12 @@ static bool fit_heights(sim_world *world, const sim_world_desc *desc, const char
 }
 
 static bool open_railway(sim_world *world, const sim_world_desc *desc, sim_error *error) {
-    geo_linework linework;
-    if (load_linework(&linework, desc->track_path, error)) {
-        world->name = sim_copy_text(linework.name);
-        world->track = sim_lay_out_railway(&world->landscape, &linework, desc->from, desc->to,
-                                           &world->notices, error);
+    sim_linework linework;
+    if (load_linework(&linework, desc, &world->notices, error)) {
+        lay_out(world, &linework, desc, error);
     }
     const bool ok = world->track != NULL && fit_heights(world, desc, linework.source, error);
-    geo_linework_free(&linework);
+    sim_linework_free(&linework);
     if (!ok) {
         return false;
     }
@@ -65,8 +87,8 @@ static bool open_railway(sim_world *world, const sim_world_desc *desc, sim_error
 
 /* Rasters may lie far apart, so the flight is over the finest one and those around it. */
 static bool open_terrain_alone(sim_world *world, const sim_world_desc *desc, sim_error *error) {
-    if (desc->from != NULL || desc->to != NULL) {
-        return SIM_FAIL(error, "--from and --to name stations of a line; add --track");
+    if (desc->from != NULL || desc->to != NULL || desc->via_count > 0) {
+        return SIM_FAIL(error, "--from, --to and --via name stations of a line; add --track");
     }
     sim_landscape *landscape = &world->landscape;
     const geo_raster *finest = &landscape->terrain.rasters[0];
@@ -87,6 +109,7 @@ static bool describe(sim_world *world, sim_error *error) {
     sim_world_info *info = &world->info;
     const sim_lon_lat origin = geo_frame_position(&world->landscape.frame, 0, 0);
     info->name = world->name;
+    info->name_en = world->name_en;
     info->latitude_deg = origin.latitude;
     info->longitude_deg = origin.longitude;
     info->flat = sim_landscape_is_flat(&world->landscape);
@@ -103,8 +126,11 @@ static bool describe(sim_world *world, sim_error *error) {
 }
 
 sim_world *sim_world_open(const sim_world_desc *desc, sim_error *error) {
+    if (!check_line(desc, error)) {
+        return NULL;
+    }
     const bool has_terrain = desc->terrain_count > 0;
-    const bool has_track = desc->track_path != NULL;
+    const bool has_track = desc->track_count > 0;
     sim_world *world = SIM_NEW(sim_world, 1);
     if (!has_terrain && !has_track) {
         world->landscape = (sim_landscape){.frame = sim_valley_frame(), .generated = true};
@@ -128,6 +154,7 @@ void sim_world_close(sim_world *world) {
     sim_notices_free(&world->notices);
     sim_track_destroy(world->track);
     geo_terrain_free(&world->landscape.terrain);
+    free(world->name_en);
     free(world->name);
     free(world);
 }
@@ -176,37 +203,16 @@ bool sim_ground_read(sim_ground *ground, const sim_grid *grid, sim_error *error)
     return sim_landscape_read_grid(ground->reader, ground->track, grid, error);
 }
 
-static int by_name(const void *a, const void *b) {
-    return strcmp(((const geo_station *)a)->name, ((const geo_station *)b)->name);
-}
-
-static bool write_stations(geo_linework *linework, FILE *file, sim_error *error) {
-    if (linework->station_count > 0) {
-        qsort(linework->stations, linework->station_count, sizeof *linework->stations, by_name);
+bool sim_list_stations(const sim_world_desc *desc, FILE *file, sim_error *error) {
+    sim_linework linework = {0};
+    sim_notices ignored = {0};
+    bool ok = check_line(desc, error) && load_linework(&linework, desc, &ignored, error);
+    if (ok) {
+        sim_graph graph = sim_graph_build(&linework);
+        ok = sim_write_station_names(&graph, file, error);
+        sim_graph_free(&graph);
     }
-    sim_network network = sim_network_build(linework);
-    bool *served = sim_network_served_stations(&network);
-    const char *last = NULL;
-    for (size_t i = 0; i < linework->station_count; i++) {
-        if (served[i] && (last == NULL || strcmp(last, linework->stations[i].name) != 0)) {
-            last = linework->stations[i].name;
-            fprintf(file, "%s\n", last);
-        }
-    }
-    free(served);
-    sim_network_free(&network);
-    if (last == NULL) {
-        return SIM_FAIL(error, "%s: it has no stations; add named points within %.0f m of the line",
-                        linework->source, SIM_STATION_REACH_M);
-    }
-    return (fflush(file) == 0 && !ferror(file)) ||
-           SIM_FAIL(error, "cannot write the stations: %s", strerror(errno));
-}
-
-bool sim_list_stations(const char *track_path, FILE *file, sim_error *error) {
-    geo_linework linework;
-    const bool ok =
-        load_linework(&linework, track_path, error) && write_stations(&linework, file, error);
-    geo_linework_free(&linework);
+    sim_notices_free(&ignored);
+    sim_linework_free(&linework);
     return ok;
 }

@@ -18,14 +18,20 @@ typedef struct sim_world sim_world;
 typedef struct sim_world_desc {
     const char *const *terrain_paths; /* rasters, or folders that hold some */
     size_t terrain_count;
-    const char *track_path;
-    const char *from, *to;    /* station names; NULL for the far end of the longest route */
+    const char *const *track_paths; /* files of lines and stations */
+    size_t track_count;
+    const char *line;        /* the name of the one line in them to use, or NULL */
+    const char *from, *to;   /* station names; NULL for the far end of the longest route */
+    const char *const *vias; /* stations to pass on the way, in order */
+    size_t via_count;
+    double train_length_m;    /* to leave room for at a reversal; 0 for sim_train_spec_for's */
     bool reverse;             /* the same railway, measured from its other end */
     double max_grade_percent; /* 0.1 to 100; 0 for the default */
 } sim_world_desc;
 
 typedef struct sim_world_info {
     const char *name;                   /* the line's, or else its file's; printable UTF-8 */
+    const char *name_en;                /* or NULL */
     double latitude_deg, longitude_deg; /* of the frame's origin, where -z is true north */
     sim_box bounds;                     /* of the track or, without one, of the terrain */
     sim_vec3 centre;                    /* the middle of `bounds`, on the ground */
@@ -50,6 +56,6 @@ const sim_track *sim_world_track(const sim_world *world);
  *  Fails if the world has no track or the file cannot be written. */
 bool sim_world_export_track(const sim_world *world, FILE *file, sim_error *error);
 
-/** Writes every name that `from` and `to` accept for this track file (NULL: the generated line),
+/** Writes every name that `from`, `to` and `vias` accept for these track files and line,
  *  one a line in alphabetical order, whichever route they lie on. Fails if there is none. */
-bool sim_list_stations(const char *track_path, FILE *file, sim_error *error);
+bool sim_list_stations(const sim_world_desc *desc, FILE *file, sim_error *error);

@@ -2,11 +2,16 @@
 
 #include "sim/common/memory.h"
 #include "sim/common/series.h"
+#include "sim/fit/reversals.h"
+#include "sim/rail/track_data.h"
+
+#include <string.h>
 
 #define SAMPLE_STEP_M 5.0
 #define SPIKE_COSINE (-0.85) /* a turn of about 150 degrees */
 #define WANDER_M 12.0
 #define MAX_CORNER_CUT_M 10.0
+#define SHORTEST_LEG_M 50.0
 #define SMOOTHING_M 14.0
 
 enum { CORNER_SEGMENTS = 8 };
@@ -15,25 +20,19 @@ static sim_vec3 segment(const sim_path *path, size_t index) {
     return sim_sub(path->vertices[index + 1].position, path->vertices[index].position);
 }
 
-double sim_path_length_m(const sim_path *path) {
-    double length_m = 0;
-    for (size_t i = 0; i + 1 < path->count; i++) {
-        length_m += sim_length(segment(path, i));
-    }
-    return length_m;
-}
-
 static bool doubles_back(sim_vec3 before, sim_vec3 corner, sim_vec3 after) {
     const sim_vec3 in = sim_sub(corner, before);
     const sim_vec3 out = sim_sub(after, corner);
     return sim_dot(in, out) <= SPIKE_COSINE * sim_length(in) * sim_length(out);
 }
 
-void sim_path_remove_spikes(sim_path *path) {
+/* Drops vertices that crowd the one before, and the places where a leg stumbles back. */
+static void remove_spikes(sim_path *path) {
     sim_vertex *v = path->vertices;
     size_t kept = 0;
     for (size_t i = 0; i < path->count; i++) {
-        if (kept > 0 && i + 1 < path->count && v[i].tags.flags == v[kept - 1].tags.flags &&
+        if (kept > 0 && i + 1 < path->count &&
+            memcmp(&v[i].tags, &v[kept - 1].tags, sizeof v->tags) == 0 &&
             sim_distance(v[i].position, v[kept - 1].position) < WANDER_M) {
             continue;
         }
@@ -62,7 +61,8 @@ static void append_corner(sim_path *rounded, const sim_path *path, size_t corner
     for (int i = 0; i <= segments; i++) {
         const double t = (double)i / segments;
         const sim_vertex vertex = {sim_mix(sim_mix(start, apex, t), sim_mix(apex, end, t), t),
-                                   path->vertices[2 * i < segments ? corner - 1 : corner].tags};
+                                   path->vertices[2 * i < segments ? corner - 1 : corner].tags,
+                                   false};
         SIM_APPEND(rounded->vertices, rounded->count, vertex);
     }
 }
@@ -77,42 +77,53 @@ static sim_path round_corners(const sim_path *path) {
     return rounded;
 }
 
-/* Consumes the path. */
-static sim_track *sample_evenly(sim_path path) {
-    const double length_m = sim_path_length_m(&path);
-    const double steps = round(length_m / SAMPLE_STEP_M);
-    sim_track *track = sim_track_create((size_t)steps + 1, length_m / steps);
-    size_t at = 0;
-    double passed_m = 0;
-    for (size_t i = 0; i < track->count; i++) {
-        const double distance_m = (double)i * track->step_m;
-        while (at + 2 < path.count && passed_m + sim_length(segment(&path, at)) <= distance_m) {
-            passed_m += sim_length(segment(&path, at++));
-        }
-        const sim_vec3 along = sim_scale(sim_normalize(segment(&path, at)), distance_m - passed_m);
-        track->x[i] = path.vertices[at].position.x + along.x;
-        track->z[i] = path.vertices[at].position.z + along.z;
-        track->tags[i] = path.vertices[at].tags;
-    }
+/* Consumes the path. The result's vertices are about SAMPLE_STEP_M apart. */
+static sim_path smooth(sim_path path) {
+    sim_track *track = sim_track_along(&path, SAMPLE_STEP_M);
     free(path.vertices);
-    return track;
-}
-
-/* Consumes the track. */
-static sim_path smooth(sim_track *track) {
     sim_series_smooth(track->x, track->count, SMOOTHING_M / track->step_m);
     sim_series_smooth(track->z, track->count, SMOOTHING_M / track->step_m);
-    const sim_path path = {SIM_NEW(sim_vertex, track->count), track->count};
+    path = (sim_path){SIM_NEW(sim_vertex, track->count), track->count};
     for (size_t i = 0; i < track->count; i++) {
-        path.vertices[i] = (sim_vertex){sim_track_map_point(track, i), track->tags[i]};
+        path.vertices[i] = (sim_vertex){sim_track_map_point(track, i), track->tags[i], false};
     }
     sim_track_destroy(track);
     return path;
 }
 
-sim_track *sim_plan_track(const sim_path *path) {
+static sim_path copy_of(const sim_vertex *vertices, size_t count) {
+    return (sim_path){memcpy(SIM_NEW(sim_vertex, count), vertices, count * sizeof *vertices),
+                      count};
+}
+
+static void add_leg(sim_path *journey, const sim_vertex *vertices, size_t count, double train_m) {
+    sim_path drawn = copy_of(vertices, count);
+    drawn.vertices[0].reverses = drawn.vertices[count - 1].reverses = false;
+    remove_spikes(&drawn);
+    if (sim_path_length_m(&drawn) >= SHORTEST_LEG_M) {
+        const sim_path leg = smooth(round_corners(&drawn));
+        sim_append_leg(journey, &leg, train_m);
+        free(leg.vertices);
+    }
+    free(drawn.vertices);
+}
+
+sim_track *sim_plan_track(const sim_path *path, double train_m) {
+    sim_path marked = copy_of(path->vertices, path->count);
+    sim_mark_reversals(&marked, train_m);
+    sim_path journey = {0};
+    for (size_t first = 0, i = 1; i < marked.count; i++) {
+        if (marked.vertices[i].reverses || i + 1 == marked.count) {
+            add_leg(&journey, &marked.vertices[first], i + 1 - first, train_m);
+            first = i;
+        }
+    }
+    free(marked.vertices);
     /* Smoothing shortens the curves, so the samples are spaced out again after it. */
-    sim_track *track = sample_evenly(smooth(sample_evenly(round_corners(path))));
-    sim_track_index(track);
+    sim_track *track = journey.count > 0 ? sim_track_along(&journey, SAMPLE_STEP_M) : NULL;
+    free(journey.vertices);
+    if (track != NULL) {
+        sim_track_index(track);
+    }
     return track;
 }

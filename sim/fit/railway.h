@@ -2,9 +2,9 @@
 #pragma once
 
 #include "sim/fit/landscape.h"
-#include "sim/geo/linework.h"
+#include "sim/rail/route.h"
 
-/** A level track, or NULL. Unless the landscape is generated, its frame is set around the route. */
-sim_track *sim_lay_out_railway(sim_landscape *landscape, const geo_linework *linework,
-                               const char *from, const char *to, sim_notices *notices,
-                               sim_error *error);
+/** A level track over a graph on the globe, or NULL. Unless the landscape is generated, its frame
+ *  is set around the route. */
+sim_track *sim_lay_out_railway(sim_landscape *landscape, const sim_graph *graph,
+                               const sim_journey *journey, sim_notices *notices, sim_error *error);

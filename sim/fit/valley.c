@@ -162,18 +162,21 @@ static sim_vec3 line_point(const geo_frame *frame, double x) {
     return geo_globe_point(geo_frame_position(frame, x, axis_z(x) + line_side_m(x)));
 }
 
-geo_linework sim_valley_linework(void) {
+sim_linework sim_valley_linework(void) {
     const geo_frame frame = sim_valley_frame();
-    geo_linework s = {.source = sim_copy_text("the generated line"),
-                      .name = sim_copy_text("Firn Valley Railway")};
+    sim_linework linework = {.source = sim_copy_text("the generated line"),
+                             .name = sim_copy_text("Firn Valley Railway"),
+                             .locator = geo_globe_locator()};
+    sim_vec3 points[LINE_POINTS];
     for (int i = 0; i < LINE_POINTS; i++) {
-        SIM_APPEND(s.points, s.point_count, line_point(&frame, LINE_START_X + i * LINE_STEP_M));
+        points[i] = line_point(&frame, LINE_START_X + i * LINE_STEP_M);
     }
-    SIM_APPEND(s.pieces, s.piece_count, (geo_piece){.count = LINE_POINTS});
+    sim_linework_add(&linework, (sim_piece){0}, points, LINE_POINTS);
     for (size_t i = 0; i < sizeof STATIONS / sizeof *STATIONS; i++) {
-        const geo_station station = {sim_copy_text(STATIONS[i].name),
-                                     line_point(&frame, STATIONS[i].x)};
-        SIM_APPEND(s.stations, s.station_count, station);
+        const sim_site site = {.name = sim_copy_text(STATIONS[i].name),
+                               .point = line_point(&frame, STATIONS[i].x),
+                               .height_m = NAN};
+        SIM_APPEND(linework.sites, linework.site_count, site);
     }
-    return s;
+    return linework;
 }

@@ -33,6 +33,15 @@ sim_lon_lat geo_globe_position(sim_vec3 point) {
                          latitude / SIM_RADIANS_PER_DEGREE};
 }
 
+static sim_lon_lat locate_on_globe(const void *unused, sim_vec3 point) {
+    (void)unused;
+    return geo_globe_position(point);
+}
+
+sim_locator geo_globe_locator(void) {
+    return (sim_locator){locate_on_globe, NULL};
+}
+
 double geo_globe_arc_m(sim_vec3 a, sim_vec3 b) {
     return MEAN_RADIUS_M * atan2(sim_length(sim_cross(a, b)), sim_dot(a, b));
 }

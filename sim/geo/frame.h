@@ -1,7 +1,7 @@
 /* The map projection between the globe and a world's frame. */
 #pragma once
 
-#include "sim/common/vec.h"
+#include "sim/common/locator.h"
 
 #include <stddef.h>
 
@@ -19,6 +19,9 @@ typedef struct geo_frame {
 sim_vec3 geo_globe_point(sim_lon_lat position);
 
 sim_lon_lat geo_globe_position(sim_vec3 point);
+
+/** Locates points of the globe. */
+sim_locator geo_globe_locator(void);
 
 /** The distance over the surface between two points of the globe. */
 double geo_globe_arc_m(sim_vec3 a, sim_vec3 b);

@@ -6,27 +6,42 @@
 #define LIMIT_FRACTION 0.97 /* of the limit, aimed for */
 #define LOOK_STEP_M 20.0
 #define ARRIVED_M 0.5
-#define BRAKE_ON_M 0.1  /* from the mark */
-#define SAME_STOP_M 5.0 /* stops closer together than this are one */
+#define BRAKE_ON_M 0.1      /* from the mark */
+#define AT_REVERSAL_M 200.0 /* a station this near to a reversal is served there */
+#define SAME_STOP_M 5.0     /* stops closer together than this are one */
 
 sim_stop sim_next_stop(const sim_train_spec *spec, const sim_track *track, sim_train train,
                        sim_direction direction) {
-    const sim_stretch range = sim_train_range(spec, track);
-    const double end_m = direction == SIM_FORWARD ? range.end_m : range.start_m;
+    const bool forward = direction == SIM_FORWARD;
+    const sim_leg leg = sim_track_leg_at(track, train.distance_m);
+    const sim_stretch range = sim_train_range(spec, track, train.distance_m);
+    const bool reversal_at_start = leg.index > 0;
+    const bool reversal_at_end = leg.index + 1 < sim_track_leg_count(track);
+    const bool reverses = forward ? reversal_at_end : reversal_at_start;
+    sim_stop end = {forward ? range.end_m : range.start_m, NULL, !reverses, reverses};
     /* It is not worth moving on to the buffers from a station this near to them. */
     const double terminus_m = 2 * sim_train_length_m(spec);
 
     size_t count = 0;
     const sim_station *stations = sim_track_stations(track, &count);
     for (size_t i = 0; i < count; i++) {
-        const sim_station *station = &stations[direction == SIM_FORWARD ? i : count - 1 - i];
-        const double stop_m = sim_clamp(station->distance_m, range.start_m, range.end_m);
-        if ((stop_m - train.distance_m) * (double)direction > SAME_STOP_M) {
-            const bool terminus = i == count - 1 && fabs(end_m - stop_m) < terminus_m;
-            return (sim_stop){stop_m, station->name, terminus || stop_m == end_m};
+        const sim_station *station = &stations[forward ? i : count - 1 - i];
+        const double at_m = station->distance_m;
+        const bool at_start = reversal_at_start && at_m < leg.start_m + AT_REVERSAL_M;
+        const bool at_end = reversal_at_end && at_m > leg.end_m - AT_REVERSAL_M;
+        if (forward ? at_end : at_start) {
+            const bool near = fabs(at_m - (forward ? leg.end_m : leg.start_m)) < AT_REVERSAL_M;
+            end.station = near ? station : NULL;
+            break;
+        }
+        const double stop_m = sim_clamp(at_m, range.start_m, range.end_m);
+        if (!at_start && !at_end && (stop_m - train.distance_m) * (double)direction > SAME_STOP_M) {
+            const bool last = i == count - 1 && fabs(end.distance_m - stop_m) < terminus_m;
+            return (sim_stop){stop_m, station, !reverses && (last || stop_m == end.distance_m),
+                              false};
         }
     }
-    return (sim_stop){.distance_m = end_m, .terminus = true};
+    return end;
 }
 
 double sim_current_limit_mps(const sim_train_spec *spec, const sim_track *track, sim_train train) {

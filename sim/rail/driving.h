@@ -3,18 +3,21 @@
  *     stop = sim_next_stop(spec, track, train, direction);
  *     until sim_has_arrived(train, stop.distance_m):
  *         each step, use sim_drive_to(spec, track, train, stop.distance_m)
- *     wait with the brake on, and turn round if stop.terminus */
+ *     wait with the brake on, and then change legs if stop.reverses, or turn round if
+ *     stop.terminus */
 #pragma once
 
 #include "sim/rail/train.h"
 
 typedef struct sim_stop {
-    double distance_m; /* where the train's middle stops */
-    const char *name;  /* NULL at an end of the line that has no station */
-    bool terminus;     /* no stop lies beyond it */
+    double distance_m;          /* where the train's middle stops */
+    const sim_station *station; /* NULL at an end of a leg that has none */
+    bool terminus;              /* no stop lies beyond it */
+    bool reverses;              /* the journey goes on by the next leg */
 } sim_stop;
 
-/** The next station in `direction`, not counting one where the train stands, or else the end. */
+/** The next station in `direction`, not counting one where the train stands, or else the end of
+ *  the leg. */
 sim_stop sim_next_stop(const sim_train_spec *spec, const sim_track *track, sim_train train,
                        sim_direction direction);
 

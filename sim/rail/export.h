@@ -2,15 +2,10 @@
 #pragma once
 
 #include "sim/common/error.h"
+#include "sim/common/locator.h"
 #include "sim/rail/track.h"
 
 #include <stdio.h>
-
-/** Says where a point of a world's frame lies on the globe. */
-typedef struct sim_locator {
-    sim_lon_lat (*locate)(const void *user, sim_vec3 point);
-    const void *user;
-} sim_locator;
 
 /** Writes `km,lon,lat,ground_m,rail_m,structure`, in rows at most 20 m apart, and flushes. */
 bool sim_track_export(const sim_track *track, sim_locator locator, FILE *file, sim_error *error);

@@ -3,10 +3,17 @@
 #include "sim/common/memory.h"
 #include "sim/common/series.h"
 
-enum { LEAF_SEGMENTS = 16, MIN_LIMIT_KMH = 15, MAX_LIMIT_KMH = 120, LIMIT_STEP_KMH = 5 };
+enum {
+    LEAF_SEGMENTS = 16,
+    MIN_LIMIT_KMH = 15,
+    USUAL_LIMIT_KMH = 120,
+    MAX_LIMIT_KMH = 350,
+    LIMIT_STEP_KMH = 5
+};
 
 #define KMH_PER_MPS 3.6
-#define LATERAL_MPS2 1.5 /* allowed in a curve, the cant included */
+#define LATERAL_MPS2 1.5        /* allowed in a curve, the cant included */
+#define POSTED_LATERAL_MPS2 3.0 /* where a limit is given, and only a gross curve overrules it */
 #define CURVE_CHORD_M 40.0
 #define LIMIT_ZONE_M 100.0
 
@@ -20,7 +27,7 @@ sim_track *sim_track_create(size_t count, double step_m) {
         .z = SIM_NEW(double, count),
         .ground_m = SIM_NEW(float, count),
         .tags = SIM_NEW(sim_tags, count),
-        .limit_kmh = SIM_NEW(uint8_t, count),
+        .limit_kmh = SIM_NEW(uint16_t, count),
     };
     return track;
 }
@@ -31,6 +38,7 @@ void sim_track_destroy(sim_track *track) {
     }
     for (size_t i = 0; i < track->station_count; i++) {
         free((char *)track->stations[i].name);
+        free((char *)track->stations[i].name_en);
     }
     free(track->stations);
     free(track->spans);
@@ -57,18 +65,68 @@ static double fraction_past(const sim_track *track, size_t sample, double distan
     return sim_clamp(distance_m / track->step_m - (double)sample, 0, 1);
 }
 
-static sim_vec3 control_point(const sim_track *track, ptrdiff_t sample) {
-    return (sim_vec3){sim_series_at(track->x, track->count, sample),
-                      sim_series_at(track->y, track->count, sample),
-                      sim_series_at(track->z, track->count, sample)};
+typedef struct leg_samples {
+    size_t first, last;
+} leg_samples;
+
+static leg_samples samples_of(const sim_track *track, size_t leg) {
+    return (leg_samples){leg > 0 ? track->reversals[leg - 1].sample : 0,
+                         leg < track->reversal_count ? track->reversals[leg].sample
+                                                     : track->count - 1};
+}
+
+static size_t leg_index(const sim_track *track, size_t sample) {
+    size_t low = 0;
+    for (size_t high = track->reversal_count; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (sample < track->reversals[middle].sample) {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    return low;
+}
+
+size_t sim_track_leg_count(const sim_track *track) {
+    return track->reversal_count + 1;
+}
+
+sim_leg sim_track_leg(const sim_track *track, size_t index) {
+    const leg_samples leg = samples_of(track, index);
+    const size_t shared = index > 0 ? track->reversals[index - 1].shared : 0;
+    return (sim_leg){index, (double)leg.first * track->step_m, (double)leg.last * track->step_m,
+                     (double)shared * track->step_m};
+}
+
+sim_leg sim_track_leg_at(const sim_track *track, double distance_m) {
+    const double rounding_m = 1e-7;
+    const size_t sample = sim_track_sample_at(track, distance_m + rounding_m);
+    return sim_track_leg(track, leg_index(track, sample));
+}
+
+sim_tags sim_track_tags(const sim_track *track, double distance_m) {
+    return track->tags[sim_track_sample_at(track, distance_m)];
+}
+
+/* Past the ends of a leg, its line goes straight on. */
+static sim_vec3 control_point(const sim_track *track, leg_samples leg, ptrdiff_t sample) {
+    const size_t count = leg.last - leg.first + 1;
+    const ptrdiff_t reach = (ptrdiff_t)count - 1;
+    ptrdiff_t i = sample - (ptrdiff_t)leg.first;
+    i = i < -reach ? -reach : (i > 2 * reach ? 2 * reach : i);
+    return (sim_vec3){sim_series_at(track->x + leg.first, count, i),
+                      sim_series_at(track->y + leg.first, count, i),
+                      sim_series_at(track->z + leg.first, count, i)};
 }
 
 sim_pose sim_track_pose(const sim_track *track, double distance_m) {
     const size_t sample = sim_track_sample_at(track, distance_m);
     const double t = fraction_past(track, sample, distance_m);
+    const leg_samples leg = samples_of(track, leg_index(track, sample));
     sim_vec3 p[4];
     for (int i = 0; i < 4; i++) {
-        p[i] = control_point(track, (ptrdiff_t)sample + i - 1);
+        p[i] = control_point(track, leg, (ptrdiff_t)sample + i - 1);
     }
     /* De Boor's algorithm, whose intermediate points give the derivatives too. */
     const sim_vec3 a = sim_mix(p[0], p[1], (t + 2) / 3);
@@ -115,7 +173,7 @@ const char *sim_structure_name(sim_structure structure) {
 
 double sim_track_limit_mps(const sim_track *track, double from_m, double to_m) {
     const size_t last = sim_track_sample_at(track, fmax(from_m, to_m));
-    uint8_t lowest_kmh = MAX_LIMIT_KMH;
+    uint16_t lowest_kmh = MAX_LIMIT_KMH;
     for (size_t i = sim_track_sample_at(track, fmin(from_m, to_m)); i <= last; i++) {
         lowest_kmh = track->limit_kmh[i] < lowest_kmh ? track->limit_kmh[i] : lowest_kmh;
     }
@@ -132,31 +190,42 @@ const sim_station *sim_track_stations(const sim_track *track, size_t *count) {
     return track->stations;
 }
 
-/* From the turn between two chords, which forgives a kink in the drawing of the line. */
-static uint8_t curve_limit_kmh(const sim_track *track, ptrdiff_t sample) {
-    const ptrdiff_t half = lround(CURVE_CHORD_M / 2 / track->step_m);
-    const sim_vec3 here = control_point(track, sample);
-    const sim_vec3 in = sim_sub(here, control_point(track, sample - half));
-    const sim_vec3 out = sim_sub(control_point(track, sample + half), here);
-    const double turn = fabs(atan2(sim_cross(in, out).y, in.x * out.x + in.z * out.z));
-    const double radius_m = (double)half * track->step_m / fmax(turn, 1e-9);
-    const double kmh = sqrt(LATERAL_MPS2 * radius_m) * KMH_PER_MPS;
-    return (uint8_t)sim_clamp(floor(kmh / LIMIT_STEP_KMH) * LIMIT_STEP_KMH, MIN_LIMIT_KMH,
-                              MAX_LIMIT_KMH);
+void sim_track_add_station(sim_track *track, sim_station station) {
+    station.name = sim_copy_text(station.name);
+    station.name_en = station.name_en != NULL ? sim_copy_text(station.name_en) : NULL;
+    SIM_APPEND(track->stations, track->station_count, station);
 }
 
-/* The tightest curve of a zone sets the limit for all of it. */
+/* From the turn between two chords, which forgives a kink in the drawing of the line. */
+static double curve_radius_m(const sim_track *track, size_t sample) {
+    const leg_samples leg = samples_of(track, leg_index(track, sample));
+    const ptrdiff_t half = lround(CURVE_CHORD_M / 2 / track->step_m);
+    const sim_vec3 here = control_point(track, leg, (ptrdiff_t)sample);
+    const sim_vec3 in = sim_sub(here, control_point(track, leg, (ptrdiff_t)sample - half));
+    const sim_vec3 out = sim_sub(control_point(track, leg, (ptrdiff_t)sample + half), here);
+    const double turn = fabs(atan2(sim_cross(in, out).y, in.x * out.x + in.z * out.z));
+    return (double)half * track->step_m / fmax(turn, 1e-9);
+}
+
+static uint16_t limit_kmh(sim_tags tags, double radius_m) {
+    const bool posted = tags.maxspeed_kmh > 0;
+    const double line_kmh = posted ? fmin(tags.maxspeed_kmh, MAX_LIMIT_KMH) : USUAL_LIMIT_KMH;
+    const double kmh = sqrt((posted ? POSTED_LATERAL_MPS2 : LATERAL_MPS2) * radius_m) * KMH_PER_MPS;
+    const double curve_kmh = fmax(floor(kmh / LIMIT_STEP_KMH) * LIMIT_STEP_KMH, MIN_LIMIT_KMH);
+    return (uint16_t)(tags.flags & SIM_TAG_AUTHORED ? line_kmh : fmin(line_kmh, curve_kmh));
+}
+
+/* The tightest curve of a zone counts for all of it. */
 static void set_limits(sim_track *track) {
     const size_t zone = (size_t)lround(LIMIT_ZONE_M / track->step_m);
     for (size_t first = 0; first < track->count; first += zone) {
         const size_t end = first + zone < track->count ? first + zone : track->count;
-        uint8_t lowest_kmh = MAX_LIMIT_KMH;
+        double radius_m = INFINITY;
         for (size_t i = first; i < end; i++) {
-            const uint8_t kmh = curve_limit_kmh(track, (ptrdiff_t)i);
-            lowest_kmh = kmh < lowest_kmh ? kmh : lowest_kmh;
+            radius_m = fmin(radius_m, curve_radius_m(track, i));
         }
         for (size_t i = first; i < end; i++) {
-            track->limit_kmh[i] = lowest_kmh;
+            track->limit_kmh[i] = limit_kmh(track->tags[i], radius_m);
         }
     }
 }
@@ -201,10 +270,14 @@ sim_track *sim_track_turned_round(const sim_track *track) {
         SIM_APPEND(turned->spans, turned->span_count, mirror);
     }
     for (size_t i = track->station_count; i-- > 0;) {
-        const sim_station mirror = {sim_copy_text(track->stations[i].name),
-                                    length_m - track->stations[i].distance_m,
-                                    track->stations[i].height_m};
-        SIM_APPEND(turned->stations, turned->station_count, mirror);
+        sim_station mirror = track->stations[i];
+        mirror.distance_m = length_m - mirror.distance_m;
+        sim_track_add_station(turned, mirror);
+    }
+    for (size_t i = track->reversal_count; i-- > 0;) {
+        const sim_reversal mirror = {track->count - 1 - track->reversals[i].sample,
+                                     track->reversals[i].shared};
+        SIM_APPEND(turned->reversals, turned->reversal_count, mirror);
     }
     sim_track_index(turned);
     return turned;

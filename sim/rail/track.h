@@ -1,10 +1,14 @@
-/* A finished railway line: where it runs, what carries it, how fast it may be driven.
+/* The track of one journey: where it runs, what carries it, how fast it may be driven.
+ *
+ * Reversals divide it into legs. Distances run on through a reversal, so the rails that lead to one
+ * come twice, once in each leg.
  *
  * A place on the line is its distance from the start, in metres on the map. Distances beyond either
  * end are taken as that end. Every call is pure, allocates nothing and suits any thread. */
 #pragma once
 
 #include "sim/common/vec.h"
+#include "sim/rail/tags.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -35,10 +39,18 @@ typedef struct sim_span {
     sim_structure structure;
 } sim_span;
 
+/** From the start or a reversal to the next reversal or the end. */
+typedef struct sim_leg {
+    size_t index;
+    double start_m, end_m;
+    double retraced_m; /* for this far from its start, it runs on the rails of the leg before */
+} sim_leg;
+
 typedef struct sim_station {
     const char *name; /* printable UTF-8 */
     double distance_m;
-    double height_m; /* as the input gives it, or else NAN */
+    double height_m;     /* as the input gives it, or else NAN */
+    const char *name_en; /* or NULL */
 } sim_station;
 
 typedef struct sim_nearest {
@@ -48,7 +60,17 @@ typedef struct sim_nearest {
 
 double sim_track_length_m(const sim_track *track);
 
-/** Position, tangent and curvature are all continuous along the line. */
+/** One more than the number of reversals. */
+size_t sim_track_leg_count(const sim_track *track);
+
+sim_leg sim_track_leg(const sim_track *track, size_t index);
+
+/** A reversal belongs to the leg that it starts. */
+sim_leg sim_track_leg_at(const sim_track *track, double distance_m);
+
+sim_tags sim_track_tags(const sim_track *track, double distance_m);
+
+/** Position, tangent and curvature are all continuous along a leg. */
 sim_pose sim_track_pose(const sim_track *track, double distance_m);
 
 /** The height of the ground on the centre line before it was cut or filled. */

@@ -1,7 +1,6 @@
 /* What a track is made of, for the code that builds one. */
 #pragma once
 
-#include "sim/rail/tags.h"
 #include "sim/rail/track.h"
 
 #include <stdint.h>
@@ -19,7 +18,7 @@ struct sim_track {
     double *x, *y, *z;
     float *ground_m;
     sim_tags *tags;
-    uint8_t *limit_kmh;
+    uint16_t *limit_kmh;
 
     /* A complete binary tree of boxes: node 1 is the root, and node n has children 2n and 2n + 1.
      */
@@ -42,6 +41,9 @@ void sim_track_destroy(sim_track *track);
 
 /** Sets the speed limits and the tree of boxes. Call it once, when x and z are final. */
 void sim_track_index(sim_track *track);
+
+/** Appends a station, with copies of its names. Add them in order of distance. */
+void sim_track_add_station(sim_track *track, sim_station station);
 
 /** A copy that is measured from the other end. */
 sim_track *sim_track_turned_round(const sim_track *track);

@@ -135,7 +135,7 @@ const sim_track *open_track(sim_world_desc desc) {
 const sim_world *open_line_over(height_fn *height, double max_grade_percent) {
     write_raster("ground.tif", (raster_desc){.height = height, .pixel_m = 25});
     WRITE_GEOJSON("line.geojson", LINE("-2000 0 2000 0"));
-    return open_world((sim_world_desc){TERRAIN("ground.tif"), .track_path = "line.geojson",
+    return open_world((sim_world_desc){TERRAIN("ground.tif"), TRACK("line.geojson"),
                                        .max_grade_percent = max_grade_percent});
 }
 

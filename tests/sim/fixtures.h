@@ -54,6 +54,13 @@ void write_features(const char *path, const feature *features, size_t count);
     .terrain_paths = (const char *[]){__VA_ARGS__},                                                \
     .terrain_count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)
 
+#define TRACK(...)                                                                                 \
+    .track_paths = (const char *[]){__VA_ARGS__},                                                  \
+    .track_count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)
+#define VIA(...)                                                                                   \
+    .vias = (const char *[]){__VA_ARGS__},                                                         \
+    .via_count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)
+
 /** Fails the test if the world does not open. It is closed when the test exits. */
 const sim_world *open_world(sim_world_desc desc);
 

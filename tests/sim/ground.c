@@ -101,8 +101,7 @@ END_TEST
 
 START_TEST(the_distance_to_the_track_ignores_tunnels) {
     WRITE_GEOJSON("line.geojson", LINE("-1000 0 0 0"), TAGGED("0 0 1000 0", "\"tunnel\": \"yes\""));
-    sim_ground *ground =
-        sim_ground_open(open_world((sim_world_desc){.track_path = "line.geojson"}));
+    sim_ground *ground = sim_ground_open(open_world((sim_world_desc){TRACK("line.geojson")}));
     tile t;
     read_tile(ground, -200, 0, 10, &t);
     ASSERT_NEAR(t.track_distance_m[3][0], 30, 0.3);

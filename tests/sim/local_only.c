@@ -86,18 +86,18 @@ END_TEST
 START_TEST(neither_a_path_nor_a_track_file_fetches_anything) {
     mock m;
     start_mock(&m);
-    assert_refused((sim_world_desc){.track_path = m.url}, "only local files");
+    assert_refused((sim_world_desc){TRACK(m.url)}, "only local files");
     assert_refused((sim_world_desc){TERRAIN(m.url)}, "only local files");
     write_text("line.geojson",
                "{\"type\": \"LineString\", \"coordinates\": [[9, 46], [9.1, 46]], \"crs\": "
                "{\"type\": \"link\", \"properties\": {\"href\": \"%s/crs\"}}}",
                m.url);
-    ck_assert_ptr_nonnull(open_track((sim_world_desc){.track_path = "line.geojson"}));
+    ck_assert_ptr_nonnull(open_track((sim_world_desc){TRACK("line.geojson")}));
     write_text("line.vrt",
                "<OGRVRTDataSource><OGRVRTLayer name='line'><SrcDataSource>"
                "/vsicurl_streaming/%s/a.geojson</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>",
                m.url);
-    assert_refused((sim_world_desc){.track_path = "line.vrt"}, "line.vrt");
+    assert_refused((sim_world_desc){TRACK("line.vrt")}, "line.vrt");
     ck_assert_int_eq(stop_mock(&m), 0);
 }
 END_TEST

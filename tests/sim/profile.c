@@ -75,7 +75,7 @@ START_TEST(tags_overrule_guesses) {
                   TAGGED("200 0 400 0", "\"tunnel\": true"),
                   TAGGED("400 0 2000 0", "\"bridge\": false"));
     const sim_track *track =
-        open_track((sim_world_desc){TERRAIN("ground.tif"), .track_path = "line.geojson"});
+        open_track((sim_world_desc){TERRAIN("ground.tif"), TRACK("line.geojson")});
     ASSERT_NEAR(structure_length_m(track, SIM_VIADUCT), 100, 11);
     ASSERT_NEAR(structure_length_m(track, SIM_TUNNEL), 200, 11);
     ck_assert_int_eq(sim_track_structure(track, 1850), SIM_VIADUCT);
@@ -105,7 +105,7 @@ static double along_section(double east_m, double north_m) {
     { 1e6, height_m }
 
 static const sim_world *open_section(double max_grade_percent) {
-    return open_world((sim_world_desc){TERRAIN("ground.tif"), .track_path = "line.geojson",
+    return open_world((sim_world_desc){TERRAIN("ground.tif"), TRACK("line.geojson"),
                                        .max_grade_percent = max_grade_percent});
 }
 

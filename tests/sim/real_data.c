@@ -5,9 +5,8 @@
 #include <unistd.h>
 
 START_TEST(the_bernina_line_comes_near_its_published_heights) {
-    const sim_track *track = open_track(
-        (sim_world_desc){TERRAIN(REAL_DATA "/bernina"),
-                         .track_path = REAL_DATA "/bernina/bernina-with-stations.geojson"});
+    const sim_track *track = open_track((sim_world_desc){
+        TERRAIN(REAL_DATA "/bernina"), TRACK(REAL_DATA "/bernina/bernina-with-stations.geojson")});
     ASSERT_NEAR(sim_track_length_m(track), 60700, 300);
     ck_assert_double_le(steepest_grade(track), 0.07);
     size_t count = 0;
@@ -29,7 +28,7 @@ END_TEST
 
 START_TEST(the_glacier_express_crosses_the_oberalp_and_tunnels_under_furka_and_albula) {
     const sim_track *track = open_track((sim_world_desc){
-        TERRAIN(REAL_DATA "/glacier"), .track_path = REAL_DATA "/glacier/glacier-express.geojson"});
+        TERRAIN(REAL_DATA "/glacier"), TRACK(REAL_DATA "/glacier/glacier-express.geojson")});
     static const struct {
         int from_m, to_m;
         double top_m;
@@ -51,9 +50,9 @@ START_TEST(the_glacier_express_crosses_the_oberalp_and_tunnels_under_furka_and_a
 END_TEST
 
 START_TEST(the_goldenpass_line_tunnels_under_the_col_de_jaman) {
-    const sim_track *track = open_track(
-        (sim_world_desc){TERRAIN(REAL_DATA "/goldenpass"),
-                         .track_path = REAL_DATA "/goldenpass/goldenpass-express.geojson"});
+    const sim_track *track =
+        open_track((sim_world_desc){TERRAIN(REAL_DATA "/goldenpass"),
+                                    TRACK(REAL_DATA "/goldenpass/goldenpass-express.geojson")});
     ASSERT_NEAR(sim_track_length_m(track), 115340, 400);
     ck_assert_int_eq(sim_track_structure(track, 13800), SIM_TUNNEL);
     ck_assert_double_lt(structure_length_m(track, SIM_VIADUCT), 2000);
@@ -61,9 +60,9 @@ START_TEST(the_goldenpass_line_tunnels_under_the_col_de_jaman) {
 END_TEST
 
 START_TEST(the_tende_line_names_its_missing_tile) {
-    const sim_world *world = open_world(
-        (sim_world_desc){TERRAIN(REAL_DATA "/merveilles"),
-                         .track_path = REAL_DATA "/merveilles/train-des-merveilles.geojson"});
+    const sim_world *world =
+        open_world((sim_world_desc){TERRAIN(REAL_DATA "/merveilles"),
+                                    TRACK(REAL_DATA "/merveilles/train-des-merveilles.geojson")});
     ASSERT_CONTAINS(sim_world_describe(world)->notices[0], "SRTM tile N44E007");
     ck_assert_double_lt(structure_length_m(sim_world_track(world), SIM_VIADUCT), 3000);
 }
@@ -78,8 +77,8 @@ START_TEST(downloaded_formats_open) {
     ASSERT_NEAR(sim_world_describe(portland)->longitude_deg, -122.67, 1e-3);
     assert_refused((sim_world_desc){TERRAIN(REAL_DATA "/formats/colorado-no-crs.asc")}, "CRS");
     size_t count = 0;
-    sim_track_stations(
-        open_track((sim_world_desc){.track_path = REAL_DATA "/formats/krems.osm.gz"}), &count);
+    sim_track_stations(open_track((sim_world_desc){TRACK(REAL_DATA "/formats/krems.osm.gz")}),
+                       &count);
     ck_assert_uint_eq(count, 2);
 }
 END_TEST

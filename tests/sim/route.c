@@ -6,13 +6,13 @@
 
 static double route_m(const char *from, const char *to) {
     return sim_track_length_m(
-        open_track((sim_world_desc){.track_path = "net.geojson", .from = from, .to = to}));
+        open_track((sim_world_desc){TRACK("net.geojson"), .from = from, .to = to}));
 }
 
 START_TEST(shuffled_reversed_and_gapped_pieces_are_joined) {
     WRITE_GEOJSON("net.geojson", LINE("2008 0 3000 0"), LINE("1000 0 0 0"), LINE("3600 0 5000 0"),
                   LINE("1000 0 1500 0 1500 0 2000 0"), LINE("1000 0 1500 0"));
-    const sim_track *track = open_track((sim_world_desc){.track_path = "net.geojson"});
+    const sim_track *track = open_track((sim_world_desc){TRACK("net.geojson")});
     ASSERT_NEAR(sim_track_length_m(track), 5000, 1);
     ck_assert_double_gt(sim_track_pose(track, 0).tangent.x, 0.99);
 }
@@ -35,7 +35,7 @@ END_TEST
 START_TEST(named_stations_choose_the_route) {
     write_fork();
     const sim_track *track =
-        open_track((sim_world_desc){.track_path = "net.geojson", .from = "branch", .to = "Stem"});
+        open_track((sim_world_desc){TRACK("net.geojson"), .from = "branch", .to = "Stem"});
     ASSERT_NEAR(sim_track_length_m(track), 3300, 5);
     size_t count = 0;
     const sim_station *stations = sim_track_stations(track, &count);
@@ -43,9 +43,8 @@ START_TEST(named_stations_choose_the_route) {
     ck_assert_str_eq(stations[0].name, "Branch");
     ASSERT_NEAR(route_m("Stem", NULL), 4800, 1);
     ASSERT_NEAR(route_m(NULL, "Main"), 4000, 1);
-    assert_refused((sim_world_desc){.track_path = "net.geojson", .from = "Main", .to = "Branch"},
-                   "reversal");
-    assert_refused((sim_world_desc){.track_path = "net.geojson", .from = "Summit"}, "--list");
+    ASSERT_NEAR(route_m("Main", "Branch"), 3000 + 2 * 150 + 2500, 15);
+    assert_refused((sim_world_desc){TRACK("net.geojson"), .from = "Summit"}, "--list");
     assert_refused((sim_world_desc){.from = "Hohsteg", .to = "Hohsteg"}, "two stations");
 }
 END_TEST
@@ -55,7 +54,7 @@ START_TEST(the_list_has_the_stations_of_every_route) {
     char text[64] = "";
     FILE *file = fmemopen(text, sizeof text, "w");
     sim_error error;
-    ck_assert(sim_list_stations("net.geojson", file, &error));
+    ck_assert(sim_list_stations(&(sim_world_desc){TRACK("net.geojson")}, file, &error));
     fclose(file);
     ck_assert_str_eq(text, "Branch\nMain\nStem\n");
 }
@@ -84,13 +83,13 @@ START_TEST(parallel_tracks_that_end_together_are_not_one_line) {
 }
 END_TEST
 
-START_TEST(a_ring_a_spiral_and_a_return_trip_are_each_ridden_once) {
+START_TEST(a_ring_a_spiral_and_a_return_trip_are_ridden_as_drawn) {
     WRITE_GEOJSON("net.geojson", LINE("0 0 1000 0 1000 1000"), LINE("1000 1000 0 1000 0 0"));
     ASSERT_NEAR(route_m(NULL, NULL), 4000, 80);
     WRITE_GEOJSON("net.geojson", LINE("-1000 0 0 0 500 0 500 500 0 500 0 0 0 -1000"));
     ASSERT_NEAR(route_m(NULL, NULL), 4000, 80);
     WRITE_GEOJSON("net.geojson", LINE("0 0 1000 0 2000 0 1000 0 0 0"));
-    ASSERT_NEAR(route_m(NULL, NULL), 2000, 1);
+    ASSERT_NEAR(route_m(NULL, NULL), 4000, 6);
 }
 END_TEST
 
@@ -100,4 +99,4 @@ SUITE(TEST(shuffled_reversed_and_gapped_pieces_are_joined),
       TEST(the_longest_route_goes_the_long_way_round_and_a_named_one_does_not),
       TEST(a_named_route_prefers_the_main_line_to_a_shorter_siding),
       TEST(parallel_tracks_that_end_together_are_not_one_line),
-      TEST(a_ring_a_spiral_and_a_return_trip_are_each_ridden_once))
+      TEST(a_ring_a_spiral_and_a_return_trip_are_ridden_as_drawn))

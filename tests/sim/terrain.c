@@ -28,7 +28,8 @@ static double lake(double east_m, double north_m) {
 /* A short line puts the frame's origin at the fixtures' own. Samples keep clear of it. */
 static sim_ground *open_ground(sim_world_desc desc) {
     WRITE_GEOJSON("line.geojson", LINE("-60 0 60 0"));
-    desc.track_path = "line.geojson";
+    desc.track_paths = (const char *[]){"line.geojson"};
+    desc.track_count = 1;
     return sim_ground_open(open_world(desc));
 }
 
@@ -127,11 +128,11 @@ START_TEST(a_wide_void_counts_as_outside_and_a_small_one_does_not) {
     write_raster("holed.tif", (raster_desc){holed, -20000, -20000, 20000, 20000, 100});
     WRITE_GEOJSON("line.geojson", LINE("-1000 0 10000 0"));
     const sim_world_info *blank = sim_world_describe(
-        open_world((sim_world_desc){TERRAIN("blank.tif"), .track_path = "line.geojson"}));
+        open_world((sim_world_desc){TERRAIN("blank.tif"), TRACK("line.geojson")}));
     ck_assert_uint_eq(blank->notice_count, 1);
     ASSERT_NEAR(strtod(blank->notices[0], NULL), 9.5, 1);
-    const sim_world *whole = open_world((sim_world_desc){
-        TERRAIN("holed.tif"), .track_path = "line.geojson", .max_grade_percent = 20});
+    const sim_world *whole = open_world(
+        (sim_world_desc){TERRAIN("holed.tif"), TRACK("line.geojson"), .max_grade_percent = 20});
     ck_assert_uint_eq(sim_world_describe(whole)->notice_count, 0);
 }
 END_TEST
@@ -209,11 +210,11 @@ START_TEST(a_line_across_the_antimeridian_in_the_south_finds_its_ground) {
     write_text("line.geojson",
                "{\"type\": \"LineString\", \"coordinates\": [[179.95, -16.9], [-179.95, -16.9]]}");
     const sim_track *track =
-        open_track((sim_world_desc){TERRAIN("fiji.asc"), .track_path = "line.geojson"});
+        open_track((sim_world_desc){TERRAIN("fiji.asc"), TRACK("line.geojson")});
     ASSERT_NEAR(sim_track_length_m(track), 10654, 5);
     ASSERT_NEAR(sim_track_ground_m(track, 10654), 30, 0.1);
     write_raster("alps.tif", (raster_desc){.height = hills});
-    assert_refused((sim_world_desc){TERRAIN("alps.tif"), .track_path = "line.geojson"},
+    assert_refused((sim_world_desc){TERRAIN("alps.tif"), TRACK("line.geojson")},
                    "wholly outside the terrain; add SRTM tiles S17E179, S17W180");
 }
 END_TEST
@@ -221,8 +222,8 @@ END_TEST
 START_TEST(a_line_that_leaves_the_terrain_stays_in_the_open_and_is_reported) {
     write_raster("hills.tif", (raster_desc){.height = hills});
     WRITE_GEOJSON("line.geojson", LINE("0 0 6000 0 9000 3000"));
-    const sim_world *world = open_world((sim_world_desc){
-        TERRAIN("hills.tif"), .track_path = "line.geojson", .max_grade_percent = 20});
+    const sim_world *world = open_world(
+        (sim_world_desc){TERRAIN("hills.tif"), TRACK("line.geojson"), .max_grade_percent = 20});
     ASSERT_CONTAINS(sim_world_describe(world)->notices[0], "7.2 km of the line's 10.2 km");
     ASSERT_CONTAINS(sim_world_describe(world)->notices[0], "N46E009");
     const sim_vec3 rail = sim_track_pose(sim_world_track(world), 9000).position;
@@ -242,8 +243,7 @@ START_TEST(unusable_terrain_is_refused_with_its_cause) {
     write_raster("hills.tif", (raster_desc){.height = hills});
     write_text("swapped.geojson",
                "{\"type\": \"LineString\", \"coordinates\": [[46.5, 9.5], [46.51, 9.5]]}");
-    assert_refused((sim_world_desc){TERRAIN("hills.tif"), .track_path = "swapped.geojson"},
-                   "are swapped");
+    assert_refused((sim_world_desc){TERRAIN("hills.tif"), TRACK("swapped.geojson")}, "are swapped");
 }
 END_TEST
 

@@ -1,6 +1,7 @@
 /* The frame, the plan of the line, and queries on a finished track. */
 #include "sim/fit/plan.h"
 
+#include "sim/rail/track_data.h"
 #include "tests/sim/fixtures.h"
 #include "tests/support/suite.h"
 
@@ -41,7 +42,7 @@ START_TEST(a_polygon_becomes_an_even_curve_that_sets_the_limit) {
     for (int i = 0; i < 25; i++) { /* anticlockwise from above, 200 m in radius */
         vertices[i] = (sim_vertex){.position = {200 * cos(i * 0.2), 0, -200 * sin(i * 0.2)}};
     }
-    sim_track *track = sim_plan_track(&(sim_path){vertices, 25});
+    sim_track *track = sim_plan_track(&(sim_path){vertices, 25}, 100);
     for (int m = 150; m < 800; m += 7) {
         const sim_pose pose = sim_track_pose(track, m);
         ASSERT_NEAR(1 / pose.curvature_per_m, 200, 8);
@@ -57,7 +58,7 @@ END_TEST
 
 START_TEST(a_receiver_wandering_at_a_stop_leaves_no_knot) {
     WRITE_GEOJSON("line.geojson", LINE("0 0 500 0 503 4 498 6 495 1 499 -4 504 -2 501 3 1000 0"));
-    const sim_track *track = open_track((sim_world_desc){.track_path = "line.geojson"});
+    const sim_track *track = open_track((sim_world_desc){TRACK("line.geojson")});
     ASSERT_NEAR(sim_track_length_m(track), 1000, 1);
     ASSERT_NEAR(sim_track_limit_mps(track, 0, 1000) * 3.6, 120, 1e-9);
 }
@@ -107,7 +108,7 @@ START_TEST(the_export_covers_the_line_in_short_steps) {
     WRITE_GEOJSON("line.geojson", TAGGED("0 0 1010 0", "\"tunnel\": \"yes\""));
     FILE *file = fopen("line.csv", "w+");
     sim_error error;
-    const sim_world *world = open_world((sim_world_desc){.track_path = "line.geojson"});
+    const sim_world *world = open_world((sim_world_desc){TRACK("line.geojson")});
     ck_assert(sim_world_export_track(world, file, &error));
     rewind(file);
     char row[128];

@@ -25,7 +25,7 @@
     "<way id='3'><nd ref='3'/><nd ref='4'/><tag k='highway' v='primary'/></way></osm>\n"
 
 static const sim_track *track_of(const char *path) {
-    return open_track((sim_world_desc){.track_path = path});
+    return open_track((sim_world_desc){TRACK(path)});
 }
 
 static void convert(const char *to, const char *arguments) {
@@ -74,14 +74,14 @@ START_TEST(osm_gives_only_railways_with_their_stations_and_tags) {
     ck_assert_uint_eq(count, 1);
     ASSERT_NEAR(structure_length_m(track, SIM_TUNNEL), sim_track_length_m(track) / 2, 6);
     write_text("gone.osm", OSM("abandoned"));
-    assert_refused((sim_world_desc){.track_path = "gone.osm"}, "no railway line");
+    assert_refused((sim_world_desc){TRACK("gone.osm")}, "no railway line");
 }
 END_TEST
 
 START_TEST(names_stay_text) {
     WRITE_GEOJSON("line.geojson", TAGGED("0 0 1000 0", "\"name\": \"100%s\\u00a0line\""),
                   STATION("500 0", " Grüm,\\n\\\"%n\\u001b[2J "));
-    const sim_world *world = open_world((sim_world_desc){.track_path = "line.geojson"});
+    const sim_world *world = open_world((sim_world_desc){TRACK("line.geojson")});
     size_t count = 0;
     ck_assert_str_eq(sim_world_describe(world)->name, "100%s line");
     ck_assert_str_eq(sim_track_stations(sim_world_track(world), &count)[0].name, "Grüm, \"%n [2J");
@@ -101,14 +101,14 @@ START_TEST(unusable_tracks_are_refused_with_their_cause) {
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         write_text(CASES[i].path, "%s", CASES[i].text);
-        assert_refused((sim_world_desc){.track_path = CASES[i].path}, CASES[i].words);
+        assert_refused((sim_world_desc){TRACK(CASES[i].path)}, CASES[i].words);
     }
     write_text("clean.geojson", CLEAN);
     convert("bare.shp", "");
     unlink("bare.prj");
-    assert_refused((sim_world_desc){.track_path = "bare.shp"}, ".prj");
+    assert_refused((sim_world_desc){TRACK("bare.shp")}, ".prj");
     ck_assert_int_eq(truncate("empty.gpx", 300 << 20), 0);
-    assert_refused((sim_world_desc){.track_path = "empty.gpx"}, "limit of 256 MB");
+    assert_refused((sim_world_desc){TRACK("empty.gpx")}, "limit of 256 MB");
 }
 END_TEST
 
@@ -122,7 +122,7 @@ START_TEST(a_cut_off_file_is_never_taken_for_a_shorter_line) {
     const char *const paths[] = {"cut.geojson", "cut.gpx", "cut.osm"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         cut_in_half(paths[i]);
-        assert_refused((sim_world_desc){.track_path = paths[i]}, "cut off");
+        assert_refused((sim_world_desc){TRACK(paths[i])}, "cut off");
     }
 }
 END_TEST

@@ -147,7 +147,7 @@ START_TEST(a_return_trip_calls_at_every_station_within_the_limits) {
         const size_t expected = outward ? call : 2 * count - 2 - call;
         const sim_stop stop =
             sim_next_stop(&spec, track, train, outward ? SIM_FORWARD : SIM_BACKWARD);
-        ck_assert_str_eq(stop.name, stations[expected].name);
+        ck_assert_str_eq(stop.station->name, stations[expected].name);
         ck_assert(stop.terminus == (expected == 0 || expected == count - 1));
         drive(&train, track, stop.distance_m, 0.05);
     }
@@ -156,11 +156,11 @@ END_TEST
 
 START_TEST(a_line_without_stations_is_driven_to_its_end) {
     WRITE_GEOJSON("line.geojson", LINE(_i == 0 ? "0 0 110 0" : "0 0 3000 0 3040 40 3040 900"));
-    const sim_track *track = open_track((sim_world_desc){.track_path = "line.geojson"});
+    const sim_track *track = open_track((sim_world_desc){TRACK("line.geojson")});
     const sim_train_spec spec = sim_train_spec_for(track);
     sim_train train = sim_train_place(&spec, track, 0);
     const sim_stop stop = sim_next_stop(&spec, track, train, SIM_FORWARD);
-    ck_assert(stop.terminus && stop.name == NULL && stop.distance_m > train.distance_m + 50);
+    ck_assert(stop.terminus && stop.station == NULL && stop.distance_m > train.distance_m + 50);
     drive(&train, track, stop.distance_m, STEP_S);
 }
 END_TEST

@@ -59,7 +59,7 @@ static vw_ground at_sea_level(void *user, hw_frame *frame, double x, double z) {
 /* Without drawers, so that nothing is loaded. */
 static void begin_on_the_flat(void) {
     WRITE_GEOJSON("line.geojson", LINE("0 0 1200 0"), STATION("600 10", "Midway"));
-    begin((sim_world_desc){.track_path = "line.geojson"},
+    begin((sim_world_desc){TRACK("line.geojson")},
           (vw_game_desc){.camera = CAMERA_CHASE, .speed = 1});
     world->ground = at_sea_level;
     run_s(0.1);
@@ -99,7 +99,7 @@ static void run_until(vw_service_mode mode) {
 START_TEST(the_driver_calls_at_stations_waits_and_returns) {
     begin_on_the_flat();
     run_until(SERVICE_WAITING);
-    ck_assert_pstr_eq(game.service.stop.name, "Midway");
+    ck_assert_pstr_eq(game.service.stop.station->name, "Midway");
     ASSERT_NEAR(game.service.train.distance_m, 600, 2);
     run_s(18);
     ck_assert_double_eq(game.service.train.speed_mps, 0);
@@ -211,8 +211,7 @@ static double ravine(double east_m, double north_m) {
 
 START_TEST(no_camera_is_ever_inside_a_hill) {
     sim_ground *ground = sim_ground_open(open_line_over(ravine, 7));
-    begin((sim_world_desc){TERRAIN("ground.tif"), .track_path = "line.geojson",
-                           .max_grade_percent = 7},
+    begin((sim_world_desc){TERRAIN("ground.tif"), TRACK("line.geojson"), .max_grade_percent = 7},
           (vw_game_desc){.camera = CAMERA_CHASE, .start_km = 1.6, .speed = 8});
     ck_assert(scene_start(&scene, engine, &game, true));
     ck_assert(drawers_add(&scene, landscape_kind.start));

@@ -13,7 +13,10 @@ static void tell(const char *message) {
 }
 
 static bool replaces_input(const vw_options *options, const vw_output *output) {
-    bool clash = output_replaces(output, options->world.track_path);
+    bool clash = false;
+    for (size_t i = 0; i < options->world.track_count; i++) {
+        clash = clash || output_replaces(output, options->world.track_paths[i]);
+    }
     for (size_t i = 0; i < options->world.terrain_count; i++) {
         clash = clash || output_replaces(output, options->world.terrain_paths[i]);
     }

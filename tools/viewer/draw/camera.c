@@ -60,7 +60,9 @@ static void find_mouths(vw_scene *self, vw_scene_uniforms *uniforms) {
 static void follow_train(vw_scene *self, hw_frame *frame, vw_scene_uniforms *uniforms) {
     vw_scene_frame *current = &self->current;
     const vw_service *service = &self->game->service;
-    const double head_m = service_head_m(service, frame);
+    /* The very end of a leg would count as the start of the next, which faces the other way. */
+    const sim_leg leg = sim_track_leg_at(service->track, service->train.distance_m);
+    const double head_m = fmin(service_head_m(service, frame), leg.end_m - 1e-6);
     const sim_pose head = sim_track_pose(service->track, head_m);
     const double darkness =
         fmax(uniforms->air.lamps,

@@ -28,13 +28,15 @@ static void draw_heading(const vw_scene *self, const vw_canvas *canvas) {
     canvas_text(canvas, (vw_pen){margin, margin - 4, 26, .max_width = width}, "%s",
                 self->world->info->name);
     const vw_pen below = {margin, margin + 26, 17, .max_width = width};
-    const char *stop = service->stop.name ? service->stop.name : "the end of the line";
+    const char *end = service->stop.reverses ? "the reversal" : "the end of the line";
+    const char *stop = service->stop.station ? service->stop.station->name : end;
     if (!service->track) {
         canvas_text(canvas, below, "%.0f m up. Click to fly there", self->current.shot.eye.y);
     } else if (service->mode == SERVICE_MANUAL) {
         canvas_text(canvas, below, "You are driving. Enter hands back");
     } else if (service->mode == SERVICE_WAITING) {
-        canvas_text(canvas, below, "Waiting at %s", stop);
+        canvas_text(canvas, below, "%s at %s", service->stop.reverses ? "Changing ends" : "Waiting",
+                    stop);
     } else {
         canvas_text(canvas, below, "%.1f km to %s",
                     fabs(service->stop.distance_m / 1000 - self->game->readout.km), stop);
@@ -163,9 +165,10 @@ static void draw_line_pins(const vw_scene *self, const vw_canvas *canvas) {
     const vw_service *service = &self->game->service;
     const sim_vec3 eye = self->current.shot.eye;
     const sim_vec3 stop = sim_track_pose(service->track, service->stop.distance_m).position;
-    if (service->stop.name && service->mode != SERVICE_MANUAL && !self->current.underground &&
+    if (service->stop.station && service->mode != SERVICE_MANUAL && !self->current.underground &&
         sim_distance(stop, eye) < label_range_m) {
-        draw_pin(self, canvas, sim_add(stop, VEC(0, 9, 0)), canvas_dim, service->stop.name);
+        draw_pin(self, canvas, sim_add(stop, VEC(0, 9, 0)), canvas_dim,
+                 service->stop.station->name);
     }
     const double middle_m = service_distance_m(service, canvas->frame);
     const sim_vec3 train = sim_track_pose(service->track, middle_m).position;

@@ -40,21 +40,18 @@ static void draw_train(hw_frame *frame, void *user) {
     const vw_service *service = &self->game->service;
     const sim_train_spec *spec = &service->spec;
     const double middle_m = service_distance_m(service, frame);
-    const uint32_t leading = service->heading == SIM_FORWARD ? 0 : spec->car_count - 1;
-    double front_m = middle_m + sim_train_length_m(spec) / 2;
+    const uint32_t leading = service_leading_car(service);
     for (uint32_t i = 0; i < spec->car_count; i++) {
         const sim_car_pose car = sim_train_car_pose(spec, service->track, middle_m, i);
         const vw_ground ground = world_ground(self->world, frame, car.position.x, car.position.z);
-        const double open =
-            trackwork_openness(service->track, front_m - spec->cars[i].length_m / 2);
+        const double open = trackwork_openness(service->track, car.distance_m);
         const double sun = open * atmosphere_clears_skyline(&self->current.air, ground.daylight);
-        front_m -= spec->cars[i].length_m;
 
         if (self->current.shot.in_cab && i == leading) {
             const hw_draw_desc cab = {.mesh = self->cab,
                                       .params = {0.2f * (float)sun, (float)open}};
             place(self, frame, (vw_surface){.lit = self->model.lit}, cab, self->current.shot.eye,
-                  sim_scale(car.forward, service->heading), 1);
+                  sim_scale(car.forward, service_lead(service)), 1);
             continue;
         }
         hw_draw_desc draw = {.mesh = self->cars[i], .params = {(float)sun, (float)open}};

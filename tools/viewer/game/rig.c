@@ -32,17 +32,28 @@ static vw_shot with_aim(vw_shot view, vw_aim aim) {
     return view;
 }
 
+/* Ahead is towards the front of the train. Near a reversal it looks only as far as both legs share
+ * their rails, so that the cameras stay put when the train changes legs. */
 static sim_vec3 beside_train(const vw_rig *self, const hw_frame *frame, double ahead_m) {
-    const double distance_m = service_distance_m(self->service, frame) + ahead_m;
+    const vw_service *service = self->service;
+    const double middle_m = service_distance_m(service, frame);
+    const sim_leg leg = sim_track_leg_at(service->track, middle_m);
+    const double after_m = leg.index > 0 ? middle_m - leg.start_m : INFINITY;
+    const double before_m =
+        leg.index + 1 < sim_track_leg_count(service->track) ? leg.end_m - middle_m : INFINITY;
+    const double reach_m = fmin(after_m, before_m);
+    const double distance_m = middle_m + sim_clamp(ahead_m, -reach_m, reach_m) *
+                                             sim_train_facing(service->track, middle_m);
     return sim_add(sim_track_pose(self->world->track, distance_m).position, VEC(0, 2.5, 0));
 }
 
 static vw_shot cab_shot(const vw_rig *self, const hw_frame *frame) {
     const vw_service *service = self->service;
-    const uint32_t index = service->heading == SIM_FORWARD ? 0 : service->spec.car_count - 1;
+    const uint32_t index = service_leading_car(service);
     const sim_car_pose pose = sim_train_car_pose(&service->spec, service->track,
                                                  service_distance_m(service, frame), index);
-    const vw_basis car = basis_facing(pose.position, sim_scale(pose.forward, service->heading));
+    const vw_basis car =
+        basis_facing(pose.position, sim_scale(pose.forward, service_lead(service)));
     const double nose_m = service->spec.cars[index].length_m / 2 - CAB_EYE_SETBACK_M;
     const sim_vec3 eye = basis_point(&car, VEC(0, CAB_EYE_HEIGHT_M, -nose_m));
     vw_shot view = look_at(eye, sim_sub(eye, car.back));
@@ -216,8 +227,8 @@ void rig_update(vw_rig *self, hw_frame *frame) {
         return;
     }
     const hw_time *time = hw_frame_time(frame);
-    self->facing =
-        sim_clamp(self->facing + (double)self->service->heading * time->real_delta_s / 2, -1, 1);
+    self->facing = sim_clamp(
+        self->facing + (double)service_lead(self->service) * time->real_delta_s / 2, -1, 1);
     const double elapsed_s = fmax(time->real_delta_s, time->sim_delta_s);
     const vw_camera_kind orbits[] = {CAMERA_CHASE, CAMERA_OVERVIEW};
     for (size_t i = 0; i < LENGTH_OF(orbits); i++) {
@@ -237,6 +248,7 @@ bool rig_start(vw_rig *self, hw_engine *engine, const vw_world *world, const vw_
                      .blend = 1,
                      .facing = 1};
     if (world->track) {
+        self->facing = service_lead(service);
         const sim_pose pose = sim_track_pose(world->track, service->train.distance_m);
         const vw_basis train = basis_upright(pose.position, pose.tangent);
         free_from(self, look_at(basis_point(&train, VEC(-32, 32, -135)),

@@ -44,7 +44,7 @@ typedef struct vw_rig {
     sim_vec3 free_eye;
 
     /* Eased from frame to frame, so that the cameras that follow the train never jerk. */
-    double facing; /* the train's heading, from -1 to 1 */
+    double facing; /* the end of the train that leads, from -1 to 1 */
     double lift_m[CAMERA_COUNT];
 } vw_rig;
 

@@ -6,8 +6,13 @@ static const double dwell_s = 20;
 static const double notice_s = 1; /* the driver is ready this long before the train may leave */
 static const double first_platform_m = 250;
 
+/* At a reversal the journey goes on, by its next leg. Anywhere else the train turns back. */
 static void change_ends(vw_service *self) {
-    self->heading = self->heading == SIM_FORWARD ? SIM_BACKWARD : SIM_FORWARD;
+    if (sim_train_change_legs(&self->train, &self->spec, self->track, self->heading)) {
+        self->previous_m = self->train.distance_m;
+    } else {
+        self->heading = self->heading == SIM_FORWARD ? SIM_BACKWARD : SIM_FORWARD;
+    }
 }
 
 /* The driver decides where to go; each fixed step works the controls to get there. The steps also
@@ -21,7 +26,7 @@ static HW_TASK_PLAIN(driver) {
         HW_AWAIT(sim_has_arrived(self->train, self->stop.distance_m));
         self->mode = SERVICE_WAITING;
         HW_SLEEP(HW_SECONDS(self->dwell_left_s - notice_s));
-        if (self->stop.terminus) {
+        if (self->stop.terminus || self->stop.reverses) {
             change_ends(self);
         }
     }
@@ -45,7 +50,7 @@ bool service_start(vw_service *self, hw_engine *engine, const sim_track *track, 
     self->train = sim_train_place(&self->spec, track, start_m);
     /* Rather than creep up to a platform and wait there, start from it. */
     const sim_stop first = sim_next_stop(&self->spec, track, self->train, SIM_FORWARD);
-    if (start_m == 0 && !first.terminus && first.distance_m < first_platform_m) {
+    if (start_m == 0 && !first.terminus && !first.reverses && first.distance_m < first_platform_m) {
         self->train.distance_m = first.distance_m;
     }
     self->previous_m = self->train.distance_m;
@@ -84,6 +89,14 @@ void service_reverse(vw_service *self) {
 
 double service_distance_m(const vw_service *self, const hw_frame *frame) {
     return sim_lerp(self->previous_m, self->train.distance_m, hw_frame_time(frame)->step_fraction);
+}
+
+sim_direction service_lead(const vw_service *self) {
+    return self->heading * sim_train_facing(self->track, self->train.distance_m);
+}
+
+uint32_t service_leading_car(const vw_service *self) {
+    return service_lead(self) == SIM_FORWARD ? 0 : self->spec.car_count - 1;
 }
 
 double service_head_m(const vw_service *self, const hw_frame *frame) {

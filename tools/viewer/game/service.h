@@ -11,8 +11,8 @@ typedef struct vw_service {
     const sim_track *track; /* NULL: there is no train */
     sim_train_spec spec;
     sim_train train;
-    double previous_m; /* its distance a step ago */
-    sim_direction heading;
+    double previous_m;     /* its distance a step ago */
+    sim_direction heading; /* along the journey */
     sim_controls controls; /* of the last step */
 
     vw_service_mode mode;
@@ -38,6 +38,11 @@ void service_resume(vw_service *self, hw_engine *engine);
 
 /** Where the middle of the train is in this frame, between two steps. */
 double service_distance_m(const vw_service *self, const hw_frame *frame);
+
+/** Forward if the front of the train leads, and backward if its rear does. */
+sim_direction service_lead(const vw_service *self);
+
+uint32_t service_leading_car(const vw_service *self);
 
 /** The distance of the leading end in this frame. */
 double service_head_m(const vw_service *self, const hw_frame *frame);

@@ -72,7 +72,7 @@ static bool add_content_types(vw_land *land, hw_engine *engine) {
 }
 
 static bool list(const vw_options *options, FILE *file, sim_error *error) {
-    return sim_list_stations(options->world.track_path, file, error);
+    return sim_list_stations(&options->world, file, error);
 }
 
 static vw_world *open_landscape(const vw_options *options, sim_error *error) {

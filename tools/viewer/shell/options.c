@@ -14,8 +14,10 @@ enum { MAX_SIDE_PX = 8192, HEADLESS_FRAMES = 600, FIRST_CODE = 256 };
 typedef enum option_id {
     OPTION_TERRAIN = OUTPUT_COUNT,
     OPTION_TRACK,
+    OPTION_LINE,
     OPTION_FROM,
     OPTION_TO,
+    OPTION_VIA,
     OPTION_REVERSE,
     OPTION_MAX_GRADE,
     OPTION_LIST,
@@ -48,9 +50,11 @@ static const struct {
     {"record", "FILE.mp4", "film the run through ffmpeg, headless and deterministic", NULL},
     {"export-track", "FILE.csv", "save the fitted line, and exit", NULL},
     {"terrain", "PATH", "an elevation raster, or a folder of them; may be repeated", "The railway"},
-    {"track", "PATH", "the line: GeoJSON, GPX, KML, Shapefile, GeoPackage or OSM", NULL},
+    {"track", "PATH", "GeoJSON, GPX, KML, Shapefile, OSM, GTFS...; may be repeated", NULL},
+    {"line", "NAME", "use only the line or route of this name", NULL},
     {"from", "STATION", "where the route starts", NULL},
     {"to", "STATION", "where the route ends (default: the longest route)", NULL},
+    {"via", "STATION", "a station on the way; may be repeated", NULL},
     {"reverse", NULL, "ride from the other end", NULL},
     {"max-grade", "PERCENT", "the steepest that the line may be (default: as the ground shows)",
      NULL},
@@ -194,7 +198,13 @@ static bool apply_value(vw_options *self, option_id id, argument given) {
         SIM_APPEND(self->terrain_paths, self->world.terrain_count, given.text);
         return true;
     case OPTION_TRACK:
-        self->world.track_path = given.text;
+        SIM_APPEND(self->track_paths, self->world.track_count, given.text);
+        return true;
+    case OPTION_LINE:
+        self->world.line = given.text;
+        return true;
+    case OPTION_VIA:
+        SIM_APPEND(self->vias, self->world.via_count, given.text);
         return true;
     case OPTION_FROM:
         self->world.from = given.text;
@@ -227,6 +237,8 @@ static bool apply_value(vw_options *self, option_id id, argument given) {
 
 static bool settle(vw_options *self, sim_error *error) {
     self->world.terrain_paths = self->terrain_paths;
+    self->world.track_paths = self->track_paths;
+    self->world.vias = self->vias;
     size_t run_outputs = 0;
     for (vw_output_kind kind = 0; kind < OUTPUT_TRACK; kind++) {
         if (self->outputs[kind] && (self->outputs[OUTPUT_TRACK] || self->action == ACTION_LIST)) {
@@ -290,5 +302,7 @@ bool options_parse(vw_options *self, int argc, char **argv, sim_error *error) {
 }
 
 void options_free(vw_options *self) {
+    free(self->vias);
+    free(self->track_paths);
     free(self->terrain_paths);
 }

@@ -25,7 +25,7 @@ typedef struct vw_options {
     vw_action action;
     sim_world_desc world;
     vw_game_desc game;
-    const char **terrain_paths; /* owned; what `world` points to */
+    const char **terrain_paths, **track_paths, **vias; /* owned; what `world` points to */
     const char *outputs[OUTPUT_COUNT];
 
     int32_t width, height;
