@@ -1,7 +1,13 @@
 #include "base/report.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+
+enum { LOGGED_REPEATS = 4 };
+
+/* How often one mistake is logged. */
+typedef enum frequency { EACH_TIME, A_FEW_TIMES, ONCE } frequency;
 
 static void write_to_stderr(hw_log_level level, const char *message, void *user) {
     (void)user;
@@ -34,53 +40,61 @@ HW_PRINTF(2, 0) static void format_message(hw_error *error, const char *format, 
     text[length] = '\0';
 }
 
-static bool is_new_cause(hw__reporter *reporter, const char *cause) {
-    for (size_t i = 0; i < HW__REMEMBERED_CAUSES; i++) {
-        if (reporter->causes[i] == cause) {
-            return false;
-        }
-        if (!reporter->causes[i]) {
-            reporter->causes[i] = cause;
-            break;
-        }
+static bool is_power_of_100(uint64_t count) {
+    while (count % 100 == 0) {
+        count /= 100;
     }
-    return true;
+    return count == 1;
 }
 
-/* A `cause` that has been seen before is recorded but not logged. NULL is always new. */
-HW_PRINTF(4, 0)
-static void report_v(hw__reporter *reporter, hw_result code, const char *cause, const char *format,
-                     va_list arguments) {
+static void log_error(const hw__reporter *reporter, frequency how_often) {
     const hw_logger *logger = &reporter->logger;
-    if (logger->write || reporter->error.code == HW_OK) {
+    const char *message = reporter->error.message;
+    if (how_often == EACH_TIME || !reporter->repeats) {
+        logger->write(HW_LOG_ERROR, message, logger->user);
+        return;
+    }
+    const hw__occurrence occurrence = hw__repeats_count(
+        reporter->repeats, message, how_often == ONCE ? HW__NUMBERS_IN_NAMES : HW__ANY_NUMBER);
+    if (occurrence.new_variant || (how_often != ONCE && occurrence.count <= LOGGED_REPEATS)) {
+        logger->write(HW_LOG_ERROR, message, logger->user);
+    } else if (how_often != ONCE && is_power_of_100(occurrence.count)) {
+        hw__log(logger, HW_LOG_ERROR, "%s (%" PRIu64 " times so far)", message, occurrence.count);
+    }
+}
+
+HW_PRINTF(4, 0)
+static void report(hw__reporter *reporter, hw_result code, frequency how_often, const char *format,
+                   va_list arguments) {
+    if (reporter->logger.write || reporter->error.code == HW_OK) {
         hw_error error = {.code = code}; /* an argument may be the previous message */
         format_message(&error, format, arguments);
         reporter->error = error;
     }
-    if (logger->write && (!cause || is_new_cause(reporter, cause))) {
-        logger->write(HW_LOG_ERROR, reporter->error.message, logger->user);
+    if (reporter->logger.write) {
+        log_error(reporter, how_often);
     }
-}
-
-HW_PRINTF(4, 5)
-static void report(hw__reporter *reporter, hw_result code, const char *cause, const char *format,
-                   ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    report_v(reporter, code, cause, format, arguments);
-    va_end(arguments);
 }
 
 hw_result hw__fail_v(hw__reporter *reporter, hw_result code, const char *format,
                      va_list arguments) {
-    report_v(reporter, code, NULL, format, arguments);
+    const bool is_news = code == HW_ERROR_LOAD || code == HW_ERROR_GPU;
+    report(reporter, code, is_news ? EACH_TIME : A_FEW_TIMES, format, arguments);
     return code;
 }
 
 hw_result hw__fail(hw__reporter *reporter, hw_result code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    report_v(reporter, code, NULL, format, arguments);
+    hw__fail_v(reporter, code, format, arguments);
+    va_end(arguments);
+    return code;
+}
+
+hw_result hw__fail_each(hw__reporter *reporter, hw_result code, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(reporter, code, EACH_TIME, format, arguments);
     va_end(arguments);
     return code;
 }
@@ -88,14 +102,13 @@ hw_result hw__fail(hw__reporter *reporter, hw_result code, const char *format, .
 hw_result hw__fail_once(hw__reporter *reporter, hw_result code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    report_v(reporter, code, format, format, arguments);
+    report(reporter, code, ONCE, format, arguments);
     va_end(arguments);
     return code;
 }
 
 hw_result hw__fail_once_text(hw__reporter *reporter, hw_result code, const char *text) {
-    report(reporter, code, text, "%s", text);
-    return code;
+    return hw__fail_once(reporter, code, "%s", text);
 }
 
 hw_result hw__fail_memory(hw__reporter *reporter, const char *where) {

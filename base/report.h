@@ -3,31 +3,38 @@
 
 #include <headway/core.h>
 
-#include <stdarg.h>
+#include "base/repeats.h"
 
-enum { HW__REMEMBERED_CAUSES = 32 };
+#include <stdarg.h>
 
 typedef struct hw__reporter {
     /* With no `write`, nothing is logged and the first error stays, for another thread to log. */
     hw_logger logger;
     hw_error error;
-    const char *causes[HW__REMEMBERED_CAUSES]; /* the formats that hw__fail_once has logged */
+    hw__repeats *repeats; /* shared by an engine's reporters; with NULL, everything is logged */
 } hw__reporter;
 
 /** The host's logger, or one that writes to stderr if it gave none. */
 hw_logger hw__logger_or_default(hw_logger logger);
 
 /** Records and logs an error, and returns `code`. A message begins with the public function or the
- *  object that it is about, and names the field to change. */
+ *  object that it is about, and names the field to change.
+ *
+ *  A mistake that repeats is logged a few times, and then only with its count, ever more rarely.
+ *  HW_ERROR_LOAD and HW_ERROR_GPU are news and not mistakes, and are always logged. */
 hw_result hw__fail(hw__reporter *reporter, hw_result code, const char *format, ...) HW_PRINTF(3, 4);
 hw_result hw__fail_v(hw__reporter *reporter, hw_result code, const char *format, va_list arguments)
     HW_PRINTF(3, 0);
 
-/** hw__fail for a mistake that would repeat every frame: each `format` is logged only once. */
+/** hw__fail for news with any code. */
+hw_result hw__fail_each(hw__reporter *reporter, hw_result code, const char *format, ...)
+    HW_PRINTF(3, 4);
+
+/** hw__fail for a mistake that is bound to repeat: it is logged only once. */
 hw_result hw__fail_once(hw__reporter *reporter, hw_result code, const char *format, ...)
     HW_PRINTF(3, 4);
 
-/** hw__fail_once for a static message with nothing to fill in. */
+/** hw__fail_once for a message with nothing to fill in. */
 hw_result hw__fail_once_text(hw__reporter *reporter, hw_result code, const char *text);
 
 /** hw__fail with HW_ERROR_MEMORY. `where` names the function or the object. */

@@ -25,6 +25,7 @@ struct hw_engine {
     hw__resources resources;
     hw__read_backs read_backs;
     hw__uploads uploads;
+    hw__repeats repeats;
 
     HW__APART(before_updater);
     hw__updater updater;

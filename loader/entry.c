@@ -148,10 +148,10 @@ static void admit_failure(hw__content *content, hw__entry *entry) {
     entry->state = HW_CONTENT_FAILED;
     entry->bytes = HW__UNKNOWN_BYTES;
     content->stats.failed++;
-    hw__fail(content->reporter, entry->shown->upload.result,
-             "%s (%" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 ") failed to load: %s",
-             entry->type->desc.name, key->x, key->y, key->z, key->w,
-             hw__load_message(entry->shown));
+    hw__fail_each(content->reporter, entry->shown->upload.result,
+                  "%s (%" PRId64 ", %" PRId64 ", %" PRId64 ", %" PRId64 ") failed to load: %s",
+                  entry->type->desc.name, key->x, key->y, key->z, key->w,
+                  hw__load_message(entry->shown));
 }
 
 static void admit_success(hw__content *content, hw__entry *entry, bool had_room) {

@@ -10,13 +10,12 @@ static bool is_closed(const hw_engine *engine) {
     return engine->renderer.run.state == HW__RUN_CLOSED;
 }
 
-/* A thread with no role has no reporter, and can only log. */
+/* A thread with no role has no last error, and can only log. */
 static hw_result refuse(hw_engine *engine, hw_result code, const char *function, const char *why) {
-    if (hw__is_updater(engine) || is_renderer(engine)) {
-        return hw__fail(hw__renderer_reporter(&engine->renderer), code, "%s: %s", function, why);
-    }
-    hw__log(&engine->desc.logger, HW_LOG_ERROR, "%s: %s", function, why);
-    return code;
+    hw__reporter passing = {.logger = engine->desc.logger, .repeats = &engine->repeats};
+    const bool has_role = hw__is_updater(engine) || is_renderer(engine);
+    return hw__fail(has_role ? hw__renderer_reporter(&engine->renderer) : &passing, code, "%s: %s",
+                    function, why);
 }
 
 hw_result hw__refusal(const hw_engine *engine) {

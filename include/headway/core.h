@@ -92,7 +92,11 @@ typedef enum hw_log_level { HW_LOG_WARNING, HW_LOG_ERROR } hw_log_level;
 /** Where messages go. Zero: stderr.
  *
  *  `write` is called from several threads, perhaps at once, but loaders leave their messages to the
- *  updater. `message` has no final newline and lives until `write` returns. */
+ *  updater. `message` has no final newline and lives until `write` returns.
+ *
+ *  A refused call that repeats is logged at most 4 times, and then with its count at the 100th
+ *  time, the 10,000th and so on. If only its numbers differ, the first 8 of those are logged too.
+ */
 typedef struct hw_logger {
     void (*write)(hw_log_level level, const char *message, void *user);
     void *user;

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+static hw__repeats repeats;
+
 START_TEST(a_message_is_one_line_and_never_ends_in_half_a_character) {
     hw__reporter reporter = {0};
     char long_name[2001] = "";
@@ -28,7 +30,7 @@ START_TEST(without_a_logger_the_first_error_stays) {
 END_TEST
 
 START_TEST(a_mistake_that_repeats_is_logged_once_but_is_always_the_last_error) {
-    hw__reporter reporter = {.logger = test_logger()};
+    hw__reporter reporter = {.logger = test_logger(), .repeats = &repeats};
     for (int i = 0; i < 3; i++) {
         hw__fail_once_text(&reporter, HW_ERROR_LIMIT, "100% full");
         hw__fail_once(&reporter, HW_ERROR_STALE, "mesh %d", i);
@@ -39,6 +41,39 @@ START_TEST(a_mistake_that_repeats_is_logged_once_but_is_always_the_last_error) {
 }
 END_TEST
 
+START_TEST(any_refusal_that_repeats_is_logged_a_few_times_and_then_with_its_count) {
+    hw__reporter reporter = {.logger = test_logger(), .repeats = &repeats};
+    for (int i = 0; i < 20; i++) {
+        hw__fail(&reporter, HW_ERROR_STALE, "the same");
+        hw__fail(&reporter, HW_ERROR_ARGUMENT, "scale is %g", -0.37 * i);
+        hw__fail(&reporter, HW_ERROR_LOAD, "tile %d", i);
+    }
+    ck_assert_int_eq(count_messages("the same"), 4);
+    ck_assert_int_eq(count_messages("scale is"), HW__VARIANTS);
+    ck_assert_int_eq(count_messages("tile"), 20);
+    forget_messages();
+    for (int i = 20; i < 10000; i++) {
+        hw__fail(&reporter, HW_ERROR_STALE, "the same");
+    }
+    ck_assert_int_eq(count_messages(""), 2);
+    ck_assert_int_eq(count_messages("the same (10000 times so far)"), 1);
+}
+END_TEST
+
+START_TEST(one_mistake_does_not_hide_another_however_many_there_are) {
+    hw__reporter reporter = {.logger = test_logger(), .repeats = &repeats};
+    for (int i = 0; i < 26 * 26 * 3; i++) {
+        for (int again = 0; again < 3; again++) {
+            hw__fail_once(&reporter, HW_ERROR_LIMIT, "\"%c%c%d\" is full", 'a' + i % 26,
+                          'a' + i / 26 % 26, i / (26 * 26));
+        }
+        expect_message("is full");
+    }
+}
+END_TEST
+
 SUITE(TEST_EACH(a_message_is_one_line_and_never_ends_in_half_a_character, 2),
       TEST(without_a_logger_the_first_error_stays),
-      TEST(a_mistake_that_repeats_is_logged_once_but_is_always_the_last_error))
+      TEST(a_mistake_that_repeats_is_logged_once_but_is_always_the_last_error),
+      TEST(any_refusal_that_repeats_is_logged_a_few_times_and_then_with_its_count),
+      TEST(one_mistake_does_not_hide_another_however_many_there_are))

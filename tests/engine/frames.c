@@ -235,6 +235,20 @@ START_TEST(one_drawer_or_content_type_too_many_names_its_limit) {
 }
 END_TEST
 
+START_TEST(a_call_refused_in_every_frame_does_not_flood_the_log) {
+    hw_engine *engine = rig_create(RIG_INLINE, (hw_engine_desc){0});
+    for (int frame = 0; frame < 1000; frame++) {
+        ck_assert_int_eq(hw_mesh_destroy(engine, (hw_mesh){0}), HW_ERROR_STALE);
+        ck_assert_int_eq(hw_engine_last_error(engine).code, HW_ERROR_STALE);
+        ck_assert_int_eq(hw_time_set_scale(engine, -1 - frame), HW_ERROR_ARGUMENT);
+        rig_frame(engine);
+    }
+    ck_assert(count_messages("hw_mesh_destroy") == 5 && count_messages("scale") == 9);
+    forget_messages();
+    rig_destroy(engine);
+}
+END_TEST
+
 SUITE(TEST(one_drawer_or_content_type_too_many_names_its_limit),
       TEST(the_next_frame_is_prepared_while_this_one_is_drawn),
       TEST_EACH(steps_come_before_update_and_drawers_follow_in_their_order, BOTH_MODES),
@@ -242,4 +256,5 @@ SUITE(TEST(one_drawer_or_content_type_too_many_names_its_limit),
       TEST_EACH(the_frame_that_quits_is_the_last_and_the_engine_can_run_again, 2 * BOTH_MODES),
       TEST_EACH(closing_the_window_quits_unless_the_host_wants_to_confirm, 2),
       TEST_EACH(requests_reach_the_window_in_order_with_their_text, BOTH_MODES),
-      TEST_EACH(a_warm_frame_allocates_nothing, BOTH_MODES))
+      TEST_EACH(a_warm_frame_allocates_nothing, BOTH_MODES),
+      TEST(a_call_refused_in_every_frame_does_not_flood_the_log))
