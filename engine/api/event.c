@@ -104,15 +104,12 @@ uint32_t hw_event_list(hw_engine *engine, hw_event_info *infos, uint32_t capacit
     if (!hw__on_updater(engine, __func__)) {
         return 0;
     }
-    uint32_t count = 0;
-    for (const hw__event *event = engine->updater.tasks->dispatcher.oldest; event;
-         event = event->newer) {
-        if (infos && count < capacity) {
-            infos[count] = (hw_event_info){event->fired, event->type->desc.name, event->handler};
-        }
-        count++;
+    const hw__tasks *tasks = engine->updater.tasks;
+    const hw__event *event = tasks->dispatcher.oldest;
+    for (uint32_t i = 0; infos && event && i < capacity; i++, event = event->newer) {
+        infos[i] = (hw_event_info){event->fired, event->type->desc.name, event->handler};
     }
-    return count;
+    return tasks->dispatcher.listed;
 }
 
 hw_event_stats hw_event_type_stats(hw_engine *engine, hw_event_type type) {

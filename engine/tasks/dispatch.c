@@ -11,12 +11,14 @@ static void list_event(hw__dispatcher *dispatcher, hw__event *event) {
     event->newer = NULL;
     *(event->older ? &event->older->newer : &dispatcher->oldest) = event;
     dispatcher->newest = event;
+    dispatcher->listed++;
 }
 
 /* The event keeps its own links, for a walk that has stopped at it. */
 static void unlist_event(hw__dispatcher *dispatcher, const hw__event *event) {
     *(event->older ? &event->older->newer : &dispatcher->oldest) = event->newer;
     *(event->newer ? &event->newer->older : &dispatcher->newest) = event->older;
+    dispatcher->listed--;
 }
 
 static void note_startable(hw__dispatcher *dispatcher, hw__event *event) {
@@ -134,8 +136,29 @@ void hw__dispatch_handler_ended(hw__dispatcher *dispatcher, hw_event *event, hw_
               end == HW_TASK_COMPLETED ? HW_OUTCOME_COMPLETED : HW_OUTCOME_STOPPED);
 }
 
+static void postpone(hw__dispatcher *dispatcher, hw__event *displaced) {
+    *(dispatcher->postponed ? &dispatcher->last_postponed->next_displaced
+                            : &dispatcher->postponed) = displaced;
+    for (hw__event *event = displaced; event; event = event->next_displaced) {
+        dispatcher->last_postponed = event;
+    }
+}
+
+/* Outcomes may stop further lanes with no task in between, so this nests as the runner's endings
+ * do, and by a count of its own. */
 void hw__dispatch_stop_lane(hw__dispatcher *dispatcher, hw__event_type *type, uint64_t key) {
-    clear_away(dispatcher, hw__lanes_displace(&type->lanes, key, true));
+    hw__event *displaced = hw__lanes_displace(&type->lanes, key, HW__SWEEP_ALL);
+    if (dispatcher->stops == dispatcher->runner->max_endings) {
+        postpone(dispatcher, displaced);
+        return;
+    }
+    dispatcher->stops++;
+    while (displaced) {
+        clear_away(dispatcher, displaced);
+        displaced = dispatcher->postponed;
+        dispatcher->postponed = NULL;
+    }
+    dispatcher->stops--;
 }
 
 void hw__dispatch_discard_all(hw__dispatcher *dispatcher, hw__node *fired) {

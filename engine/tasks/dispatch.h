@@ -11,8 +11,11 @@
 typedef struct hw__dispatcher {
     hw__runner *runner;
     hw__event *oldest, *newest; /* of those that are in a lane */
+    uint32_t listed;            /* how many those are */
     hw__node *startable, *last_startable;
     hw__event *spent;
+    uint32_t stops;                        /* of lanes, one inside another */
+    hw__event *postponed, *last_postponed; /* displaced by a stop that would have gone too deep */
 } hw__dispatcher;
 
 /** Applies the policy of each event of a chain in turn. */

@@ -18,7 +18,8 @@ typedef struct hw__event_type {
 
     /* Any thread. */
     hw__pool pool;
-    _Atomic uint64_t refused; /* orders nothing */
+    _Atomic uint64_t refused;    /* orders nothing */
+    _Atomic uint32_t unreported; /* a bit for each hw__firing that another thread has met */
 
     /* The updater's. */
     uint32_t own_slots_used; /* ever */

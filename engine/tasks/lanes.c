@@ -3,12 +3,8 @@
 #include "base/common.h"
 
 bool hw__lanes_init(hw__lanes *lanes, const hw_allocator *allocator, uint32_t max_events) {
-    size_t count = 1;
-    while (count < max_events) {
-        count *= 2;
-    }
-    lanes->mask = (uint32_t)(count - 1);
-    lanes->buckets = HW__NEW_ARRAY(allocator, hw__event *, count);
+    lanes->count = max_events;
+    lanes->buckets = HW__NEW_ARRAY(allocator, hw__event *, max_events);
     return lanes->buckets != NULL;
 }
 
@@ -16,9 +12,10 @@ void hw__lanes_free(hw__lanes *lanes, const hw_allocator *allocator) {
     hw__free(allocator, lanes->buckets);
 }
 
-/* The pointer to a lane's first event, or the NULL where that would go. */
+/* The pointer to a lane's first event, or the NULL where that would go. Only the top bits of
+ * the hash depend on all of the key. */
 static hw__event **find_lane(const hw__lanes *lanes, uint64_t key) {
-    hw__event **link = &lanes->buckets[hw__hash_mix(0, key) & lanes->mask];
+    hw__event **link = &lanes->buckets[(hw__hash_mix(0, key) >> 32) * lanes->count >> 32];
     while (*link && (*link)->fired.key != key) {
         link = &(*link)->next_lane;
     }
@@ -36,18 +33,19 @@ bool hw__lanes_is_busy(const hw__lanes *lanes, uint64_t key) {
     return *find_lane(lanes, key) != NULL;
 }
 
-hw__event *hw__lanes_displace(hw__lanes *lanes, uint64_t key, bool running_too) {
-    hw__event *first = *find_lane(lanes, key);
+hw__event *hw__lanes_displace(hw__lanes *lanes, uint64_t key, hw__sweep sweep) {
+    const hw__event *first = *find_lane(lanes, key);
     hw__event *chain = NULL;
-    hw__event *event = first;
-    while (event) {
-        event = event->before;
-        if (!event->displaced && (running_too || event->state == HW__EVENT_WAITING)) {
-            event->displaced = true;
+    /* From the newest back. Having gone round the ring, it meets its own mark. */
+    for (hw__event *event = first ? first->before : NULL; event && event->swept < sweep;
+         event = event->before) {
+        const hw__sweep needed =
+            event->state == HW__EVENT_WAITING ? HW__SWEEP_WAITING : HW__SWEEP_ALL;
+        if (event->swept < needed && needed <= sweep) {
             event->next_displaced = chain;
             chain = event;
         }
-        event = event == first ? NULL : event;
+        event->swept = sweep;
     }
     return chain;
 }
@@ -62,12 +60,12 @@ static hw__admission admit_to_busy_lane(hw__lanes *lanes, hw__event *first, hw__
     case HW_POLICY_BLOCK:
         break;
     case HW_POLICY_OVERRIDE:
-        admission.displaced = hw__lanes_displace(lanes, key, true);
+        admission.displaced = hw__lanes_displace(lanes, key, HW__SWEEP_ALL);
         break;
     case HW_POLICY_CANCEL:
         return (hw__admission){.verdict = HW__VERDICT_DISCARD};
     case HW_POLICY_LATEST:
-        admission.displaced = hw__lanes_displace(lanes, key, false);
+        admission.displaced = hw__lanes_displace(lanes, key, HW__SWEEP_WAITING);
         break;
     }
     event->lane = NULL;
@@ -80,7 +78,7 @@ static hw__admission admit_to_busy_lane(hw__lanes *lanes, hw__event *first, hw__
 
 hw__admission hw__lanes_admit(hw__lanes *lanes, hw__event *event) {
     hw__event **lane = find_lane(lanes, event->fired.key);
-    event->displaced = false;
+    event->swept = HW__SWEEP_NONE;
     if (*lane) {
         return admit_to_busy_lane(lanes, *lane, event);
     }

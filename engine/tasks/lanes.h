@@ -15,6 +15,9 @@ typedef enum hw__event_state {
     HW__EVENT_ENDED,
 } hw__event_state;
 
+/** Which of a lane's events a displacement takes. Each takes all that the one before it does. */
+typedef enum hw__sweep { HW__SWEEP_NONE, HW__SWEEP_WAITING, HW__SWEEP_ALL } hw__sweep;
+
 /** An accepted event. Its data follows it. */
 typedef struct hw__event {
     /* Set by whoever fires it. */
@@ -34,12 +37,12 @@ typedef struct hw__event {
     struct hw__event *next_lane; /* of a lane's first event: the next first in its bucket */
     struct hw__event **lane;     /* of a lane's first event: the pointer to it; otherwise NULL */
     struct hw__event *next_displaced; /* see hw__lanes_displace */
-    bool displaced;
+    hw__sweep swept; /* the widest that has passed it, and so every event before it too */
 } hw__event;
 
 typedef struct hw__lanes {
     hw__event **buckets;
-    uint32_t mask;
+    uint32_t count; /* of buckets */
 } hw__lanes;
 
 /** False if there is no memory. */
@@ -48,10 +51,9 @@ void hw__lanes_free(hw__lanes *lanes, const hw_allocator *allocator);
 
 bool hw__lanes_is_busy(const hw__lanes *lanes, uint64_t key);
 
-/** Marks the events of a lane that wait, and perhaps those that run, and returns them in firing
- *  order, chained by `next_displaced`. The caller discards or stops them. None is returned twice.
- */
-hw__event *hw__lanes_displace(hw__lanes *lanes, uint64_t key, bool running_too);
+/** Returns the events of a lane that the sweep takes, in firing order, chained by `next_displaced`.
+ *  The caller discards or stops them. None is returned twice, or looked at by two equal sweeps. */
+hw__event *hw__lanes_displace(hw__lanes *lanes, uint64_t key, hw__sweep sweep);
 
 typedef enum hw__verdict { HW__VERDICT_START, HW__VERDICT_WAIT, HW__VERDICT_DISCARD } hw__verdict;
 

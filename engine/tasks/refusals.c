@@ -3,8 +3,6 @@
 
 #include "base/common.h"
 
-#define UNREPORTED (UINT64_C(1) << 63)
-
 static hw_result result_of(hw__firing firing) {
     static const hw_result results[HW__FIRING_KINDS] = {
         [HW__FIRING_NO_EVENT] = HW_ERROR_ARGUMENT,   [HW__FIRING_NO_TYPE] = HW_ERROR_STALE,
@@ -14,9 +12,8 @@ static hw_result result_of(hw__firing firing) {
     return results[firing];
 }
 
-static void report_refusal(hw__tasks *tasks, hw__firing firing, hw_event_type handle) {
+static void report_refusal(hw__tasks *tasks, hw__firing firing, const hw__event_type *type) {
     hw__reporter *reporter = tasks->runner.context.reporter;
-    const hw__event_type *type = hw__inbox_type(&tasks->inbox, handle);
     const hw_result code = result_of(firing);
     if (firing == HW__FIRING_NO_EVENT) {
         hw__fail_once(reporter, code, "hw_event_fire: event is NULL");
@@ -41,24 +38,37 @@ static void report_refusal(hw__tasks *tasks, hw__firing firing, hw_event_type ha
     }
 }
 
-void hw__tasks_report_refusals(hw__tasks *tasks) {
+static void report_each(hw__tasks *tasks, uint32_t firings, const hw__event_type *type) {
     for (hw__firing firing = HW__FIRING_NO_EVENT; firing < HW__FIRING_KINDS; firing++) {
-        _Atomic uint64_t *unreported = &tasks->unreported[firing];
-        if (atomic_load_explicit(unreported, memory_order_relaxed) != 0) {
-            const hw_event_type type = {atomic_exchange(unreported, 0) & ~UNREPORTED};
+        if (firings & 1u << firing) {
             report_refusal(tasks, firing, type);
         }
+    }
+}
+
+void hw__tasks_report_refusals(hw__tasks *tasks) {
+    enum { WITH_NO_TYPE = 1 << HW__FIRING_NO_EVENT | 1 << HW__FIRING_NO_TYPE };
+    if (atomic_load_explicit(&tasks->unreported, memory_order_relaxed) == 0) {
+        return;
+    }
+    report_each(tasks, atomic_exchange(&tasks->unreported, 0) & WITH_NO_TYPE, NULL);
+    for (uint32_t i = 0; i < atomic_load(&tasks->inbox.type_count); i++) {
+        hw__event_type *type = tasks->inbox.types[i];
+        report_each(tasks, atomic_exchange(&type->unreported, 0), type);
     }
 }
 
 /* The logger may take a lock, so any other thread leaves its message to the updater. */
 HW__COLD hw_result hw__tasks_refuse(hw__tasks *tasks, hw__firing firing, const hw_event *event,
                                     bool on_updater) {
-    const hw_event_type type = event ? event->type : (hw_event_type){0};
+    hw__event_type *type = event ? hw__inbox_type(&tasks->inbox, event->type) : NULL;
     if (on_updater) {
         report_refusal(tasks, firing, type);
-    } else {
-        atomic_store(&tasks->unreported[firing], type.id | UNREPORTED);
+        return result_of(firing);
     }
+    if (type) {
+        atomic_fetch_or(&type->unreported, 1u << firing);
+    }
+    atomic_fetch_or(&tasks->unreported, 1u << firing);
     return result_of(firing);
 }

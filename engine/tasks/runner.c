@@ -345,25 +345,50 @@ static bool is_running(const hw__runner *runner, const hw__task *task) {
     return false;
 }
 
-void hw__runner_stop(hw__runner *runner, hw__task *task) {
-    if (task->phase != HW__PHASE_WORKING) {
-        return;
-    }
-    task->paused = false;
-    task->phase = HW__PHASE_STOP_ASKED;
-    if (!is_running(runner, task)) {
+static void end_as_asked(hw__runner *runner, hw__task *task) {
+    if (task->phase == HW__PHASE_STOP_ASKED) {
         begin_stop(runner, task);
         run_out_of_turn(runner, task);
-    }
-}
-
-void hw__runner_kill(hw__runner *runner, hw__task *task) {
-    task->phase = HW__PHASE_KILL_ASKED;
-    if (!is_running(runner, task)) {
+    } else {
         const hw__scope scope = enter_scope(runner, task->coroutine);
         end_task(runner, task, HW_TASK_KILLED);
         hw__activity_leave(runner->context.activity, scope);
     }
+}
+
+/* Stop blocks and cleanups may end further tasks without limit, but the stack has one. So the
+ * deepest ending that is allowed takes over those that are asked for inside it. */
+static void ask_to_end(hw__runner *runner, hw__task *task, hw__task_phase asked) {
+    const bool seen_to = task->phase == HW__PHASE_STOP_ASKED ||
+                         task->phase == HW__PHASE_KILL_ASKED || is_running(runner, task);
+    task->phase = asked;
+    if (seen_to) {
+        return;
+    }
+    task->next_postponed = NULL;
+    *(runner->postponed ? &runner->last_postponed->next_postponed : &runner->postponed) = task;
+    runner->last_postponed = task;
+    if (runner->endings == runner->max_endings) {
+        return;
+    }
+    runner->endings++;
+    while (runner->postponed) {
+        hw__task *next = runner->postponed;
+        runner->postponed = next->next_postponed;
+        end_as_asked(runner, next);
+    }
+    runner->endings--;
+}
+
+void hw__runner_stop(hw__runner *runner, hw__task *task) {
+    if (task->phase == HW__PHASE_WORKING) {
+        task->paused = false;
+        ask_to_end(runner, task, HW__PHASE_STOP_ASKED);
+    }
+}
+
+void hw__runner_kill(hw__runner *runner, hw__task *task) {
+    ask_to_end(runner, task, HW__PHASE_KILL_ASKED);
 }
 
 void hw__runner_kill_all(hw__runner *runner) {

@@ -17,15 +17,17 @@ typedef struct hw__task_run {
 typedef struct hw__runner {
     hw__task_context context;
     struct hw__dispatcher *dispatcher; /* is told when a task with an `event` has been cleaned up */
-    uint32_t max_tasks, max_depth;
+    uint32_t max_tasks, max_depth, max_endings;
 
     hw__task_table table;
     hw__schedule schedule;
     hw__task_run *innermost;
     bool steered; /* set by whoever is about to start, steer or freeze tasks */
     uint32_t alive;
-    uint32_t reserved; /* how many the schedule has room for */
-    uint32_t depth;    /* of starts inside starts */
+    uint32_t reserved;                    /* how many the schedule has room for */
+    uint32_t depth;                       /* of starts inside starts */
+    uint32_t endings;                     /* stops and kills, one inside another */
+    hw__task *postponed, *last_postponed; /* whose stop or kill would have gone too deep */
 } hw__runner;
 
 static inline const hw__task_run *hw__task_run_of(const hw_task *task) {

@@ -52,11 +52,9 @@ bool hw__schedule_reserve(hw__schedule *schedule, const hw_allocator *allocator,
 }
 
 /* Whatever steers a task also wakes the engine, so all of the sleep came before it. */
-HW__COLD static void correct_backdated(hw__schedule *schedule, const hw__task_table *table,
-                                       const hw_ns slept_ns[HW__TASK_CLOCKS]) {
-    for (uint32_t i = 0; i < table->records.count; i++) {
-        hw__task *task = table->records.items[i];
-        if (task->backdated && task->phase != HW__PHASE_ENDED) {
+static void correct_backdated(hw__schedule *schedule, const hw_ns slept_ns[HW__TASK_CLOCKS]) {
+    for (hw__task *task = schedule->backdated; task; task = task->next_backdated) {
+        if (task->phase != HW__PHASE_ENDED) {
             task->due_ns = later_by(task->due_ns, slept_ns[task->clock]);
             task->deadline_ns = later_by(task->deadline_ns, slept_ns[task->clock]);
             task->paused_at_ns += slept_ns[task->clock];
@@ -64,10 +62,10 @@ HW__COLD static void correct_backdated(hw__schedule *schedule, const hw__task_ta
         }
         task->backdated = false;
     }
+    schedule->backdated = NULL;
 }
 
-static void advance_clocks(hw__schedule *schedule, const hw__task_table *table,
-                           const hw_time *time) {
+static void advance_clocks(hw__schedule *schedule, const hw_time *time) {
     const hw_ns times_ns[HW__TASK_CLOCKS] = {time->real_ns, time->sim_ns};
     const hw_ns deltas_ns[HW__TASK_CLOCKS] = {time->real_delta_ns, time->sim_delta_ns};
     hw_ns slept_ns[HW__TASK_CLOCKS];
@@ -78,15 +76,12 @@ static void advance_clocks(hw__schedule *schedule, const hw__task_table *table,
         clock->seen_ns = times_ns[i];
         clock->delta_ns = deltas_ns[i];
     }
-    if (schedule->has_backdated) {
-        correct_backdated(schedule, table, slept_ns);
-    }
-    schedule->resting = schedule->frozen_at_rest = schedule->has_backdated = false;
+    correct_backdated(schedule, slept_ns);
+    schedule->resting = schedule->frozen_at_rest = false;
 }
 
-void hw__schedule_begin_frame(hw__schedule *schedule, const hw__task_table *table,
-                              const hw_time *time) {
-    advance_clocks(schedule, table, time);
+void hw__schedule_begin_frame(hw__schedule *schedule, const hw_time *time) {
+    advance_clocks(schedule, time);
     schedule->frame++;
     schedule->turn = 0;
     schedule->sim_rate = time->paused ? 0 : time->scale;

@@ -31,7 +31,7 @@ typedef struct hw__schedule {
      */
     bool resting;
     bool frozen_at_rest;
-    bool has_backdated;
+    hw__task *backdated; /* a list */
 
     uint64_t frame;
     int64_t last_order;
@@ -50,8 +50,7 @@ bool hw__schedule_reserve(hw__schedule *schedule, const hw_allocator *allocator,
 /* ---- A frame ---- */
 
 /** Moves the clocks on, and wakes what is due. */
-void hw__schedule_begin_frame(hw__schedule *schedule, const hw__task_table *table,
-                              const hw_time *time);
+void hw__schedule_begin_frame(hw__schedule *schedule, const hw_time *time);
 
 /** Begins the next turn of the pass, or returns NULL at its end. Unless the coroutine is resting,
  * the caller then keeps it or places it. */
@@ -81,8 +80,11 @@ static inline hw_ns hw__schedule_now(const hw__schedule *schedule, const hw__tas
 
 /** Notes that a task's times are being set from its clock. */
 static inline void hw__schedule_stamp(hw__schedule *schedule, hw__task *task) {
-    task->backdated = schedule->resting;
-    schedule->has_backdated |= schedule->resting;
+    if (schedule->resting && !task->backdated) {
+        task->backdated = true;
+        task->next_backdated = schedule->backdated;
+        schedule->backdated = task;
+    }
 }
 
 /** Admits a new task, about to have its first run. */

@@ -7,9 +7,8 @@
 struct hw__tasks {
     /* Any thread. */
     hw__inbox inbox;
-    /* For each way to refuse a firing, the id of a type that it has happened to on another thread
-     * than the updater, with the top bit set; or zero. Orders nothing. */
-    _Atomic uint64_t unreported[HW__FIRING_KINDS];
+    /* As a type's `unreported`, for all firings. It is set last, and publishes the type's. */
+    _Atomic uint32_t unreported;
 
     /* The updater's. */
     hw__runner runner;

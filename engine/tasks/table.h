@@ -34,9 +34,9 @@ typedef struct hw__coroutine {
 /** A task only ever moves down this list. */
 typedef enum hw__task_phase {
     HW__PHASE_WORKING,
-    HW__PHASE_STOP_ASKED, /* in the middle of a run */
+    HW__PHASE_STOP_ASKED, /* in the middle of a run, or postponed */
     HW__PHASE_STOPPING,
-    HW__PHASE_KILL_ASKED, /* in the middle of a run */
+    HW__PHASE_KILL_ASKED, /* likewise */
     HW__PHASE_ENDED,
 } hw__task_phase;
 
@@ -45,6 +45,7 @@ typedef struct hw__task {
     hw__coroutine *coroutine;
     uint32_t size_class; /* of the coroutine's block */
     hw__task_phase phase;
+    struct hw__task *next_postponed;
 
     /* From its descriptor. */
     hw_task_clock clock;
@@ -63,9 +64,10 @@ typedef struct hw__task {
     bool paused;
     bool backdated; /* its times were set while the engine slept, by a clock that had not moved */
     bool asleep;    /* `due_ns` is the end of a sleep, and not of a period */
-    struct hw__task *awaiters;  /* a list of those that await this task */
-    struct hw__task *next;      /* in such a list, or in the table's list of free records */
-    struct hw__task **awaiting; /* the pointer to it in such a list, or NULL */
+    struct hw__task *next_backdated; /* a record stays in that list if it is used again */
+    struct hw__task *awaiters;       /* a list of those that await this task */
+    struct hw__task *next;           /* in such a list, or in the table's list of free records */
+    struct hw__task **awaiting;      /* the pointer to it in such a list, or NULL */
 } hw__task;
 
 enum { HW__SIZE_CLASSES = 40 };

@@ -3,6 +3,7 @@
 #include "base/common.h"
 
 enum { DEFAULT_MAX_TASKS = 1 << 22, DEFAULT_MAX_TASK_DEPTH = 64, DEFAULT_MAX_EVENT_TYPES = 256 };
+enum { LEAST_MAX_ENDINGS = 256 };
 
 hw__tasks *hw__tasks_create(const hw__task_context *context, const hw_limits *limits) {
     const hw_allocator *allocator = context->allocator;
@@ -15,6 +16,7 @@ hw__tasks *hw__tasks_create(const hw__task_context *context, const hw_limits *li
         .dispatcher = &tasks->dispatcher,
         .max_tasks = HW__OR(limits->max_tasks, DEFAULT_MAX_TASKS),
         .max_depth = HW__OR(limits->max_task_depth, DEFAULT_MAX_TASK_DEPTH),
+        .max_endings = HW__MAX(limits->max_task_depth, LEAST_MAX_ENDINGS),
     };
     hw__schedule_init(&tasks->runner.schedule);
     tasks->dispatcher.runner = &tasks->runner;
@@ -44,7 +46,7 @@ void hw__tasks_destroy(hw__tasks *tasks) {
 
 void hw__tasks_begin_frame(hw__tasks *tasks) {
     hw__runner *runner = &tasks->runner;
-    hw__schedule_begin_frame(&runner->schedule, &runner->table, runner->context.time);
+    hw__schedule_begin_frame(&runner->schedule, runner->context.time);
 }
 
 void hw__tasks_dispatch_events(hw__tasks *tasks) {

@@ -163,7 +163,9 @@ HW_API hw_task_id hw_task_start(hw_engine *engine, const hw_task_desc *desc);
 
 /** Asks a task to stop: it jumps to its stop block and runs it at once, even if it was paused, or
  *  ends if it has none. A task in the middle of a run does so when it next yields. Asking again
- *  does nothing.
+ *  does nothing. Stops and kills nest 256 deep, or `limits.max_task_depth` if that is more; a
+ * deeper one waits until the stop block or `cleanup` that asked for it returns, so a chain has no
+ * limit.
  *
  *  Thread: updater. HW_ERROR_STALE if it has ended, which is not logged: tasks end unasked. */
 HW_API hw_result hw_task_stop(hw_engine *engine, hw_task_id id);
