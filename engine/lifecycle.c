@@ -74,7 +74,7 @@ static bool create_parts(hw_engine *engine) {
 
 static void push_input(void *context, const hw_input_event *event) {
     hw__renderer *renderer = context;
-    hw__window_take_input(&renderer->window, event, hw__renderer_reporter(renderer));
+    hw__window_take_own_input(&renderer->window, event, hw__renderer_reporter(renderer));
 }
 
 static bool create_backend(hw_engine *engine) {
@@ -136,6 +136,7 @@ static bool start(hw_engine *engine) {
         return false;
     }
     reporter->logger = engine->renderer.reporter.logger = desc->logger;
+    reporter->repeats = engine->renderer.reporter.repeats = &engine->repeats;
     return true;
 }
 

@@ -83,6 +83,7 @@ hw_stats hw_engine_stats(hw_engine *engine) {
         .skipped_primitives = engine->updater.canvas.recorder.skipped +
                               atomic_load_explicit(&engine->renderer.backend->skipped_primitives,
                                                    memory_order_relaxed),
+        .dropped_steps = engine->updater.timeline.dropped_steps,
         .meshes = hw__pool_used(&pools[HW__MESH]),
         .textures = hw__pool_used(&pools[HW__TEXTURE]),
         .shaders = hw__pool_used(&pools[HW__SHADER]),

@@ -9,7 +9,9 @@ hw_result hw_input_push(hw_engine *engine, const hw_input_event *event) {
         return result;
     }
     hw__renderer *renderer = &engine->renderer;
-    return hw__window_take_input(&renderer->window, event, hw__renderer_reporter(renderer));
+    return hw__window_take_host_input(&renderer->window, event,
+                                      hw__front_frame(renderer)->kept_input,
+                                      hw__renderer_reporter(renderer));
 }
 
 static const char *request_fault(const hw_window_request *request) {

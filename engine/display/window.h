@@ -25,8 +25,13 @@ static inline void hw__window_poll(const hw__window_state *window) {
     window->system->ops->poll(window->system, 0);
 }
 
-/** Checks a change, from the window or the host, and keeps it for the next frame. */
-hw_result hw__window_take_input(hw__window_state *window, const hw_input_event *event,
-                                hw__reporter *reporter);
+/** Checks a change, and keeps it for the next frame. The window could do nothing about a refusal,
+ *  so beyond the limit its movements are merged instead. */
+void hw__window_take_own_input(hw__window_state *window, const hw_input_event *event,
+                               hw__reporter *reporter);
+
+/** Likewise, but refuses beyond the limit. `kept`: the changes that wait in a hold. */
+hw_result hw__window_take_host_input(hw__window_state *window, const hw_input_event *event,
+                                     uint32_t kept, hw__reporter *reporter);
 
 void hw__window_carry_out(const hw__window_state *window, const hw__window_requests *requests);

@@ -10,8 +10,8 @@ void hw__hold_begin_frame(hw__hold *hold, bool all_arrived) {
 
 hw__frame_fate hw__hold_end_frame(hw__hold *hold, bool settled, bool deterministic) {
     if (hw__hold_is_shown(hold)) {
-        if (settled) {
-            hw__hold_abandon(hold);
+        if (settled && hold->state == HW__HOLD_LOADING) {
+            hold->state = HW__HOLD_NONE;
         }
         return HW__FRAME_HELD;
     }
@@ -21,6 +21,7 @@ hw__frame_fate hw__hold_end_frame(hw__hold *hold, bool settled, bool determinist
 }
 
 void hw__hold_abandon(hw__hold *hold) {
+    hold->asked = false;
     if (hold->state == HW__HOLD_LOADING) {
         hold->state = HW__HOLD_NONE;
     }

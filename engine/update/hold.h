@@ -33,7 +33,7 @@ void hw__hold_begin_frame(hw__hold *hold, bool all_arrived);
 /** `settled`: every want of the frame has. */
 hw__frame_fate hw__hold_end_frame(hw__hold *hold, bool settled, bool deterministic);
 
-/** Ends a hold for loading without waiting for its content. */
+/** Ends a hold for loading, or one that is about to begin, without waiting for its content. */
 void hw__hold_abandon(hw__hold *hold);
 
 static inline bool hw__hold_lets_time_move(const hw__hold *hold) {

@@ -1,5 +1,7 @@
 #include "engine/update/input.h"
 
+#include "base/common.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -23,13 +25,13 @@ const char *hw__input_fault(const hw_input_event *event) {
     return has_text(event->type) && !event->text ? "text is NULL" : NULL;
 }
 
+bool hw__input_is_movement(hw_input_type type) {
+    return type == HW_INPUT_POINTER || type == HW_INPUT_MOTION || type == HW_INPUT_WHEEL ||
+           type == HW_INPUT_GAMEPAD_AXIS || type == HW_INPUT_RESIZE || type == HW_INPUT_SCALE;
+}
+
 hw_result hw__input_queue_push(hw__input_queue *queue, const hw_input_event *event,
-                               const hw_allocator *allocator, uint32_t limit,
-                               hw__reporter *reporter) {
-    if (queue->events.count >= limit) {
-        return hw__fail_once(reporter, HW_ERROR_LIMIT,
-                             "input: %u changes are waiting; raise limits.max_input_events", limit);
-    }
+                               const hw_allocator *allocator, hw__reporter *reporter) {
     const char *text =
         has_text(event->type) ? hw__arena_copy_text(&queue->text, allocator, event->text) : "";
     hw_input_event *queued = text ? HW__ARRAY_PUSH(allocator, &queue->events) : NULL;
@@ -41,8 +43,39 @@ hw_result hw__input_queue_push(hw__input_queue *queue, const hw_input_event *eve
     return HW_OK;
 }
 
+static bool is_same_kind(const hw_input_event *a, const hw_input_event *b) {
+    return a->type == b->type &&
+           (a->type != HW_INPUT_GAMEPAD_AXIS || (a->gamepad == b->gamepad && a->axis == b->axis));
+}
+
+/* Adds a change after `count` merged ones, in place of an earlier movement that it can stand for.
+ * Returns the new count. */
+static uint32_t append_merged(hw_input_event *events, uint32_t count, hw_input_event event) {
+    const bool is_relative = event.type == HW_INPUT_MOTION || event.type == HW_INPUT_WHEEL;
+    for (uint32_t i = count; i-- > 0 && hw__input_is_movement(events[i].type);) {
+        if (is_same_kind(&events[i], &event)) {
+            event.x += is_relative ? events[i].x : 0;
+            event.y += is_relative ? events[i].y : 0;
+            memmove(&events[i], &events[i + 1], (--count - i) * sizeof *events);
+            break;
+        }
+    }
+    events[count] = event;
+    return count + 1;
+}
+
+void hw__input_queue_merge(hw__input_queue *queue, uint32_t limit) {
+    if (queue->events.count > limit) {
+        hw_input_event *events = queue->events.items;
+        for (uint32_t i = queue->merged; i < queue->events.count; i++) {
+            queue->merged = append_merged(events, queue->merged, events[i]);
+        }
+        queue->events.count = queue->merged;
+    }
+}
+
 void hw__input_queue_reset(hw__input_queue *queue) {
-    queue->events.count = 0;
+    queue->events.count = queue->merged = 0;
     hw__arena_reset(&queue->text);
 }
 
@@ -72,7 +105,9 @@ static uint32_t modifiers_of(const hw_input *input) {
 
 static void apply_to_gamepad(hw_gamepad *gamepad, const hw_input_event *event) {
     if (event->type == HW_INPUT_GAMEPAD) {
-        *gamepad = (hw_gamepad){.connected = event->on};
+        gamepad->connected = event->on;
+        memset(gamepad->down, 0, sizeof gamepad->down);
+        memset(gamepad->axes, 0, sizeof gamepad->axes);
     } else if (event->type == HW_INPUT_GAMEPAD_AXIS) {
         gamepad->axes[event->axis] = (float)event->x;
     } else {
@@ -148,6 +183,11 @@ void hw__inputs_init(hw__inputs *inputs) {
     *inputs = (hw__inputs){.step = first, .update = first, .held = first};
 }
 
+void hw__inputs_free(hw__inputs *inputs, const hw_allocator *allocator) {
+    hw__input_queue_free(&inputs->unseen, allocator);
+    hw__input_queue_free(&inputs->seen, allocator);
+}
+
 void hw__inputs_apply(hw__inputs *inputs, hw_input_event *event) {
     apply(&inputs->step, event);
     apply(&inputs->update, event);
@@ -165,7 +205,18 @@ const hw_input *hw__inputs_for_hold(hw__inputs *inputs) {
     return &inputs->held;
 }
 
-void hw__inputs_end_update(hw__inputs *inputs) {
+/* The size is that of the picture being made. */
+const hw_input *hw__inputs_for_retry(hw__inputs *inputs) {
+    inputs->last.width = inputs->update.width;
+    inputs->last.height = inputs->update.height;
+    return &inputs->last;
+}
+
+void hw__inputs_end_update(hw__inputs *inputs, bool may_retry) {
+    if (may_retry) {
+        inputs->last = inputs->update;
+        HW__SWAP(hw__input_queue, inputs->seen, inputs->unseen);
+    }
     hw__input_forget_changes(&inputs->update);
     hw__input_queue_reset(&inputs->unseen);
 }

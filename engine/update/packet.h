@@ -32,7 +32,8 @@ typedef struct hw__packet {
     hw__node *read_backs;
     hw__window_requests window;
     hw_pacing pacing;
-    hw_ns idle_ns; /* how long on-demand pacing may sleep after this frame */
+    hw_ns idle_ns;       /* how long on-demand pacing may sleep after this frame */
+    uint32_t kept_input; /* changes that still wait for `update` */
     hw__frame_fate fate;
     bool last; /* of the run */
     HW__ARRAY(hw_drawer_stats) drawers;

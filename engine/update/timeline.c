@@ -6,6 +6,7 @@ void hw__timeline_init(hw__timeline *timeline, hw_time *time, const hw_time_desc
     *timeline = (hw__timeline){
         .max_frame_ns = desc->max_frame_ns,
         .virtual_frame_ns = desc->deterministic ? desc->deterministic_frame_ns : 0,
+        .max_steps = HW__OR(desc->max_steps, INT64_MAX),
         .scale = 1,
     };
     *time = (hw_time){.step_ns = desc->step_ns, .step_s = hw__seconds(desc->step_ns), .scale = 1};
@@ -28,6 +29,14 @@ static hw_ns simulated(hw__timeline *timeline, hw_ns real_ns) {
     return whole_ns;
 }
 
+/* Drops whole steps only, so that the world never jumps back between two of them. */
+static hw_ns cap_steps(hw__timeline *timeline, hw_ns sim_delta_ns, hw_ns step_ns) {
+    const int64_t due = (timeline->unstepped_ns + sim_delta_ns) / step_ns;
+    const int64_t excess = HW__MAX(due - timeline->max_steps, 0);
+    timeline->dropped_steps += (uint64_t)excess;
+    return sim_delta_ns - excess * step_ns;
+}
+
 static void publish(const hw__timeline *timeline, hw_time *time) {
     time->real_s = hw__seconds(time->real_ns);
     time->sim_s = hw__seconds(time->sim_ns);
@@ -47,7 +56,8 @@ uint64_t hw__timeline_advance(hw__timeline *timeline, hw_time *time, hw_ns now_n
         time->real_delta_ns = HW__MIN(interval_ns - slept_ns, timeline->max_frame_ns);
         timeline->dropped_ns += interval_ns - slept_ns - time->real_delta_ns;
     }
-    time->sim_delta_ns = simulated(timeline, time->real_delta_ns);
+    time->sim_delta_ns =
+        cap_steps(timeline, simulated(timeline, time->real_delta_ns), time->step_ns);
     time->real_ns += time->real_delta_ns + slept_ns;
     time->sim_ns += time->sim_delta_ns + simulated(timeline, slept_ns);
     time->paused = timeline->paused;

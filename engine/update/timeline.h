@@ -7,6 +7,7 @@
 typedef struct hw__timeline {
     hw_ns max_frame_ns;
     hw_ns virtual_frame_ns; /* above zero: every frame lasts this long */
+    int64_t max_steps;
 
     /* What the host has asked for, from the next frame on. */
     bool paused;
@@ -17,6 +18,7 @@ typedef struct hw__timeline {
     hw_ns unstepped_ns; /* simulation time that no step has covered yet */
     double carry_ns;    /* the part of a nanosecond that scaling left over */
     hw_ns dropped_ns;
+    uint64_t dropped_steps;
 } hw__timeline;
 
 /** `desc` has its defaults filled in. */

@@ -52,7 +52,7 @@ void hw__updater_free(hw__updater *updater) {
     const hw_allocator *allocator = &updater->shared->desc->allocator;
     hw__tasks_destroy(updater->tasks);
     hw__canvas_free(&updater->canvas);
-    hw__input_queue_free(&updater->input.unseen, allocator);
+    hw__inputs_free(&updater->input, allocator);
     hw__window_requests_free(&updater->window, allocator);
     hw__names_free(&updater->names, allocator);
 }
@@ -73,12 +73,12 @@ static void take_input(hw__updater *updater, hw__input_queue *arrived) {
     for (uint32_t i = 0; i < arrived->events.count; i++) {
         hw_input_event *event = &arrived->events.items[i];
         hw__inputs_apply(&updater->input, event);
-        hw__input_queue_push(&updater->input.unseen, event, &desc->allocator,
-                             desc->limits.max_input_events, &updater->reporter);
+        hw__input_queue_push(&updater->input.unseen, event, &desc->allocator, &updater->reporter);
         if (event->type == HW_INPUT_CLOSE && desc->window.confirm_close) {
             hw__hold_abandon(&updater->hold); /* or a load that never ends keeps the window open */
         }
     }
+    hw__input_queue_merge(&updater->input.unseen, desc->limits.max_input_events);
 }
 
 /* A deterministic run sees each read-back at the one frame by which it has always arrived. */
@@ -124,7 +124,8 @@ static void simulate(hw__updater *updater, const hw__packet *packet) {
 
 static void stand_still(hw__updater *updater, const hw__packet *packet) {
     hw__timeline_hold(&updater->timeline, &updater->time, packet->show_ns);
-    updater->frame.input = hw__inputs_for_hold(&updater->input);
+    updater->frame.input = updater->time.holding ? hw__inputs_for_hold(&updater->input)
+                                                 : hw__inputs_for_retry(&updater->input);
 }
 
 /* ---- What goes to the render thread ---- */
@@ -209,8 +210,9 @@ static void prepare_frame(hw__updater *updater, hw__packet *packet) {
 
     updater->time.frame += packet->fate == HW__FRAME_COUNTS;
     if (time_moves) {
-        hw__inputs_end_update(&updater->input);
+        hw__inputs_end_update(&updater->input, packet->fate == HW__FRAME_DISCARDED);
     }
+    packet->kept_input = updater->input.unseen.events.count;
 }
 
 bool hw__updater_serve(hw__updater *updater) {

@@ -132,8 +132,9 @@ typedef struct hw_input {
  *  returns. */
 HW_API const hw_input *hw_frame_input(const hw_frame *frame);
 
-/** Queues a change for the next frame. The engine's own window uses this too.
+/** Queues a change for the next frame. The engine's own window feeds the same queue.
  *
  *  Thread: render. `event` and its text are copied. HW_ERROR_ARGUMENT for a field out of range;
- *  HW_ERROR_LIMIT beyond `limits.max_input_events`. */
+ *  HW_ERROR_LIMIT beyond `limits.max_input_events`. What is accepted reaches `update`, though a
+ * long hold merges the movements that it keeps. */
 HW_API hw_result hw_input_push(hw_engine *engine, const hw_input_event *event);

@@ -67,6 +67,7 @@ typedef struct hw_stats {
     uint64_t skipped_primitives;    /* refused by hw_draw, or for a shader or upload that failed */
     uint32_t meshes, textures, shaders, materials; /* existing, or waiting to be deleted */
     hw_content_stats content;
+    uint64_t dropped_steps; /* by `time.max_steps` */
 } hw_stats;
 
 typedef struct hw_profile_desc {

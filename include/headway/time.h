@@ -22,6 +22,9 @@ typedef struct hw_time_desc {
     hw_ns deterministic_frame_ns; /* real time of a deterministic frame. Default: `step_ns` */
     bool skip_start_hold;         /* start at once, without waiting for the first content */
     hw_clock clock;
+    /* The most fixed steps in one frame. Simulation time that would need more is dropped, so steps
+     * that are too slow put the world in slow motion and spare the frame rate. Default: no cap */
+    uint32_t max_steps;
 } hw_time_desc;
 
 /** The time for which a frame is animated: when it is expected on screen. Both clocks start at

@@ -4,6 +4,7 @@ foreach(name frames input pacing threads)
   headway_add_suite(${name} test_rig)
 endforeach()
 
+headway_add_suite(held_input test_tiles)
 headway_add_suite(exits test_tiles)
 headway_add_suite(wake_ups test_tiles)
 headway_add_suite(scheduling test_tiles)
@@ -20,7 +21,7 @@ headway_add_suite(profile_watchdog headway)
 
 find_package(Threads REQUIRED)
 headway_add_fixture(task_rig test_rig Threads::Threads)
-foreach(name task task_content task_on_demand task_time event event_model event_threads)
+foreach(name task task_chains task_content task_on_demand task_time event event_model event_threads)
   headway_add_suite(${name} test_task_rig)
 endforeach()
 

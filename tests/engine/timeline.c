@@ -91,8 +91,23 @@ START_TEST(frames_give_a_tenth_to_a_starved_loader_and_nothing_otherwise) {
 }
 END_TEST
 
+START_TEST(a_cap_on_steps_slows_simulation_time_alone_and_keeps_it_level_with_the_steps) {
+    hw__timeline_init(
+        &timeline, &now,
+        &(hw_time_desc){.step_ns = HW_MS(10), .max_frame_ns = HW_MS(250), .max_steps = 3});
+    advance(0);
+    ck_assert(advance(HW_MS(35)) == 3 && timeline.dropped_steps == 0);
+    ck_assert(advance(HW_MS(100)) == 3 && timeline.dropped_steps == 7);
+    ck_assert(now.sim_ns == HW_MS(65) && now.sim_delta_ns == HW_MS(30) &&
+              now.step_fraction == 0.5f);
+    ck_assert(now.real_ns == HW_MS(135) && timeline.dropped_ns == 0);
+    ck_assert_uint_eq(advance(HW_MS(5)), 1); /* no backlog */
+}
+END_TEST
+
 SUITE(TEST_EACH(a_minute_has_the_same_steps_at_every_frame_rate, 6),
       TEST(pausing_and_scaling_touch_only_simulation_time_and_lose_no_fraction),
       TEST(time_never_runs_backwards_when_a_prediction_is_corrected),
       TEST(on_demand_sleep_passes_on_the_clocks_but_is_neither_a_stall_nor_a_step),
-      TEST(frames_give_a_tenth_to_a_starved_loader_and_nothing_otherwise))
+      TEST(frames_give_a_tenth_to_a_starved_loader_and_nothing_otherwise),
+      TEST(a_cap_on_steps_slows_simulation_time_alone_and_keeps_it_level_with_the_steps))
