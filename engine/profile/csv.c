@@ -2,7 +2,7 @@
 
 #include "base/common.h"
 
-enum { WHOLE = 0, NS_AS_MS = 6 }; /* decimals */
+enum { WHOLE = 0, NS_AS_MS = 6, DRAWER_NAME = -1 }; /* decimals; the last stands for text */
 
 typedef struct cell {
     const char *column;
@@ -42,21 +42,19 @@ static void write_line(hw__output *output, const hw__frame_record *record, hw_ns
         {"UploadQueue", frame->upload_queue, WHOLE},
         {"ResidentBytes", (int64_t)frame->resident_bytes, WHOLE},
         {"MsSlowestDrawer", record->slowest_drawer.busy_ns, NS_AS_MS},
+        {"SlowestDrawer", 0, DRAWER_NAME},
+        {"MsUpdaterCPU", frame->updater_cpu_ns, NS_AS_MS},
     };
     for (size_t i = 0; i < HW__COUNT(cells); i++) {
         if (header) {
             hw__output_text(output, cells[i].column);
-        } else {
+        } else if (cells[i].decimals != DRAWER_NAME) {
             hw__output_number(output, cells[i].value, cells[i].decimals);
+        } else if (record->slowest_drawer.name) {
+            hw__output_csv_string(output, record->slowest_drawer.name);
         }
-        hw__output_char(output, ',');
+        hw__output_char(output, i + 1 < HW__COUNT(cells) ? ',' : '\n');
     }
-    if (header) {
-        hw__output_text(output, "SlowestDrawer");
-    } else if (record->slowest_drawer.name) {
-        hw__output_csv_string(output, record->slowest_drawer.name);
-    }
-    hw__output_char(output, '\n');
 }
 
 void hw__csv_header(hw__output *output) {

@@ -10,7 +10,7 @@
 /* Pixels, from the overlay's top left. */
 enum {
     WIDTH = 360,
-    HEIGHT = 270,
+    HEIGHT = 288,
     MARGIN = 12,
     RIGHT = WIDTH - MARGIN,
     INNER_WIDTH = RIGHT - MARGIN,
@@ -38,6 +38,7 @@ static const float green[4] = {0.29f, 0.80f, 0.58f, 1};
 static const float red[4] = {0.98f, 0.36f, 0.36f, 1};
 static const float blue[4] = {0.36f, 0.62f, 0.98f, 1};
 static const float violet[4] = {0.69f, 0.54f, 0.98f, 1};
+static const float faint_violet[4] = {0.69f, 0.54f, 0.98f, 0.4f};
 static const float amber[4] = {0.98f, 0.73f, 0.29f, 1};
 
 typedef struct canvas {
@@ -48,7 +49,7 @@ typedef struct canvas {
 /** Means over the latest frames, in milliseconds. */
 typedef struct averages {
     double interval, latency, animation_error;
-    double render, updater, loader;
+    double render, updater, updater_cpu, loader;
     double loader_available; /* `interval`, for each loader */
 } averages;
 
@@ -66,6 +67,7 @@ static averages average_latest(const hw__summary *summary) {
         mean.animation_error += fabs(milliseconds(each->animation_error_ns)) / count;
         mean.render += milliseconds(each->render_busy_ns) / count;
         mean.updater += milliseconds(each->updater_busy_ns) / count;
+        mean.updater_cpu += milliseconds(each->updater_cpu_ns) / count;
         mean.loader += milliseconds(each->loader_busy_ns) / count;
         mean.loader_available += milliseconds(each->loader_busy_ns + each->loader_wait_ns) / count;
     }
@@ -142,15 +144,20 @@ static void draw_graph(const canvas *on, const hw__summary *summary, const avera
           top_ms);
 }
 
+static void fill_bar(const canvas *on, int32_t row, double part, double whole,
+                     const float color[4]) {
+    if (part > 0 && whole > 0) {
+        const int32_t width = (int32_t)ceil(fmin(part / whole, 1) * BAR_WIDTH);
+        fill(on, (hw_rect){BAR_LEFT, BARS_TOP + row * ROW + 3, width, 8}, color);
+    }
+}
+
 static void draw_bar(const canvas *on, int32_t row, const char *thread, double busy_ms,
                      double available_ms, const float color[4]) {
     const int32_t y = BARS_TOP + row * ROW;
-    const double share = available_ms > 0 ? fmin(busy_ms / available_ms, 1) : 0;
     print(on, left(MARGIN, y, dim), "%s", thread);
-    fill(on, (hw_rect){BAR_LEFT, y + 3, BAR_WIDTH, 8}, well);
-    if (share > 0) {
-        fill(on, (hw_rect){BAR_LEFT, y + 3, (int32_t)ceil(share * BAR_WIDTH), 8}, color);
-    }
+    fill_bar(on, row, 1, 1, well);
+    fill_bar(on, row, busy_ms, available_ms, color);
     print(on, right(RIGHT, y, bright), "%.1f ms", busy_ms);
 }
 
@@ -162,7 +169,8 @@ static pen table_cell(const canvas *on, int32_t cell, const char *label) {
     return right(x + TABLE_COLUMN, y, bright);
 }
 
-static void draw_table(const canvas *on, const hw__frame_record *latest, const averages *mean) {
+static void draw_table(const canvas *on, const hw__summary *summary, const averages *mean) {
+    const hw__frame_record *latest = hw__summary_recent(summary, 0);
     const hw_frame_stats *frame = &latest->stats;
     const hw_drawer_stats *slowest = &latest->slowest_drawer;
     fill(on, (hw_rect){MARGIN, TABLE_TOP - 7, INNER_WIDTH, 1}, rule);
@@ -172,8 +180,11 @@ static void draw_table(const canvas *on, const hw__frame_record *latest, const a
     print(on, table_cell(on, 3, "draw calls"), "%" PRIu32, frame->draw_calls);
     print(on, table_cell(on, 4, "loading"), "%" PRIu32, frame->load_queue);
     print(on, table_cell(on, 5, "resident"), "%.1f MiB", (double)frame->resident_bytes / (1 << 20));
+    print(on, table_cell(on, 6, "updater CPU"), "%.2f ms", mean->updater_cpu);
+    print(on, table_cell(on, 7, "its p99"), "%.2f ms",
+          milliseconds(hw__histogram_percentiles(&summary->updater_cpu).p99_ns));
     if (slowest->name) {
-        pen across = table_cell(on, 6, "slowest drawer");
+        pen across = table_cell(on, 8, "slowest drawer");
         across.x = RIGHT;
         print(on, across, "%.20s  %.1f ms", slowest->name, milliseconds(slowest->busy_ns));
     }
@@ -186,7 +197,8 @@ void hw__overlay_draw(hw_frame *frame, const hw__summary *summary, float x, floa
     draw_heading(&on, summary, &mean);
     draw_graph(&on, summary, &mean);
     draw_bar(&on, 0, "render", mean.render, mean.interval, blue);
-    draw_bar(&on, 1, "updater", mean.updater, mean.interval, violet);
+    draw_bar(&on, 1, "updater", mean.updater, mean.interval, faint_violet);
+    fill_bar(&on, 1, fmin(mean.updater_cpu, mean.updater), mean.interval, violet);
     draw_bar(&on, 2, "loaders", mean.loader, mean.loader_available, amber);
-    draw_table(&on, hw__summary_recent(summary, 0), &mean);
+    draw_table(&on, summary, &mean);
 }

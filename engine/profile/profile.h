@@ -31,7 +31,7 @@ void hw__profile_record(hw__profile *profile, const hw_frame_stats *frame);
 /** Updater, at the start of each frame: takes in what has been recorded. */
 void hw__profile_absorb(hw__profile *profile);
 
-/** Updater: fills the fields of `stats` from `frames` to `animation_error`, for every frame that
+/** Updater: fills the counts of frames in `stats`, and its percentiles, for every frame that
  *  has been recorded. It still works after hw__profile_close. */
 void hw__profile_summarise(hw__profile *profile, hw_stats *stats);
 

@@ -20,6 +20,7 @@ void hw__summary_add(hw__summary *summary, const hw__frame_record *record) {
     summary->missed_frames += frame->missed;
     hw__histogram_add(&summary->latency, frame->latency_ns);
     hw__histogram_add(&summary->updater_busy, frame->updater_busy_ns);
+    hw__histogram_add(&summary->updater_cpu, frame->updater_cpu_ns);
     hw__histogram_add(&summary->render_busy, frame->render_busy_ns);
     if (has_interval) {
         hw__histogram_add(&summary->interval, frame->interval_ns);
@@ -36,6 +37,7 @@ void hw__summary_fill(const hw__summary *summary, hw_stats *stats) {
     stats->interval = hw__histogram_percentiles(interval);
     stats->latency = hw__histogram_percentiles(&summary->latency);
     stats->updater_busy = hw__histogram_percentiles(&summary->updater_busy);
+    stats->updater_cpu = hw__histogram_percentiles(&summary->updater_cpu);
     stats->render_busy = hw__histogram_percentiles(&summary->render_busy);
     stats->animation_error = hw__histogram_percentiles(&summary->animation_error);
 }

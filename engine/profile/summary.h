@@ -10,13 +10,13 @@ enum { HW__RECENT_FRAMES = 112 };
 
 typedef struct hw__summary {
     uint64_t frames, held_frames, missed_frames;
-    hw__histogram interval, latency, updater_busy, render_busy, animation_error;
+    hw__histogram interval, latency, updater_busy, updater_cpu, render_busy, animation_error;
     hw__frame_record recent[HW__RECENT_FRAMES]; /* a ring, held frames included */
 } hw__summary;
 
 void hw__summary_add(hw__summary *summary, const hw__frame_record *record);
 
-/** Fills the fields of `stats` from `frames` to `animation_error`. */
+/** Fills the counts of frames in `stats`, and its percentiles. */
 void hw__summary_fill(const hw__summary *summary, hw_stats *stats);
 
 uint32_t hw__summary_recent_count(const hw__summary *summary);

@@ -1,7 +1,6 @@
 #include "engine/update/updater.h"
 
 #include "base/common.h"
-#include "threads/clock.h"
 
 void hw__updater_init(hw__updater *updater, const hw__shared *shared, hw_engine *engine) {
     const hw_engine_desc *desc = shared->desc;
@@ -26,7 +25,7 @@ void hw__updater_init(hw__updater *updater, const hw__shared *shared, hw_engine 
                   .recorder = &updater->canvas.recorder,
                   .wants = &updater->update_wants,
                   .reporter = &updater->reporter},
-        .finished_ns = hw__clock_now(&desc->time.clock),
+        .stopwatch = hw__stopwatch_of(&desc->time.clock),
         .pacing = desc->pacing,
     };
     hw__timeline_init(&updater->timeline, &updater->time, &desc->time);
@@ -160,15 +159,16 @@ static void pack_requests(hw__updater *updater, hw__packet *packet, bool needs_a
     packet->idle_ns = may_sleep ? idle_ns(updater) : 0;
 }
 
-static void pack_stats(hw__updater *updater, hw__packet *packet, hw_ns started_ns) {
+static void pack_stats(hw__updater *updater, hw__packet *packet) {
     const hw__shared *shared = updater->shared;
-    const hw_ns finished_ns = hw__clock_now(&shared->desc->time.clock);
+    const hw__lap lap = hw__stopwatch_stop(&updater->stopwatch);
     packet->stats = (hw_frame_stats){
         .frame = updater->time.frame,
         .held = packet->fate != HW__FRAME_COUNTS,
         .animation_ns = HW__MAX(packet->show_ns, updater->timeline.last_ns),
-        .updater_busy_ns = finished_ns - started_ns,
-        .updater_wait_ns = started_ns - updater->finished_ns,
+        .updater_busy_ns = lap.busy_ns,
+        .updater_cpu_ns = lap.cpu_ns,
+        .updater_wait_ns = lap.wait_ns,
         .primitives = packet->list.instances.count,
         .draw_calls = packet->list.batches.count,
         .load_queue = hw__content_progress(shared->content).pending,
@@ -176,14 +176,13 @@ static void pack_stats(hw__updater *updater, hw__packet *packet, hw_ns started_n
         .drawers = packet->drawers.items,
         .drawer_count = packet->drawers.count,
     };
-    updater->finished_ns = finished_ns;
 }
 
 /* ---- The frame ---- */
 
 static void prepare_frame(hw__updater *updater, hw__packet *packet) {
     const hw__shared *shared = updater->shared;
-    const hw_ns started_ns = hw__clock_now(&shared->desc->time.clock);
+    hw__stopwatch_start(&updater->stopwatch);
 
     hw__profile_absorb(shared->profile);
     const hw__content_frame content_frame = admit_content(shared);
@@ -206,7 +205,7 @@ static void prepare_frame(hw__updater *updater, hw__packet *packet) {
     hw__resources_end_frame(shared->resources, &packet->commands);
     pack_read_backs(updater, packet, earlier_reads);
     pack_requests(updater, packet, !time_moves || content_needs_frame);
-    pack_stats(updater, packet, started_ns);
+    pack_stats(updater, packet);
 
     updater->time.frame += packet->fate == HW__FRAME_COUNTS;
     if (time_moves) {

@@ -7,6 +7,7 @@
 #include "engine/update/timeline.h"
 #include "render/resources/read_back.h"
 #include "threads/double_buffer.h"
+#include "threads/stopwatch.h"
 #include "threads/thread.h"
 
 /** What the two frame threads both work with. It is set before either runs. */
@@ -41,7 +42,7 @@ typedef struct hw__updater {
     hw_frame frame;
     hw_time time;
     hw__wants step_wants, update_wants;
-    hw_ns finished_ns; /* the frame before */
+    hw__stopwatch stopwatch;
 
     /* Asked for by the host, and sent with the frame. */
     hw__window_requests window;

@@ -44,6 +44,10 @@ typedef struct hw_frame_stats {
 
     const hw_drawer_stats *drawers; /* those that ran, in order */
     uint32_t drawer_count;
+
+    /* The processor time in `updater_busy_ns`, which also counts being pre-empted or blocked. Above
+     * 10,000 frames a second, asking the system would cost too much, and the two are equal. */
+    hw_ns updater_cpu_ns;
 } hw_frame_stats;
 
 /** The percentiles are within 1%; the mean and the maximum are exact. */
@@ -68,6 +72,7 @@ typedef struct hw_stats {
     uint32_t meshes, textures, shaders, materials; /* existing, or waiting to be deleted */
     hw_content_stats content;
     uint64_t dropped_steps; /* by `time.max_steps` */
+    hw_percentiles updater_cpu;
 } hw_stats;
 
 typedef struct hw_profile_desc {

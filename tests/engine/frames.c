@@ -1,5 +1,6 @@
 /* The hand-off of frames, the order of a frame, drawers, and the ways that a run ends. */
 #include "tests/support/rig.h"
+#include "threads/clock.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -238,13 +239,29 @@ END_TEST
 START_TEST(a_call_refused_in_every_frame_does_not_flood_the_log) {
     hw_engine *engine = rig_create(RIG_INLINE, (hw_engine_desc){0});
     for (int frame = 0; frame < 1000; frame++) {
-        ck_assert_int_eq(hw_mesh_destroy(engine, (hw_mesh){0}), HW_ERROR_STALE);
+        ck_assert_int_eq(hw_drawer_remove(engine, (hw_drawer){0}), HW_ERROR_STALE);
         ck_assert_int_eq(hw_engine_last_error(engine).code, HW_ERROR_STALE);
         ck_assert_int_eq(hw_time_set_scale(engine, -1 - frame), HW_ERROR_ARGUMENT);
         rig_frame(engine);
     }
-    ck_assert(count_messages("hw_mesh_destroy") == 5 && count_messages("scale") == 9);
+    ck_assert(count_messages("hw_drawer_remove") == 5 && count_messages("scale") == 9);
     forget_messages();
+    rig_destroy(engine);
+}
+END_TEST
+
+static void work_and_stall(hw_frame *frame, void *user) {
+    (void)frame, (void)user;
+    hw__clock_burn(&(hw_clock){0}, HW_MS(2));
+    rig_pass_time(HW_SECONDS(10));
+}
+
+START_TEST(the_updaters_processor_time_counts_its_work_and_not_its_stalls) {
+    hw_engine *engine = rig_create(_i, (hw_engine_desc){.update = work_and_stall});
+    hw_engine_run_frames(engine, 3);
+    const hw_stats stats = hw_engine_stats(engine);
+    ck_assert_int_ge(stats.updater_busy.mean_ns, HW_SECONDS(10));
+    ck_assert(stats.updater_cpu.mean_ns >= HW_MS(2) && stats.updater_cpu.max_ns < HW_SECONDS(5));
     rig_destroy(engine);
 }
 END_TEST
@@ -257,4 +274,5 @@ SUITE(TEST(one_drawer_or_content_type_too_many_names_its_limit),
       TEST_EACH(closing_the_window_quits_unless_the_host_wants_to_confirm, 2),
       TEST_EACH(requests_reach_the_window_in_order_with_their_text, BOTH_MODES),
       TEST_EACH(a_warm_frame_allocates_nothing, BOTH_MODES),
-      TEST(a_call_refused_in_every_frame_does_not_flood_the_log))
+      TEST(a_call_refused_in_every_frame_does_not_flood_the_log),
+      TEST_EACH(the_updaters_processor_time_counts_its_work_and_not_its_stalls, BOTH_MODES))

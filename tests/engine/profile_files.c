@@ -61,6 +61,7 @@ START_TEST(the_csv_has_a_header_and_exact_figures) {
                                                   .present_call_ns = 1,
                                                   .animation_ns = HW_MS(9041),
                                                   .animation_error_ns = -500,
+                                                  .updater_cpu_ns = 9,
                                                   .resident_bytes = UINT64_C(1) << 40,
                                                   .drawers = drawers,
                                                   .drawer_count = COUNT_OF(drawers)});
@@ -73,7 +74,7 @@ START_TEST(the_csv_has_a_header_and_exact_figures) {
     const char *row = next_line(file);
     ck_assert_ptr_eq(strstr(row, "7,0,1,30.000000,16.666667,0.000001,41.000000,-0.000500,10.0"),
                      row);
-    ck_assert_ptr_nonnull(strstr(row, ",1099511627776,0.000070,\"'=1+\"\"a\"\",b\"\n"));
+    ck_assert_ptr_nonnull(strstr(row, ",1099511627776,0.000070,\"'=1+\"\"a\"\",b\",0.000009"));
     ck_assert_str_eq(next_line(file), "");
     fclose(file);
 }

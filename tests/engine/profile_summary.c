@@ -55,6 +55,7 @@ START_TEST(a_summary_has_every_counted_frame_and_every_stall) {
                                                       .interval_ns = HW_MS(stalled ? 10010 : 10),
                                                       .latency_ns = HW_MS(20),
                                                       .updater_busy_ns = HW_MS(3),
+                                                      .updater_cpu_ns = HW_MS(2),
                                                       .render_busy_ns = HW_MS(4),
                                                       .animation_error_ns = i % 2 ? 50 : -50});
     }
@@ -70,6 +71,7 @@ START_TEST(a_summary_has_every_counted_frame_and_every_stall) {
     ck_assert_int_eq(stats.interval.max_ns, HW_MS(10010));
     ck_assert_int_eq(stats.latency.p50_ns, HW_MS(20));
     ck_assert_int_eq(stats.updater_busy.p95_ns, HW_MS(3));
+    ck_assert_int_eq(stats.updater_cpu.p95_ns, HW_MS(2));
     ck_assert_int_eq(stats.render_busy.p95_ns, HW_MS(4));
     ck_assert_int_eq(stats.animation_error.mean_ns, 50);
 }

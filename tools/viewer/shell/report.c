@@ -69,6 +69,7 @@ void report_write(FILE *file, hw_engine *engine, const vw_game *game,
             stats.frames, stats.held_frames, stats.fps);
     write_times(file, "frame_ms", stats.interval);
     write_times(file, "updater_ms", stats.updater_busy);
+    write_times(file, "updater_cpu_ms", stats.updater_cpu);
     write_times(file, "render_ms", stats.render_busy);
     fprintf(file,
             "  \"content\": {\"loaded\": %" PRIu64 ", \"failed\": %" PRIu64
