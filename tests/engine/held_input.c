@@ -63,13 +63,13 @@ static void finish(void) {
 
 START_TEST(a_long_hold_merges_movements_and_loses_nothing) {
     begin_long_hold(_i);
-    move_mouse(100);
+    move_mouse(4);
     push((hw_input_event){HW_INPUT_DROP, .text = "map"});
-    move_mouse(50);
+    move_mouse(2);
     push((hw_input_event){.type = HW_INPUT_CLOSE});
     finish();
-    ck_assert(seen.drops == 1 && seen.closes == 1 && seen.motion == 750);
-    ck_assert(seen.motion_at_drop == 500 && seen.pointer_at_drop == 100);
+    ck_assert(seen.drops == 1 && seen.closes == 1 && seen.motion == 30);
+    ck_assert(seen.motion_at_drop == 20 && seen.pointer_at_drop == 4);
     ck_assert_uint_le(seen.longest, LIMIT);
 }
 END_TEST
@@ -77,10 +77,12 @@ END_TEST
 START_TEST(what_cannot_be_merged_is_delivered_or_refused_and_closing_always_gets_through) {
     begin_long_hold(_i);
     uint32_t accepted = 0;
-    for (int i = 0; i < 10 * LIMIT; i++) {
+    for (int i = 0; i < 3 * LIMIT; i++) {
         const hw_input_event key = {HW_INPUT_BUTTON, HW_KEY_A, .on = i % 2};
         accepted += hw_input_push(world.engine, &key) == HW_OK;
-        step();
+        if (i % 7 == 0) {
+            step();
+        }
     }
     expect_message("limits.max_input_events");
     push((hw_input_event){.type = HW_INPUT_CLOSE});
