@@ -73,6 +73,9 @@ static const char *fault_of(const hw_engine_desc *desc) {
     if ((uint32_t)desc->threading > HW_THREADING_INLINE) {
         return "threading is not an hw_threading";
     }
+    if ((uint32_t)desc->loader_priority > HW_LOADER_PRIORITY_NORMAL) {
+        return "loader_priority is not an hw_loader_priority";
+    }
     if (desc->backend == HW_BACKEND_HOSTED && !desc->host.find_gl_function) {
         return "HW_BACKEND_HOSTED needs host.find_gl_function";
     }
@@ -137,6 +140,9 @@ hw_result hw__config_resolve(hw_engine_desc *desc, uint32_t cores, hw__reporter 
     }
     desc->allocator = hw__allocator_or_default(desc->allocator);
     desc->logger = hw__logger_or_default(desc->logger);
+    if (desc->loaders == HW_LOADERS_PER_CORE) {
+        desc->loaders = HW__MIN(cores, HW__MAX_LOADERS);
+    }
     if (resolve_counts(desc, reporter) != HW_OK ||
         hw__pacing_resolve(&desc->pacing, reporter, "hw_engine_create") != HW_OK) {
         return HW_ERROR_ARGUMENT;

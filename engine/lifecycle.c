@@ -63,6 +63,9 @@ static bool create_parts(hw_engine *engine) {
         .limits = &desc->limits,
         .logger = desc->logger,
         .loaders = desc->loaders,
+        .priority = desc->loader_priority,
+        .cores = engine->info.cores,
+        .deterministic = desc->time.deterministic,
         .wake = hw__wake_renderer,
         .context = &engine->wake,
     });

@@ -65,7 +65,7 @@ bool hw__content_admit(hw__content *content, bool together) {
 }
 
 void hw__content_begin_frame(hw__content *content, hw__content_frame frame) {
-    if (frame == HW__CONTENT_NEW_FRAME) {
+    if (frame != HW__CONTENT_GATHERING) {
         content->frame++;
         content->wanted_in_frame = 0;
     }

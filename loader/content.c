@@ -14,6 +14,7 @@ hw__content *hw__content_create(const hw__content_desc *desc) {
         .types = HW__NEW_ARRAY(allocator, hw__content_type, limits->max_content_types + 1),
         .max_entries = limits->max_content,
         .budget_bytes = limits->content_bytes,
+        .deterministic = desc->deterministic,
         .frame = 1,
     };
     if (!hw__loaders_init(&content->loaders, desc) || !content->types ||
@@ -42,13 +43,13 @@ void hw__content_close(hw__content *content) {
                                         (hw_content_type){content->type_ids.live_ids[slot]});
             }
         }
-        hw__content_end_frame(content, HW__CONTENT_NEW_FRAME);
+        hw__content_end_frame(content, HW__CONTENT_HELD_FRAME);
         hw__uploads_abandon(content->loaders.uploads);
         if (content->loads > 0) {
             hw__semaphore_wait(&content->loaders.news, HW_FOREVER);
         }
         hw__content_admit(content, false);
-        hw__content_begin_frame(content, HW__CONTENT_NEW_FRAME);
+        hw__content_begin_frame(content, HW__CONTENT_HELD_FRAME);
     }
     hw__loaders_stop(&content->loaders);
 }

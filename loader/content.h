@@ -4,7 +4,7 @@
 #pragma once
 
 #include <headway/content.h>
-#include <headway/stats.h>
+#include <headway/engine.h>
 
 #include "base/names.h"
 #include "render/resources/uploads.h"
@@ -27,6 +27,9 @@ typedef struct hw__content_desc {
     const hw_limits *limits;
     hw_logger logger;
     uint32_t loaders;
+    hw_loader_priority priority;
+    uint32_t cores;
+    bool deterministic;
     /* Called from any thread when there is something to upload, or a result. Must not block. */
     void (*wake)(void *context);
     void *context;
@@ -50,6 +53,7 @@ bool hw__content_admit(hw__content *content, bool together);
 
 typedef enum hw__content_frame {
     HW__CONTENT_NEW_FRAME,
+    HW__CONTENT_HELD_FRAME, /* a new one in a hold: nothing matters but loading */
     /* Results that are admitted together are still coming. The last frame's wants stand, so that
      * nothing depends on how many of these frames it takes. */
     HW__CONTENT_GATHERING,
@@ -97,6 +101,7 @@ bool hw__content_has_results(const hw__content *content);
 /** The time that the loaders have spent working up to `now_ns`, on the system's clock. */
 hw_ns hw__content_loaders_busy_ns(const hw__content *content, hw_ns now_ns);
 
-/** The processor time that they have had, and whether any of them wants more just now. */
+/** The processor time that those now at the lowest priority have had there, and whether any of them
+ *  wants more just now. */
 hw_ns hw__content_loaders_cpu_ns(const hw__content *content);
 bool hw__content_loaders_are_runnable(const hw__content *content);

@@ -76,26 +76,59 @@ static void mark_busy(hw__loader *loader, bool busy) {
     atomic_fetch_add_explicit(&loader->busy_ledger, busy ? change : -change, memory_order_relaxed);
 }
 
-static void loader_main(void *argument) {
-    hw__loader *loader = argument;
+/* Works and sleeps until the loaders stop, or the next job is for the other priority. */
+static void serve(hw__loader *loader, bool is_lowest) {
     hw__loaders *loaders = loader->team;
     loader->id = hw__this_thread();
-    loader->os_thread = hw__os_this_thread();
-    atomic_store(&loader->running, true);
-    hw__os_lower_priority();
-
-    for (bool last = false; !last;) {
-        if (!hw__semaphore_wait(&loaders->work, KEEP_SPARES_NS)) {
+    while (!atomic_load(&loaders->stopping)) {
+        const bool hurried = atomic_load_explicit(&loaders->hurried, memory_order_relaxed);
+        if (hw__priority_is_lowest(&loader->priority, is_lowest, hurried, hw__os_now()) !=
+            is_lowest) {
+            return;
+        }
+        mark_busy(loader, true);
+        tidy_up(loader);
+        const bool has_worked = load_one(loader);
+        mark_busy(loader, false);
+        if (!has_worked && !hw__semaphore_wait(&loaders->work, KEEP_SPARES_NS)) {
             hw__staging_clear(&loader->staging, loaders->resources->allocator);
             hw__semaphore_wait(&loaders->work, HW_FOREVER);
         }
-        last = atomic_load(&loaders->stopping);
-        mark_busy(loader, true);
-        do {
-            tidy_up(loader);
-        } while (load_one(loader));
-        mark_busy(loader, false);
     }
+}
+
+static void serve_at_lowest_priority(void *argument) {
+    hw__loader *loader = argument;
+    atomic_store_explicit(&loader->lowest, hw__os_this_thread(), memory_order_relaxed);
+    hw__os_lower_priority();
+    serve(loader, true);
+    atomic_store_explicit(&loader->lowest, (hw__os_thread){0}, memory_order_relaxed);
+}
+
+/* Without privileges a thread cannot raise its priority again. So this one keeps its own, and for
+ * the lowest it starts another, and sleeps until that hands the work back. */
+static void lend_to_lowest_priority(hw__loader *loader) {
+    hw__reporter unheard = {0};
+    hw__thread thread;
+    if (hw__thread_start(&thread, loader->activity.thread_name, serve_at_lowest_priority, loader,
+                         &unheard) == HW_OK) {
+        hw__thread_join(&thread);
+    } else {
+        hw__priority_stay_normal(&loader->priority, hw__os_now());
+    }
+}
+
+static void loader_main(void *argument) {
+    hw__loader *loader = argument;
+    hw__loaders *loaders = loader->team;
+    hw__semaphore_wait(&loaders->work, HW_FOREVER);
+    if (loader->priority.policy == HW_LOADER_PRIORITY_LOWEST) {
+        serve_at_lowest_priority(loader);
+    }
+    for (serve(loader, false); !atomic_load(&loaders->stopping); serve(loader, false)) {
+        lend_to_lowest_priority(loader);
+    }
+    tidy_up(loader);
     hw__staging_clear(&loader->staging, loaders->resources->allocator);
 }
 
@@ -114,6 +147,7 @@ bool hw__loaders_init(hw__loaders *loaders, const hw__content_desc *desc) {
     for (; loaders->each && loaders->count < desc->loaders; loaders->count++) {
         hw__loader *loader = &loaders->each[loaders->count];
         loader->team = loaders;
+        loader->priority = (hw__priority){.policy = desc->priority, .cores = desc->cores};
         loader->index = loaders->count;
         snprintf(loader->activity.thread_name, sizeof loader->activity.thread_name, "loader %u",
                  (uint8_t)loader->index);
@@ -159,16 +193,16 @@ hw_ns hw__loaders_busy_ns(const hw__loaders *loaders, hw_ns now_ns) {
 hw_ns hw__loaders_cpu_ns(const hw__loaders *loaders) {
     hw_ns total_ns = 0;
     for (uint32_t i = 0; i < loaders->count; i++) {
-        const hw__loader *loader = &loaders->each[i];
-        total_ns += atomic_load(&loader->running) ? hw__os_cpu_time(loader->os_thread) : 0;
+        const hw__os_thread thread = atomic_load(&loaders->each[i].lowest);
+        total_ns += thread.id != 0 ? hw__os_cpu_time(thread) : 0;
     }
     return total_ns;
 }
 
 bool hw__loaders_are_runnable(const hw__loaders *loaders) {
     for (uint32_t i = 0; i < loaders->count; i++) {
-        const hw__loader *loader = &loaders->each[i];
-        if (!atomic_load(&loader->running) || hw__os_is_runnable(loader->os_thread)) {
+        const hw__os_thread thread = atomic_load(&loaders->each[i].lowest);
+        if (thread.id != 0 && hw__os_is_runnable(thread)) {
             return true;
         }
     }

@@ -103,6 +103,7 @@ static bool send_requests(hw__content *content) {
 
 bool hw__content_end_frame(hw__content *content, hw__content_frame frame) {
     const uint64_t deferred_before = content->stats.deferred;
+    hw__loaders_hurry(&content->loaders, content->deterministic || frame != HW__CONTENT_NEW_FRAME);
     const bool asks_for_room = review_open_entries(content);
     if (asks_for_room || content->stats.resident_bytes > content->budget_bytes ||
         content->table.count > content->max_entries || hw__content_is_crowded(content, frame)) {

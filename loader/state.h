@@ -26,6 +26,7 @@ struct hw__content {
     uint32_t types_leaving;  /* removed, and waiting for their last unload */
 
     hw__table table;
+    bool deterministic;
     uint32_t max_entries;
     uint64_t budget_bytes;
     uint64_t frame;           /* counts the calls of hw__content_begin_frame, from 1 */

@@ -12,6 +12,9 @@ hw_ns hw__os_now(void);
 /** Sleeps the whole time, whatever signals arrive. */
 void hw__os_sleep_until(hw_ns deadline_ns);
 
+/** Offers the core to any other thread that waits for it. */
+void hw__os_yield(void);
+
 /** Sleeps while `*word` is `expected`, until woken or the deadline; it may also return early. */
 void hw__os_wait_on(_Atomic uint32_t *word, uint32_t expected, hw_ns deadline_ns);
 
@@ -24,7 +27,8 @@ uint32_t hw__os_allowed_cores(void);
 /** Names the calling thread for debuggers and profilers. */
 void hw__os_name_thread(const char *name);
 
-/** Gives the calling thread the lowest priority that needs no privilege and is still scheduled. */
+/** Gives the calling thread the lowest priority that needs no privilege and is still scheduled.
+ *  It cannot raise it again, and the threads that it starts inherit it. */
 void hw__os_lower_priority(void);
 
 /** How other threads can ask the scheduler about one. */
@@ -35,8 +39,11 @@ typedef struct hw__os_thread {
 
 hw__os_thread hw__os_this_thread(void);
 
-/** The processor time that a living thread has had. */
+/** The processor time that a thread has had; zero once it has ended. */
 hw_ns hw__os_cpu_time(hw__os_thread thread);
+
+/** That of all the threads of the process. */
+hw_ns hw__os_process_cpu_time(void);
 
 /** Whether a thread is running or waiting for a core, as opposed to blocked. */
 bool hw__os_is_runnable(hw__os_thread thread);

@@ -198,7 +198,10 @@ static void prepare_frame(hw__updater *updater, hw__packet *packet) {
     (time_moves ? simulate : stand_still)(updater, packet);
     hw__canvas_run_drawers(&updater->canvas, &updater->frame, packet);
 
-    const bool content_needs_frame = hw__content_end_frame(shared->content, content_frame);
+    const bool content_needs_frame =
+        hw__content_end_frame(shared->content, time_moves || content_frame == HW__CONTENT_GATHERING
+                                                   ? content_frame
+                                                   : HW__CONTENT_HELD_FRAME);
     const bool settled = hw__content_progress(shared->content).pending == 0;
     packet->fate = hw__hold_end_frame(&updater->hold, settled, shared->desc->time.deterministic);
     hw__canvas_finish(&updater->canvas, packet);

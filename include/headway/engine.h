@@ -19,6 +19,18 @@ typedef enum hw_threading {
     HW_THREADING_INLINE,   /* the updater's work runs on the render thread; loaders stay threads */
 } hw_threading;
 
+/** For hw_engine_desc.loaders: one for each usable core. hw_engine_info says how many that is. */
+#define HW_LOADERS_PER_CORE UINT32_MAX
+
+typedef enum hw_loader_priority {
+    /* The lowest, so that loading costs no frame. Normal in a hold, in deterministic mode, and
+     * while other programs keep the cores busy. A loader changes threads for that, between loads.
+     */
+    HW_LOADER_PRIORITY_AUTO,
+    HW_LOADER_PRIORITY_LOWEST, /* always: other programs come first too */
+    HW_LOADER_PRIORITY_NORMAL, /* always that of the thread which creates the engine */
+} hw_loader_priority;
+
 /** Passing a limit is an HW_ERROR_LIMIT that names the field. */
 typedef struct hw_limits {
     uint64_t content_bytes;      /* the budget for resident content. Default: 512 MiB */
@@ -54,13 +66,14 @@ typedef struct hw_engine_desc {
     hw_simulated_display simulated;
 
     hw_threading threading;
-    uint32_t loaders; /* up to 64. Default: 1 */
+    uint32_t loaders; /* up to 64, or HW_LOADERS_PER_CORE. Default: 1 */
     hw_time_desc time;
     hw_pacing pacing;
     hw_limits limits;
     hw_profile_desc profile;
     hw_allocator allocator;
     hw_logger logger;
+    hw_loader_priority loader_priority;
 } hw_engine_desc;
 
 /** What the driver can do. The null back end accepts everything. */

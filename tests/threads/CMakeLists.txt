@@ -1,2 +1,4 @@
 headway_add_suite(cores headway)
 headway_add_suite(handoff headway)
+headway_add_suite(contention headway)
+headway_wrap(test_threads_contention hw__os_now hw__os_yield hw__os_process_cpu_time)

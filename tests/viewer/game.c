@@ -40,7 +40,7 @@ static void begin(sim_world_desc place, vw_game_desc desc) {
                                            .user = &game,
                                            .backend = HW_BACKEND_NULL,
                                            .threading = HW_THREADING_INLINE,
-                                           .loaders = WORLD_LOADERS,
+                                           .loaders = 2,
                                            .time = {.deterministic = true,
                                                     .deterministic_frame_ns = HW_HZ(frames_per_s)},
                                            .pacing.mode = HW_PACING_UNLIMITED,

@@ -36,6 +36,10 @@ void hw__os_sleep_until(hw_ns deadline_ns) {
     }
 }
 
+void hw__os_yield(void) {
+    sched_yield();
+}
+
 void hw__os_wait_on(_Atomic uint32_t *word, uint32_t expected, hw_ns deadline_ns) {
     /* The bitset form is the one that takes an absolute time on the monotonic clock. */
     const struct timespec deadline = timespec_of(deadline_ns);
@@ -70,6 +74,10 @@ hw__os_thread hw__os_this_thread(void) {
 
 hw_ns hw__os_cpu_time(hw__os_thread thread) {
     return read_clock(thread.cpu_clock);
+}
+
+hw_ns hw__os_process_cpu_time(void) {
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
 }
 
 bool hw__os_is_runnable(hw__os_thread thread) {

@@ -9,8 +9,6 @@
 #include <headway/camera.h>
 #include <headway/content.h>
 
-enum { WORLD_LOADERS = 2 };
-
 typedef struct vw_ground {
     double height_m;
     double canopy_m; /* the height of the trees above that */

@@ -21,5 +21,6 @@ typedef struct vw_land {
     hw_content_type tiles, scenery_cells, sections, viewpoints;
 
     /* Each belongs to the loader of that index. */
-    vw_ground_sampler *samplers[WORLD_LOADERS];
+    vw_ground_sampler **samplers;
+    size_t sampler_count;
 } vw_land;

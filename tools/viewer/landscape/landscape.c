@@ -103,8 +103,10 @@ static bool start(vw_scene *scene) {
     *land = (vw_land){.track = world->track,
                       .quality = world->quality,
                       .tree_line_m = trees_m,
-                      .snow_line_m = trees_m + 720};
-    for (size_t i = 0; i < WORLD_LOADERS; i++) {
+                      .snow_line_m = trees_m + 720,
+                      .sampler_count = hw_engine_get_info(scene->engine)->loaders};
+    land->samplers = SIM_NEW(vw_ground_sampler *, land->sampler_count);
+    for (size_t i = 0; i < land->sampler_count; i++) {
         land->samplers[i] = ground_sampler_create(self->source, trees_m);
     }
     if (land->track) {
@@ -117,9 +119,10 @@ static bool start(vw_scene *scene) {
 
 static void close_landscape(vw_world *world) {
     landscape *self = world->user;
-    for (size_t i = 0; i < WORLD_LOADERS; i++) {
+    for (size_t i = 0; i < self->land.sampler_count; i++) {
         ground_sampler_destroy(self->land.samplers[i]);
     }
+    free(self->land.samplers);
     free(self->land.platforms);
     sim_world_close(self->source);
     free(self);

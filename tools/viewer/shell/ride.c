@@ -57,7 +57,7 @@ static bool create_engine(viewer *self, sim_error *error) {
                    .software_samples = options->quality == QUALITY_HIGH ? 4 : 1,
                    .fullscreen = options->game.fullscreen},
         .threading = options->threading,
-        .loaders = WORLD_LOADERS,
+        .loaders = HW_LOADERS_PER_CORE,
         .time = {.deterministic = options->deterministic,
                  .deterministic_frame_ns =
                      options->outputs[OUTPUT_RECORD] ? HW_HZ(OPTIONS_RECORD_FPS) : 0},
