@@ -18,6 +18,7 @@ if(HEADWAY_BUILD_TOOLS OR HEADWAY_BUILD_TESTS)
   find_package(PkgConfig REQUIRED)
 endif()
 include(tools/cmake/Targets.cmake)
+include(tools/cmake/Cxx.cmake)
 
 add_library(headway)
 add_library(headway::headway ALIAS headway)

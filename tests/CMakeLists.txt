@@ -15,12 +15,16 @@ set_target_properties(close_window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_C
 headway_strict(close_window)
 
 # Builds NAME.c of the current folder as the ctest suite FOLDER.NAME, linked with the other arguments.
-# With ON_DISPLAY among them, it runs under Xvfb.
-function(headway_add_suite name)
+# With ON_DISPLAY among them, it runs under Xvfb. A suite in C++ is given as NAME.cpp.
+function(headway_add_suite file)
+  cmake_path(GET file STEM name)
+  if(name STREQUAL file)
+    set(file ${name}.c)
+  endif()
   cmake_parse_arguments(arg ON_DISPLAY "" "" ${ARGN})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   set(target test_${folder}_${name})
-  add_executable(${target} ${name}.c)
+  add_executable(${target} ${file})
   target_link_libraries(${target} PRIVATE test_main ${arg_UNPARSED_ARGUMENTS})
   set_target_properties(${target} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   headway_strict(${target})
@@ -60,6 +64,9 @@ add_subdirectory(engine)
 add_subdirectory(docs)
 add_subdirectory(release)
 add_subdirectory(render/gl)
+if(LINUX AND CMAKE_CXX_COMPILER)
+  add_subdirectory(cxx)
+endif()
 
 if(HEADWAY_BUILD_TOOLS)
   add_subdirectory(examples)

@@ -6,7 +6,7 @@ cd "$(dirname "$0")/.."
 status=0
 
 sources() {
-    grep -rE --include='*.[ch]' --include='*.cpp' "$@" || true
+    grep -rE --include='*.[ch]' --include='*.[ch]pp' "$@" || true
 }
 
 # Prints each #include under the folders as FILE:LINE:HEADER.

@@ -10,7 +10,8 @@
  *   hw_engine_last_error also returns. Any function may fail with HW_ERROR_THREAD when called from
  *   a thread other than the one it names, and with HW_ERROR_MEMORY.
  * - What lasts a frame takes the `hw_frame`; what lasts longer takes the `hw_engine`. Neither may
- *   be NULL. */
+ *   be NULL.
+ * - No C++ exception or longjmp may leave a callback. */
 #pragma once
 
 #include <stdbool.h>
@@ -65,9 +66,26 @@ typedef struct hw_bytes {
     size_t size;
 } hw_bytes;
 
-/** The bytes of a variable or an array (not of what a pointer points to). */
+/** The bytes of a variable or an array (not of what a pointer points to). In C++ it refuses to
+ *  compile for a string, a container or a view, whose own bytes are not its contents. */
 #ifdef __cplusplus
-#define HW_BYTES(object) (hw_bytes{&(object), sizeof(object)})
+#define HW_BYTES(object) (hw_bytes{&(object), hw__plain<decltype((object))>::size})
+extern "C++" {
+template <class T> char hw__is_view(typename T::traits_type *);  /* as std::string_view */
+template <class T> char hw__is_view(typename T::element_type *); /* as std::span */
+template <class T> int hw__is_view(...);
+template <class T> struct hw__plain;
+template <class T> struct hw__plain<T &> {
+#ifdef __clang__
+    static constexpr bool owns_nothing = __is_trivially_destructible(T);
+#else
+    static constexpr bool owns_nothing = __has_trivial_destructor(T);
+#endif
+    static_assert(owns_nothing && sizeof(hw__is_view<T>(nullptr)) != sizeof(char),
+                  "HW_BYTES would take this object, not its contents: write hw_bytes{data, size}");
+    static constexpr size_t size = sizeof(T);
+};
+}
 #else
 #define HW_BYTES(object) ((hw_bytes){&(object), sizeof(object)})
 #endif

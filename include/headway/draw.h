@@ -5,8 +5,18 @@
 #include <headway/core.h>
 #include <headway/resource.h>
 
-/** A colour for a descriptor, alive until the end of the enclosing block. C only. */
+/** A colour for a descriptor, alive until the end of the enclosing block. In C++ it lives for ever,
+ *  and compiles only for constants: keep any other colour in a float[4] of your own. */
+#ifdef __cplusplus
+#define HW_RGBA(red, green, blue, alpha)                                                           \
+    ([]() -> const float * {                                                                       \
+        static constexpr float hw_rgba_takes_constants[4] = {float(red), float(green),             \
+                                                             float(blue), float(alpha)};           \
+        return hw_rgba_takes_constants;                                                            \
+    }())
+#else
 #define HW_RGBA(red, green, blue, alpha) ((const float[4]){red, green, blue, alpha})
+#endif
 #define HW_RGB(red, green, blue) HW_RGBA(red, green, blue, 1)
 
 /* ---- Drawers ---- */

@@ -133,7 +133,7 @@ static hw_result attach_targets(hw__resources *resources, const hw_pass_desc *de
 
 /* A pass can be drawn without these, so it is not refused for them. */
 static void check_numbers(hw__reporter *reporter, const hw__pass *pass) {
-    if (isnan(pass->view.camera.ortho_height_m) || isnan(pass->view.camera.fov_y_rad)) {
+    if (!isfinite(pass->view.camera.ortho_height_m) || isnan(pass->view.camera.fov_y_rad)) {
         hw__fail_once(reporter, HW_ERROR_ARGUMENT,
                       "hw_pass_begin: camera.ortho_height_m or fov_y_rad is not finite");
     }

@@ -72,9 +72,19 @@ headers_compile_alone_as_c11_and_cxx17() {
         cc -std=c11 "${flags[@]}" -x c alone.h
         c++ -std=c++17 "${flags[@]}" -x c++ alone.h
     done
-    if grep -rh '#include' static/include | grep -vE '<(headway/[a-z]+|std[a-z]+)\.h>'; then
+    if grep -rh '#include' static/include/headway/*.h | grep -vE '<(headway/[a-z]+|std[a-z]+)\.h>'; then
         fail "a public header includes more than libc"
     fi
+}
+
+the_manual_is_installed_with_all_that_it_links_to() {
+    for page in static/share/doc/headway/{README.md,docs/*.md}; do
+        ls "$page"
+        for link in $(grep -oP '\]\((?!http)\K[^)#]+' "$page"); do
+            ls "$(dirname "$page")/$link"
+        done
+    done
+    ls static/include/headway/imgui.hpp
 }
 
 the_static_library_links_beside_a_hosts_glad_and_stb() {
@@ -105,7 +115,7 @@ add_subdirectory_brings_the_library_alone() {
 fetchcontent_builds_a_shared_library() {
     git init -q -b main origin
     tar -C "$root" -c CMakeLists.txt LICENSE CHANGELOG.md include base threads render loader engine \
-        tools/cmake | tar -C origin -x
+        tools/cmake README.md docs tools/examples | tar -C origin -x
     git -C origin add .
     git -C origin -c user.name=test -c user.email=test@example.invalid commit -qm "The library"
     consume fetched FetchContent "file://$work/origin" -DBUILD_SHARED_LIBS=ON -DHEADWAY_INSTALL=ON
@@ -136,6 +146,7 @@ cpack_makes_a_deb_and_a_tarball() {
 check a_moved_install_works_through_cmake
 check the_program_of_each_release_runs_on_the_install
 check headers_compile_alone_as_c11_and_cxx17
+check the_manual_is_installed_with_all_that_it_links_to
 check the_static_library_links_beside_a_hosts_glad_and_stb
 check add_subdirectory_brings_the_library_alone
 check fetchcontent_builds_a_shared_library

@@ -27,11 +27,8 @@ if(SDL2_FOUND)
 endif()
 
 # A sanitizer cannot see OpenSceneGraph's own synchronisation, and would report races in it.
-include(CheckLanguage)
-check_language(CXX)
 pkg_check_modules(OSG IMPORTED_TARGET openscenegraph-osgViewer gl)
 if(OSG_FOUND AND CMAKE_CXX_COMPILER AND NOT CMAKE_C_FLAGS MATCHES "-fsanitize")
-  enable_language(CXX)
   target_sources(headway-bench PRIVATE scenarios/peer_osg.cpp)
   target_compile_definitions(headway-bench PRIVATE BENCH_HAS_OSG)
   target_link_libraries(headway-bench PRIVATE PkgConfig::OSG)

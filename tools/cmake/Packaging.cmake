@@ -49,6 +49,12 @@ foreach(package fonts-dejavu-core libcglm-dev libstb-dev python3-glad)
   endif()
 endforeach()
 
+# The manual, with the headers and examples where its links expect them.
+install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${doc_folder})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/include DESTINATION ${doc_folder})
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/tools/examples DESTINATION ${doc_folder}/tools
+  PATTERN CMakeLists.txt EXCLUDE)
+
 if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_GENERATOR DEB TGZ)
   set(CPACK_PACKAGE_CONTACT "The Headway authors")

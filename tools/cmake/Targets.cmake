@@ -1,12 +1,14 @@
 # What every target of the project has in common.
 
-# Strict C11 and the project's warnings. Private, so that nothing reaches a host's own targets.
+# Strict C11 or C++20, and the project's warnings. Private, so that nothing reaches a host's own targets.
 function(headway_strict target)
-  set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF)
+  set_target_properties(${target} PROPERTIES C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF
+    CXX_STANDARD 20 CXX_EXTENSIONS OFF)
   target_compile_definitions(${target} PRIVATE _XOPEN_SOURCE=700)
   target_compile_options(${target} PRIVATE
     -Wall -Wextra -Wconversion -Wshadow -Wvla
     $<$<COMPILE_LANGUAGE:C>:-Wpedantic -Wstrict-prototypes -Wmissing-prototypes>
+    $<$<COMPILE_LANGUAGE:CXX>:-Wno-missing-field-initializers> # descriptors leave fields out
     $<$<BOOL:${HEADWAY_WERROR}>:-Werror>)
   get_target_property(type ${target} TYPE)
   if(type STREQUAL "EXECUTABLE" AND CMAKE_C_FLAGS MATCHES "-fsanitize")

@@ -1,0 +1,10 @@
+# C++ and Dear ImGui, which only an example, a rival in the benchmark and some tests need.
+if(HEADWAY_BUILD_TOOLS OR HEADWAY_BUILD_TESTS)
+  include(CheckLanguage)
+  check_language(CXX)
+  if(CMAKE_CXX_COMPILER)
+    enable_language(CXX)
+    find_package(PkgConfig REQUIRED)
+    pkg_check_modules(IMGUI QUIET IMPORTED_TARGET imgui)
+  endif()
+endif()
