@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "loader/loaders.h"
+#include "render/resources/batch.h"
 
 #include <string.h>
 
@@ -46,6 +47,9 @@ void hw__load_undo(hw_load *load, hw__loader *loader) {
         const hw__scope scope = hw__activity_enter(&loader->activity, HW__DOING_UNLOAD, type->name);
         type->unload(load->request.data, type->user);
         hw__activity_leave(&loader->activity, scope);
+    }
+    while (load->batches) {
+        hw__batch_free(HW__CONTAINER(hw__chain_pop(&load->batches), hw__batch, node));
     }
     hw__free(allocator_of(loader), load->request.data);
     hw__free(allocator_of(loader), load->message);
@@ -111,6 +115,18 @@ hw_texture hw_load_texture(hw_load *load, const hw_texture_desc *desc) {
         return (hw_texture){0};
     }
     return (hw_texture){stage(load, &transfer, desc, __func__)};
+}
+
+hw_batch hw_load_batch(hw_load *load, const hw_batch_desc *desc) {
+    hw__transfer transfer;
+    if (!on_its_loader(load, __func__) ||
+        hw__batch_plan(&transfer, desc, load->loader->team->resources, &load->loader->reporter,
+                       __func__) != HW_OK) {
+        return (hw_batch){0};
+    }
+    hw__chain_push(&load->batches, &transfer.batch->node);
+    load->bytes += 2 * transfer.batch->size; /* the plan, and the updater's copy */
+    return (hw_batch){stage(load, &transfer, desc, __func__)};
 }
 
 void hw_load_add_bytes(hw_load *load, uint64_t bytes) {

@@ -42,6 +42,7 @@ struct hw_load {
     /* Set by the loader. */
     struct hw__loader *loader;
     hw__node *staging; /* the transfers' bytes */
+    hw__node *batches; /* their plans */
     uint64_t bytes;
     bool needs_unload;
     char *message; /* why it failed, if there was memory to say */

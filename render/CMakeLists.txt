@@ -7,9 +7,11 @@ find_file(HEADWAY_FONT DejaVuSans.ttf REQUIRED
 target_include_directories(headway SYSTEM PRIVATE ${HEADWAY_CGLM_INCLUDE} ${HEADWAY_STB_INCLUDE})
 target_sources(headway PRIVATE
   device/spec.c
+  resources/batch.c resources/batch_plan.c
   resources/builtins.c resources/commands.c resources/edits.c resources/mipmap.c
   resources/read_back.c resources/resources.c resources/transfer.c resources/uploads.c
-  record/batcher.c record/camera.c record/passes.c record/recorder.c
+  record/batches.c record/camera.c record/groups.c record/merge.c record/passes.c
+  record/recorder.c record/sorter.c
   text/font.c text/glyphs.c text/text.c
   null/null_backend.c)
 headway_embed(headway ${HEADWAY_FONT}

@@ -1,2 +1,2 @@
 target_sources(headway PRIVATE
-  boundary.c content.c draw.c engine.c event.c frame.c resource.c task.c window.c)
+  batch.c boundary.c content.c draw.c engine.c event.c frame.c resource.c task.c window.c)

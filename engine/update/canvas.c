@@ -15,7 +15,7 @@ void hw__canvas_run_drawers(hw__canvas *canvas, hw_frame *frame, hw__packet *pac
         if (!drawer.enabled) {
             continue;
         }
-        const uint32_t queued_before = canvas->recorder.depths.count;
+        const uint32_t queued_before = hw__recorder_count(&canvas->recorder);
         const hw__scope scope =
             hw__activity_enter(canvas->activity, HW__DOING_DRAWER, drawer.desc.name);
         drawer.desc.draw(frame, drawer.desc.user);
@@ -23,8 +23,9 @@ void hw__canvas_run_drawers(hw__canvas *canvas, hw_frame *frame, hw__packet *pac
 
         const hw_ns end_ns = hw__clock_now(canvas->clock);
         if (has_stats) {
-            packet->drawers.items[packet->drawers.count++] = (hw_drawer_stats){
-                drawer.desc.name, end_ns - start_ns, canvas->recorder.depths.count - queued_before};
+            packet->drawers.items[packet->drawers.count++] =
+                (hw_drawer_stats){drawer.desc.name, end_ns - start_ns,
+                                  hw__recorder_count(&canvas->recorder) - queued_before};
         }
         start_ns = end_ns;
     }
@@ -32,9 +33,13 @@ void hw__canvas_run_drawers(hw__canvas *canvas, hw_frame *frame, hw__packet *pac
 }
 
 void hw__canvas_finish(hw__canvas *canvas, const hw__packet *packet) {
-    if (packet->fate != HW__FRAME_DISCARDED && canvas->recorder.depths.count > 0) {
+    if (packet->fate != HW__FRAME_DISCARDED && canvas->recorder.queued > 0) {
         const hw__scope scope = hw__activity_enter(canvas->activity, HW__DOING_ENGINE, "sort");
-        hw__batcher_run(&canvas->batcher, &canvas->recorder);
+        hw__sorter_plan(&canvas->sorter, &canvas->recorder);
+        for (uint32_t job = 0; job < canvas->sorter.job_count; job++) {
+            hw__sorter_sort(&canvas->sorter, &canvas->recorder, job);
+        }
+        hw__sorter_finish(&canvas->sorter, &canvas->recorder);
         hw__activity_leave(canvas->activity, scope);
     }
     hw__recorder_end(&canvas->recorder);
@@ -44,6 +49,6 @@ void hw__canvas_free(hw__canvas *canvas) {
     const hw_allocator *allocator = canvas->drawers.allocator;
     HW__ARRAY_FREE(allocator, &canvas->drawers.list);
     hw__recorder_free(&canvas->recorder);
-    hw__batcher_free(&canvas->batcher, allocator);
+    hw__sorter_free(&canvas->sorter, allocator);
     hw__glyphs_free(&canvas->glyphs);
 }

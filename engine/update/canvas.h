@@ -4,7 +4,7 @@
 #include "engine/update/drawers.h"
 #include "engine/update/frame.h"
 #include "engine/update/packet.h"
-#include "render/record/batcher.h"
+#include "render/record/sorter.h"
 #include "render/text/glyphs.h"
 #include "threads/activity.h"
 
@@ -14,7 +14,7 @@ typedef struct hw__canvas {
 
     hw__drawers drawers;
     hw__recorder recorder;
-    hw__batcher batcher;
+    hw__sorter sorter;
     hw__glyphs glyphs;
 } hw__canvas;
 

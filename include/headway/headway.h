@@ -1,6 +1,7 @@
 /* All of Headway. Each header below is the reference for its topic; core.h has the conventions. */
 #pragma once
 
+#include <headway/batch.h>
 #include <headway/camera.h>
 #include <headway/content.h>
 #include <headway/core.h>

@@ -48,6 +48,8 @@ typedef struct hw_frame_stats {
     /* The processor time in `updater_busy_ns`, which also counts being pre-empted or blocked. Above
      * 10,000 frames a second, asking the system would cost too much, and the two are equal. */
     hw_ns updater_cpu_ns;
+
+    uint64_t instance_bytes; /* sent to the GPU for its primitives; those of batches are there */
 } hw_frame_stats;
 
 /** The percentiles are within 1%; the mean and the maximum are exact. */

@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { MAX_STRIDE = 2048 };
@@ -108,6 +109,25 @@ hw_result hw__mesh_spec_of(const hw_mesh_desc *desc, hw__mesh_spec *spec, hw__re
                         where, largest_index(desc), desc->vertex_count);
     }
     return HW_OK;
+}
+
+bool hw__mesh_measure(const hw_mesh_desc *desc, const hw__mesh_spec *spec, hw__box *bounds) {
+    const hw_attribute position = spec->layout.attributes[0];
+    if (position.format != HW_ATTRIBUTE_FLOAT3 && position.format != HW_ATTRIBUTE_FLOAT4) {
+        return false;
+    }
+    hw__box box = spec->vertex_count > 0 ? hw__empty_box() : (hw__box){0};
+    const unsigned char *vertices = desc->vertices;
+    for (size_t i = 0; i < spec->vertex_count; i++) {
+        float at[3];
+        memcpy(at, vertices + i * spec->layout.stride + position.offset, sizeof at);
+        box = (hw__box){
+            {HW__MIN(at[0], box.low[0]), HW__MIN(at[1], box.low[1]), HW__MIN(at[2], box.low[2])},
+            {HW__MAX(at[0], box.high[0]), HW__MAX(at[1], box.high[1]),
+             HW__MAX(at[2], box.high[2])}};
+    }
+    *bounds = box;
+    return isfinite(box.high[0] - box.low[0] + box.high[1] - box.low[1] + box.high[2] - box.low[2]);
 }
 
 size_t hw__mesh_vertex_bytes(const hw__mesh_spec *spec) {

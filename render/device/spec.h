@@ -5,6 +5,8 @@
 
 #include "base/report.h"
 
+#include <float.h>
+
 typedef enum hw__resource_kind {
     HW__MESH,
     HW__TEXTURE,
@@ -21,6 +23,15 @@ typedef struct hw__mesh_spec {
     hw_index_type index_type;
     bool changes; /* it is transient or has been updated, so is likely to be replaced again */
 } hw__mesh_spec;
+
+typedef struct hw__box {
+    float low[3], high[3];
+} hw__box;
+
+/** The wrong way round, so that any point widens it. */
+static inline hw__box hw__empty_box(void) {
+    return (hw__box){{FLT_MAX, FLT_MAX, FLT_MAX}, {-FLT_MAX, -FLT_MAX, -FLT_MAX}};
+}
 
 typedef enum hw__texture_kind {
     HW__TEXTURE_PLAIN,
@@ -51,7 +62,7 @@ typedef struct hw__texture_region {
     hw_rect rect; /* y counts rows from v = 0 */
 } hw__texture_region;
 
-/** The part of a material that the back end keeps. Its textures come with each batch. */
+/** The part of a material that the back end keeps. Its textures come with each call. */
 typedef struct hw__material_state {
     uint32_t shader; /* a slot */
     hw_blend blend;
@@ -88,6 +99,10 @@ static inline bool hw__format_is_compressed(hw_pixel_format format) {
 hw_rect hw__texture_level_rect(const hw__texture_spec *spec, uint32_t level);
 size_t hw__texture_rect_bytes(const hw__texture_spec *spec, hw_rect rect);
 size_t hw__texture_bytes(const hw__texture_spec *spec);
+
+/** Finds the box around a checked descriptor's location 0. False if that is not a position in
+ *  floats, or not a finite one. */
+bool hw__mesh_measure(const hw_mesh_desc *desc, const hw__mesh_spec *spec, hw__box *bounds);
 
 /** Lays out a checked descriptor's data in `bytes`, which has room for hw__mesh_bytes. */
 void hw__mesh_pack(const hw_mesh_desc *desc, const hw__mesh_spec *spec, unsigned char *bytes);

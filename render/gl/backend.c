@@ -79,7 +79,6 @@ static void release_objects(hw__gl_device *device) {
     hw__gl_release_frames(device);
     hw__gl_release_reads(device);
     hw__gl_release_targets(device);
-    device->gl->DeleteVertexArrays(1, &device->copies_array);
     device->gl->DeleteBuffers(1, &device->instances.buffer);
     device->gl->DeleteBuffers(1, &device->uniforms.buffer);
     device->gl->DeleteBuffers(1, &device->draw_uniforms);
@@ -155,7 +154,6 @@ static bool create_objects(hw__gl_device *device) {
     device->gl->GenBuffers(1, &device->instances.buffer);
     device->gl->GenBuffers(1, &device->uniforms.buffer);
     device->gl->GenBuffers(1, &device->draw_uniforms);
-    device->gl->GenVertexArrays(1, &device->copies_array);
     device->gl->GenFramebuffers(1, &device->texture_framebuffer);
     device->gl->GenFramebuffers(1, &device->single_framebuffer);
     return define_stand_ins(&device->backend, device->reporter);

@@ -11,11 +11,24 @@ enum { HW__GL_MOST_FRAMES = 8 };
 /* Slot 0 of the meshes is a triangle of no size, for warming shaders; that of the textures is
  * white. In every table, all zero is a slot that is not defined. */
 
+/** A vertex array, and what it is set up for. GL's names are used again; editions are not. */
+typedef struct hw__gl_vertex_array {
+    GLuint name;
+    uint32_t first_instance;
+    uint64_t mesh_edition, instances_edition;
+} hw__gl_vertex_array;
+
+enum { HW__GL_COPY_ARRAYS = 3 };
+
 typedef struct hw__gl_mesh {
     bool defined;
     hw__mesh_spec spec;
-    GLuint buffer, vertex_array; /* outlast a mesh that `changes`, for the next in its slot */
-    uint32_t first_instance;     /* where `vertex_array` points in the stream of instances */
+    /* These outlast a mesh that `changes`, for the next in its slot. */
+    GLuint buffer;
+    uint64_t edition; /* new with each buffer or layout */
+    hw__gl_vertex_array own_array;
+    /* For the last few meshes that were drawn with this one as their `instances`. */
+    hw__gl_vertex_array copy_arrays[HW__GL_COPY_ARRAYS];
 } hw__gl_mesh;
 
 typedef struct hw__gl_texture {
@@ -31,6 +44,8 @@ typedef struct hw__gl_program {
     char label[48];                   /* the shader's name, for messages */
     GLenum samplers[HW_MAX_TEXTURES]; /* the type of each that it reads, or else zero */
     uint32_t block_bytes[HW__GL_BLOCKS];
+    GLint placement_location;
+    hw__placement placement;  /* what is there */
     uint32_t logged_mistakes; /* a bit for each sampler and mistake */
 } hw__gl_program;
 
@@ -82,8 +97,8 @@ typedef struct hw__gl_device {
     HW__ARRAY(hw__gl_program) programs;
     HW__ARRAY(hw__gl_material) materials;
 
+    uint64_t mesh_editions;
     hw__gl_stream instances;
-    GLuint copies_array;     /* the vertex array of every draw that has `instances` */
     hw__gl_stream uniforms;  /* each pass's blocks */
     GLuint draw_uniforms;    /* a buffer, filled anew for each draw that reads it */
     size_t block_alignment;  /* of offsets in `uniforms` */

@@ -7,6 +7,7 @@
 #include "render/gl/samplers.h"
 #include "render/gl/targets.h"
 #include "render/gl/uniforms.h"
+#include "render/gl/vertex_arrays.h"
 
 static const GLenum TOPOLOGIES[] = {
     [HW_TRIANGLES] = GL_TRIANGLES, [HW_TRIANGLE_STRIP] = GL_TRIANGLE_STRIP,
@@ -70,19 +71,19 @@ static uint32_t cut_range(uint32_t first, uint32_t count, uint32_t available) {
     return count > 0 ? HW__MIN(count, rest) : rest;
 }
 
-/* Binds the batch's vertex data, and returns how many instances there are. */
-static uint32_t bind_vertices(const pass_run *run, const hw__batch *batch, hw__gl_mesh *mesh) {
-    hw__gl_device *device = run->device;
-    if (!batch->state.instances) {
-        hw__gl_bind_mesh(device, mesh, batch->first);
-        return batch->count;
+/* Binds a call's vertex data, and returns how many of its mesh there are to draw. */
+static uint32_t bind_vertices(hw__gl_device *device, const hw__draw_state *state, hw__gl_mesh *mesh,
+                              hw__gl_instances instances, uint32_t count) {
+    if (!state->instances) {
+        hw__gl_bind_mesh(device, mesh, instances);
+        return count;
     }
-    const hw__gl_mesh *copies = HW__GL_SLOT(device->meshes, batch->state.instances);
+    hw__gl_mesh *copies = HW__GL_SLOT(device->meshes, state->instances);
     if (!copies || !copies->defined) {
         return 0;
     }
-    hw__gl_bind_copies(device, mesh, copies, &run->list->instances.items[batch->first]);
-    return cut_range(0, batch->state.instance_count, copies->spec.vertex_count);
+    hw__gl_bind_copies(device, mesh, copies, instances);
+    return cut_range(0, state->instance_count, copies->spec.vertex_count);
 }
 
 /* A software renderer does a call's vertices at once, on this thread, but leaves the pixels to its
@@ -96,14 +97,14 @@ static void feed_software_threads(pass_run *run, uint64_t elements, uint64_t ins
     run->unflushed_work += (elements + WORK_AN_INSTANCE) * instances;
 }
 
-static void draw_mesh(pass_run *run, const hw__batch *batch, hw__gl_mesh *mesh) {
+static void draw_mesh(pass_run *run, const hw__draw_state *state, const hw__gl_mesh *mesh,
+                      GLsizei instances) {
     const GladGLContext *gl = run->device->gl;
     const hw__mesh_spec *spec = &mesh->spec;
     const GLenum mode = TOPOLOGIES[run->material->state.topology];
-    const uint32_t first = batch->state.first_index;
-    const GLsizei count = (GLsizei)cut_range(first, batch->state.index_count,
+    const uint32_t first = state->first_index;
+    const GLsizei count = (GLsizei)cut_range(first, state->index_count,
                                              HW__OR(spec->index_count, spec->vertex_count));
-    const GLsizei instances = (GLsizei)bind_vertices(run, batch, mesh);
     if (count == 0 || instances == 0) {
         return;
     }
@@ -121,20 +122,37 @@ static void draw_mesh(pass_run *run, const hw__batch *batch, hw__gl_mesh *mesh) 
                               hw__gl_offset(offset), instances);
 }
 
-static void draw_batch(pass_run *run, const hw__batch *batch) {
+/* Makes one draw call of `count` instances. `instances` has no buffer if the driver refused it. */
+static void draw_instances(pass_run *run, const hw__draw_state *state, hw__gl_instances instances,
+                           uint32_t count, const hw__placement *placement) {
     hw__gl_device *device = run->device;
-    hw__gl_mesh *mesh = HW__GL_SLOT(device->meshes, batch->state.mesh);
-    const hw__gl_material *material = HW__GL_SLOT(device->materials, batch->state.material);
+    hw__gl_mesh *mesh = HW__GL_SLOT(device->meshes, state->mesh);
+    const hw__gl_material *material = HW__GL_SLOT(device->materials, state->material);
     hw__gl_program *program = material ? hw__gl_find_program(device, material->state.shader) : NULL;
-    if (mesh && mesh->defined && program &&
-        hw__gl_bind_samplers(device, program, run->pass, batch->state.textures)) {
+    if (instances.buffer && mesh && mesh->defined && program &&
+        hw__gl_bind_samplers(device, program, run->pass, state->textures)) {
         set_material(run, material, program);
-        set_scissor(run, batch->state.scissor);
-        hw__gl_bind_draw_uniforms(device, program, batch->state.uniforms);
-        draw_mesh(run, batch, mesh);
+        set_scissor(run, state->scissor);
+        hw__gl_set_placement(device, program, placement);
+        hw__gl_bind_draw_uniforms(device, program, state->uniforms);
+        draw_mesh(run, state, mesh, (GLsizei)bind_vertices(device, state, mesh, instances, count));
     } else {
-        atomic_fetch_add_explicit(&device->backend.skipped_primitives, batch->count,
-                                  memory_order_relaxed);
+        atomic_fetch_add_explicit(&device->backend.skipped_primitives, count, memory_order_relaxed);
+    }
+}
+
+static void draw_batch(pass_run *run, const hw__call *call) {
+    const hw__batch_calls *batch = &call->batch;
+    const hw__gl_mesh *holder = HW__GL_SLOT(run->device->meshes, batch->mesh);
+    hw__gl_instances instances = {holder ? holder->buffer : 0, holder ? holder->edition : 0, 0};
+    for (const hw__batch_call *each = batch->items; each < batch->items + batch->count; each++) {
+        hw__draw_state state = each->state;
+        state.material = call->state.material;
+        for (size_t i = 0; i < HW_MAX_TEXTURES; i++) {
+            state.textures[i] = HW__OR(state.textures[i], call->state.textures[i]);
+        }
+        instances.first = each->first + batch->offset;
+        draw_instances(run, &state, instances, each->count, batch->placement);
     }
 }
 
@@ -145,12 +163,15 @@ static void draw_pass(hw__gl_device *device, const hw__draw_list *list, uint32_t
         return;
     }
     hw__gl_clear_target(device, pass);
-    for (uint32_t i = 0; i < pass->batch_count; i++) {
-        const hw__batch *batch = &list->batches.items[pass->first_batch + i];
-        if (batch->hook) {
-            run_hook(&run, batch->hook);
+    for (uint32_t i = 0; i < pass->call_count; i++) {
+        const hw__call *call = &list->calls.items[pass->first_call + i];
+        const hw__gl_instances streamed = {device->instances.buffer, .first = call->first};
+        if (call->hook) {
+            run_hook(&run, call->hook);
+        } else if (call->batch.count > 0) {
+            draw_batch(&run, call);
         } else {
-            draw_batch(&run, batch);
+            draw_instances(&run, &call->state, streamed, call->count, NULL);
         }
     }
     hw__gl_resolve_target(device, pass);
@@ -179,9 +200,9 @@ void hw__gl_draw(hw__backend *backend, const hw__draw_list *list) {
 
 void hw__gl_warm(hw__gl_device *device, uint32_t material) {
     hw__instance instance = {0};
-    hw__batch batch = {.state = {.material = material, .scissor = {.x = 1}}, .count = 1};
-    hw__pass pass = {.view.viewport = {0, 0, 1, 1}, .clear = HW_CLEAR_NONE, .batch_count = 1};
+    hw__call call = {.state = {.material = material, .scissor = {.x = 1}}, .count = 1};
+    hw__pass pass = {.view.viewport = {0, 0, 1, 1}, .clear = HW_CLEAR_NONE, .call_count = 1};
     const hw__draw_list list = {
-        .passes = {&pass, 1, 1}, .batches = {&batch, 1, 1}, .instances = {&instance, 1, 1}};
+        .passes = {&pass, 1, 1}, .calls = {&call, 1, 1}, .instances = {&instance, 1, 1}};
     draw_passes(device, &list);
 }

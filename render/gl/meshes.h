@@ -1,4 +1,4 @@
-/* Vertex data: each mesh's buffer and vertex array, and the stream of instances. */
+/* Vertex data: each mesh's buffer, and the stream of instances. */
 #pragma once
 
 #include "render/gl/device.h"
@@ -10,8 +10,3 @@ void hw__gl_write_mesh(hw__backend *backend, uint32_t slot, size_t offset, hw_by
 void hw__gl_release_mesh(hw__gl_device *device, uint32_t slot, bool recycle);
 /** Binds a stream to `target` with fresh storage, so that writing never waits for the GPU. */
 void hw__gl_stream_renew(hw__gl_device *device, hw__gl_stream *stream, GLenum target, size_t size);
-/** Binds a mesh, with the stream of instances from `first_instance` on. */
-void hw__gl_bind_mesh(hw__gl_device *device, hw__gl_mesh *mesh, uint32_t first_instance);
-/** Binds a mesh to be drawn once for each vertex of `copies`, all as the one `instance`. */
-void hw__gl_bind_copies(hw__gl_device *device, const hw__gl_mesh *mesh, const hw__gl_mesh *copies,
-                        const hw__instance *instance);

@@ -5,9 +5,13 @@ layout(location = 13) in vec4 hw_row_z;
 layout(location = 14) in vec4 hw_color;
 layout(location = 15) in vec4 hw_params;
 
+// Where a batch is: three rows for positions, and three for normals. Without one, the identity.
+uniform vec4 hw_placement[6];
+
 vec3 hw_world(vec3 position) {
     vec4 point = vec4(position, 1.0);
-    return vec3(dot(hw_row_x, point), dot(hw_row_y, point), dot(hw_row_z, point));
+    point.xyz = point * mat3x4(hw_row_x, hw_row_y, hw_row_z);
+    return point * mat3x4(hw_placement[0], hw_placement[1], hw_placement[2]);
 }
 
 // The cofactors are the inverse transpose times the determinant, of which only the sign matters.
@@ -16,6 +20,7 @@ vec3 hw_normal(vec3 normal) {
     vec3 y = cross(hw_row_z.xyz, hw_row_x.xyz);
     vec3 z = cross(hw_row_x.xyz, hw_row_y.xyz);
     vec3 turned = vec3(dot(x, normal), dot(y, normal), dot(z, normal));
+    turned *= mat3(hw_placement[3].xyz, hw_placement[4].xyz, hw_placement[5].xyz);
     return hw_unit(dot(hw_row_x.xyz, x) < 0.0 ? -turned : turned);
 }
 

@@ -156,7 +156,8 @@ static GLint unit_named(const char *name) {
     return unit;
 }
 
-/* Outside the blocks there are only the samplers; nothing could set any other uniform. */
+/* Outside the blocks there are only the samplers and the placement; nothing could set any other
+ * uniform. */
 static hw_result find_samplers(build *job) {
     const GladGLContext *gl = job->device->gl;
     GLint count = 0;
@@ -167,7 +168,7 @@ static hw_result find_samplers(build *job) {
         gl->GetActiveUniformName(job->program.name, i, sizeof name, NULL, name);
         gl->GetActiveUniformsiv(job->program.name, 1, &i, GL_UNIFORM_BLOCK_INDEX, &block);
         gl->GetActiveUniformsiv(job->program.name, 1, &i, GL_UNIFORM_TYPE, &type);
-        if (block >= 0 || strncmp(name, "gl_", 3) == 0) {
+        if (block >= 0 || strncmp(name, "gl_", 3) == 0 || strncmp(name, "hw_placement", 12) == 0) {
             continue;
         }
         const GLint unit = unit_named(name);
@@ -199,6 +200,8 @@ hw_result hw__gl_define_shader(hw__backend *backend, uint32_t slot, const hw_sha
         device->gl->DeleteProgram(job.program.name);
         return HW_ERROR_GPU;
     }
+    job.program.placement_location =
+        device->gl->GetUniformLocation(job.program.name, "hw_placement");
     snprintf(job.program.label, sizeof job.program.label, "%s", job.name);
     hw__gl_release_shader(device, slot);
     device->programs.items[slot] = job.program;

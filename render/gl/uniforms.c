@@ -3,6 +3,7 @@
 #include "base/common.h"
 #include "render/gl/meshes.h"
 
+#include <math.h>
 #include <string.h>
 
 /* The block hw_engine_uniforms of prelude.glsl. */
@@ -60,7 +61,6 @@ static engine_block world_block(const hw__pass *pass) {
 
 /* Pixels run right and down from the viewport's corner, and z towards the viewer. */
 static engine_block pixel_block(engine_block block, bool reversed_depth) {
-    static const float IDENTITY[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
     const float depth_px = 16384;
     const float projection[16] = {
         [0] = 2 * block.viewport[2],
@@ -71,7 +71,7 @@ static engine_block pixel_block(engine_block block, bool reversed_depth) {
         [14] = reversed_depth ? 0.5f : 0,
         [15] = 1,
     };
-    memcpy(block.view, IDENTITY, sizeof block.view);
+    memcpy(block.view, hw__identity, sizeof block.view);
     memcpy(block.projection, projection, sizeof projection);
     memcpy(block.view_projection, projection, sizeof projection);
     block.fog[3] = 0;
@@ -108,6 +108,38 @@ void hw__gl_bind_pass(hw__gl_device *device, uint32_t index, bool screen_space) 
 }
 
 /* ---- Draws ---- */
+
+/* The cofactors, scaled so that the largest is one and they do not mirror. */
+static void write_normal_rows(const hw__placement *placement, float (*normals)[4]) {
+    float largest = 0, determinant = 0;
+    for (size_t i = 0; i < 3; i++) {
+        const float *next = placement->rows[(i + 1) % 3], *last = placement->rows[(i + 2) % 3];
+        for (size_t j = 0; j < 3; j++) {
+            normals[i][j] =
+                next[(j + 1) % 3] * last[(j + 2) % 3] - next[(j + 2) % 3] * last[(j + 1) % 3];
+            largest = HW__MAX(largest, fabsf(normals[i][j]));
+            determinant += normals[i][j] * placement->rows[i][j];
+        }
+    }
+    const float scale = copysignf(largest > 0 ? 1 / largest : 0, determinant);
+    for (size_t i = 0; i < 9; i++) {
+        normals[i / 3][i % 3] *= scale;
+    }
+}
+
+void hw__gl_set_placement(const hw__gl_device *device, hw__gl_program *program,
+                          const hw__placement *placement) {
+    static const hw__placement NONE = {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}};
+    placement = HW__OR(placement, &NONE);
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a zero's sign only costs a call */
+    if (memcmp(&program->placement, placement, sizeof *placement) != 0) {
+        float rows[6][4] = {{0}};
+        program->placement = *placement;
+        memcpy(rows, placement->rows, sizeof placement->rows);
+        write_normal_rows(placement, &rows[3]);
+        device->gl->Uniform4fv(program->placement_location, 6, rows[0]);
+    }
+}
 
 void hw__gl_bind_draw_uniforms(hw__gl_device *device, const hw__gl_program *program,
                                hw_bytes uniforms) {

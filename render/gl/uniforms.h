@@ -13,3 +13,7 @@ void hw__gl_bind_pass(hw__gl_device *device, uint32_t index, bool screen_space);
 /** Sends and binds the block of one draw, if its program reads one. */
 void hw__gl_bind_draw_uniforms(hw__gl_device *device, const hw__gl_program *program,
                                hw_bytes uniforms);
+
+/** Sets where the batch that comes next is, for the program that is in use. NULL: no batch. */
+void hw__gl_set_placement(const hw__gl_device *device, hw__gl_program *program,
+                          const hw__placement *placement);

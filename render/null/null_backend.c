@@ -128,16 +128,23 @@ static void expect(const null_backend *null, hw__resource_kind kind, uint32_t sl
     }
 }
 
-static void draw_batch(const null_backend *null, const hw__pass *pass, const hw__batch *batch) {
-    if (batch->hook) {
-        batch->hook->run(&pass->view, batch->hook->data.data, batch->hook->user);
-        return;
-    }
-    expect(null, HW__MATERIAL, batch->state.material);
-    expect(null, HW__MESH, batch->state.mesh);
-    expect(null, HW__MESH, batch->state.instances);
+static void expect_state(const null_backend *null, const hw__draw_state *state) {
+    expect(null, HW__MATERIAL, state->material);
+    expect(null, HW__MESH, state->mesh);
+    expect(null, HW__MESH, state->instances);
     for (size_t i = 0; i < HW_MAX_TEXTURES; i++) {
-        expect(null, HW__TEXTURE, batch->state.textures[i]);
+        expect(null, HW__TEXTURE, state->textures[i]);
+    }
+}
+
+static void draw_call(const null_backend *null, const hw__pass *pass, const hw__call *call) {
+    if (call->hook) {
+        call->hook->run(&pass->view, call->hook->data.data, call->hook->user);
+    }
+    expect_state(null, &call->state);
+    expect(null, HW__MESH, call->batch.mesh);
+    for (uint32_t i = 0; i < call->batch.count; i++) {
+        expect_state(null, &call->batch.items[i].state);
     }
 }
 
@@ -149,8 +156,8 @@ static void draw(hw__backend *backend, const hw__draw_list *list) {
             expect(null, HW__TEXTURE, pass->targets[target]);
         }
         expect(null, HW__TEXTURE, pass->depth_target);
-        for (uint32_t batch = 0; batch < pass->batch_count; batch++) {
-            draw_batch(null, pass, &list->batches.items[pass->first_batch + batch]);
+        for (uint32_t call = 0; call < pass->call_count; call++) {
+            draw_call(null, pass, &list->calls.items[pass->first_call + call]);
         }
     }
     hw__clock_burn(null->clock, null->display->draw_ns);

@@ -1,5 +1,5 @@
 /* The recorder's frames and passes. */
-#include "render/record/recorder.h"
+#include "render/record/groups.h"
 
 #include "render/device/rect.h"
 
@@ -18,29 +18,36 @@ bool hw__draw_list_init(hw__draw_list *list, const hw_allocator *allocator, uint
 
 void hw__draw_list_free(hw__draw_list *list, const hw_allocator *allocator) {
     HW__ARRAY_FREE(allocator, &list->passes);
-    HW__ARRAY_FREE(allocator, &list->batches);
+    HW__ARRAY_FREE(allocator, &list->calls);
     HW__ARRAY_FREE(allocator, &list->instances);
     hw__arena_free(&list->arena, allocator);
+}
+
+void hw__recorder_free(hw__recorder *recorder) {
+    const hw_allocator *allocator = recorder->resources->allocator;
+    HW__ARRAY_FREE(allocator, &recorder->groups);
+    HW__ARRAY_FREE(allocator, &recorder->buckets);
+    HW__ARRAY_FREE(allocator, &recorder->cells);
+    HW__ARRAY_FREE(allocator, &recorder->used_cells);
+    hw__arena_free(&recorder->blocks, allocator);
 }
 
 void hw__recorder_begin(hw__recorder *recorder, hw__draw_list *list, int32_t width,
                         int32_t height) {
     list->width = width;
     list->height = height;
-    list->passes.count = list->batches.count = list->instances.count = 0;
+    list->passes.count = list->calls.count = list->instances.count = 0;
+    list->primitive_count = list->draw_count = 0;
     hw__arena_reset(&list->arena);
     recorder->list = list;
+    recorder->kept = &list->arena;
+    recorder->room = recorder->limits->max_primitives;
     recorder->serial++;
 }
 
 void hw__recorder_end(hw__recorder *recorder) {
-    for (uint32_t i = 0; i < recorder->groups.count; i++) {
-        const hw__group *group = &recorder->groups.items[i];
-        if (!group->hook) {
-            recorder->cells.items[group->cell] = (hw__group_cell){0};
-        }
-    }
-    recorder->groups.count = recorder->depths.count = recorder->details.count = 0;
+    hw__groups_clear(recorder);
+    hw__arena_reset(&recorder->blocks);
     recorder->list = NULL;
     recorder->pass = NULL;
     recorder->pass_was_begun = false;
@@ -100,7 +107,7 @@ static const char *target_fault(const hw__texture_spec *spec, const hw__texture_
 }
 
 /* Checks a pass's targets, and gives the pass their slots and their size. */
-static hw_result attach_targets(hw__resources *resources, const hw_pass_desc *desc,
+static hw_result attach_targets(const hw__resources *resources, const hw_pass_desc *desc,
                                 hw__pass *pass) {
     enum { DEPTH = HW_MAX_TARGETS };
     hw_texture textures[DEPTH + 1] = {desc->target, [DEPTH] = desc->depth_target};
@@ -149,7 +156,7 @@ static void check_numbers(hw__reporter *reporter, const hw__pass *pass) {
 }
 
 static hw_result describe_pass(hw__recorder *recorder, const hw_pass_desc *desc, hw__pass *pass) {
-    hw__resources *resources = recorder->resources;
+    const hw__resources *resources = recorder->resources;
     *pass = (hw__pass){
         .target_width = recorder->list->width,
         .target_height = recorder->list->height,
@@ -178,7 +185,7 @@ static hw_result describe_pass(hw__recorder *recorder, const hw_pass_desc *desc,
 
 static hw_result check_recording(const hw__recorder *recorder) {
     return recorder->list ? HW_OK
-                          : hw__fail_once(recorder->resources->reporter, HW_ERROR_STATE,
+                          : hw__fail_once(recorder->reporter, HW_ERROR_STATE,
                                           "cannot draw between frames; draw from a drawer");
 }
 
@@ -195,7 +202,7 @@ hw_pass hw__recorder_begin_pass(hw__recorder *recorder, const hw_pass_desc *desc
     recorder->pass = NULL;
     recorder->pass_was_begun = true;
     if (list->passes.count == recorder->limits->max_passes) {
-        hw__fail_once(recorder->resources->reporter, HW_ERROR_LIMIT,
+        hw__fail_once(recorder->reporter, HW_ERROR_LIMIT,
                       "hw_pass_begin: the frame has %u passes; raise limits.max_passes",
                       list->passes.count);
         return (hw_pass){0};
@@ -213,7 +220,7 @@ hw_result hw__recorder_select_pass(hw__recorder *recorder, hw_pass pass) {
         index >= recorder->list->passes.count) {
         recorder->pass = NULL;
         recorder->pass_was_begun = recorder->list != NULL;
-        return hw__fail_once(recorder->resources->reporter, HW_ERROR_STALE,
+        return hw__fail_once(recorder->reporter, HW_ERROR_STALE,
                              "hw_pass_select: the pass is not one of this frame's");
     }
     make_current(recorder, index);
@@ -226,8 +233,8 @@ const hw_view *hw__recorder_view(hw__recorder *recorder) {
     }
     const hw__draw_list *list = recorder->list;
     const hw_rect window = {0, 0, list ? list->width : 0, list ? list->height : 0};
-    recorder->default_view = hw_camera_view(&(hw_camera){0}, window);
-    return &recorder->default_view;
+    recorder->default_pass.view = hw_camera_view(&(hw_camera){0}, window);
+    return &recorder->default_pass.view;
 }
 
 bool hw__recorder_find_pass(hw__recorder *recorder) {

@@ -1,10 +1,13 @@
-/* Records a frame's passes and primitives on the updater; batcher.h then makes the draw list.
+/* Records a frame's passes and primitives; sorter.h then makes the draw list.
  *
  * Primitives that could share a draw call form a *group*. A draw is checked in full only when it
- * starts a group; after that it costs a hash lookup and writing it down. */
+ * starts a group; after that it costs a hash lookup, and appending it to its *bucket*. A bucket
+ * holds what is sorted together: one opaque group, or all the groups of any other stage of a pass.
+ */
 #pragma once
 
-#include "base/sort.h"
+#include <headway/batch.h>
+
 #include "render/resources/resources.h"
 
 /** The parts of a pass, in the order that they are drawn. */
@@ -18,60 +21,90 @@ typedef enum hw__stage {
     HW__STAGE_END_HOOKS,
 } hw__stage;
 
-typedef struct hw__group {
-    hw__draw_state state;
-    const hw_hook_desc *hook;
-    uint32_t pass;
-    hw__stage stage;
-    uint32_t cell; /* where the hash table holds it */
-} hw__group;
-
-/** A cell of the hash table of groups, with all that a draw needs of its group. Zero is free. */
-typedef struct hw__group_cell {
-    uint64_t mesh_and_material;
-    uint32_t group;
-    uint32_t pass_and_extras : 24;
-    uint32_t layer : 7; /* an hw_layer */
-    uint32_t screen_space : 1;
-} hw__group_cell;
-
 /** An instance as it waits to be sorted. Sorting is bound by memory, so what many primitives leave
- *  at its default is kept apart. */
+ *  at its default follows in an hw__details, for those that have any. */
 typedef struct hw__primitive {
     float position[3]; /* relative to the camera */
-    uint32_t details;  /* their index plus one, or zero */
+    uint32_t tag;      /* its group, above one bit that says whether details follow */
     float color[4];
 } hw__primitive;
 
 typedef struct hw__details {
-    float rows[3][3];
+    float columns[3][3];
     float params[4];
 } hw__details;
 
+static inline size_t hw__primitive_bytes(const hw__primitive *primitive) {
+    return sizeof *primitive + (primitive->tag & 1 ? sizeof(hw__details) : 0);
+}
+
+/** Primitives, packed in the order queued. */
+typedef struct hw__block {
+    struct hw__block *next;
+    unsigned char *end; /* of what is used; a bucket's last block leaves that to the bucket */
+    unsigned char bytes[];
+} hw__block;
+
+typedef struct hw__bucket {
+    unsigned char *end, *limit; /* of what is used in `last`, and of its room */
+    uint32_t count;
+    uint32_t group; /* its only one, or HW__MANY_GROUPS */
+    hw__block *first, *last;
+    uint32_t material; /* if it is opaque; or else zero */
+    uint16_t pass;
+    uint16_t stage; /* an hw__stage */
+} hw__bucket;
+
+enum { HW__MANY_GROUPS = INT32_MAX };
+
+/** What makes primitives one group. A hook, and each run of a batch, is a group by itself. */
+typedef enum hw__likeness { HW__SAME_MESH_AND_MATERIAL, HW__SAME_STATE, HW__UNIQUE } hw__likeness;
+
+typedef struct hw__group {
+    hw__call call; /* but for its range of instances */
+    uint16_t pass;
+    uint16_t likeness; /* an hw__likeness */
+    bool screen_space;
+} hw__group;
+
+/** A cell of the hash table of groups and of shared buckets. Zero is free. */
+typedef struct hw__cell {
+    uint64_t mesh_and_material;
+    uint32_t pass_and_likeness;
+    uint32_t group, bucket;
+    bool screen_space;
+} hw__cell;
+
 typedef struct hw__recorder {
     /* Set once. */
-    hw__resources *resources;
+    const hw__resources *resources;
+    hw__reporter *reporter;
     const hw_limits *limits;
     hw_clear default_clear;
 
-    hw__draw_list *list; /* being filled; NULL between frames */
-    uint32_t serial;     /* of the frame, which makes an earlier frame's passes stale */
-    hw__pass *pass;      /* current; NULL before the first, and after one that was refused */
+    hw__draw_list *list;  /* being filled; NULL between frames */
+    uint32_t serial;      /* of the frame, which makes an earlier frame's passes stale */
+    const hw__pass *pass; /* current; NULL before the first, and after one that was refused */
     uint32_t pass_index;
     bool pass_was_begun;
-    hw_view default_view;
+    hw__pass default_pass; /* only its view is set */
+
+    uint32_t queued, room; /* primitives in the buckets, and the most that the limit allows */
+    uint32_t batched;      /* how many more the runs of batches among them stand for */
     uint64_t skipped;
 
-    /* One item a primitive, in the order queued; `depths` holds their count. */
-    HW__ARRAY(hw__sort_item) depths;
-    HW__ARRAY(hw__primitive) primitives;
-    HW__ARRAY(uint32_t) group_of;
-    HW__ARRAY(hw__details) details; /* of those that have any */
-    uint32_t room;                  /* primitives that all four hold, and that the limit allows */
-
     HW__ARRAY(hw__group) groups;
-    HW__ARRAY(hw__group_cell) cells; /* its capacity is a power of two */
+    HW__ARRAY(hw__bucket) buckets;
+    HW__ARRAY(hw__cell) cells; /* its capacity is a power of two */
+    HW__ARRAY(uint32_t) used_cells;
+    hw__arena blocks;
+    hw__arena *kept; /* for what calls point to: the list's arena, or `blocks` in a fork */
 } hw__recorder;
+
+/** How many primitives it will draw. */
+static inline uint32_t hw__recorder_count(const hw__recorder *recorder) {
+    return recorder->queued + recorder->batched;
+}
 
 /** Gives a list room for every pass, so that they never move. False if there is no memory. */
 bool hw__draw_list_init(hw__draw_list *list, const hw_allocator *allocator, uint32_t max_passes);
@@ -82,16 +115,26 @@ void hw__recorder_free(hw__recorder *recorder);
 /** Empties `list` and starts to record for it. */
 void hw__recorder_begin(hw__recorder *recorder, hw__draw_list *list, int32_t width, int32_t height);
 
-/** Stops recording. The list stays empty unless it has been through the batcher. */
+/** Stops recording. The list stays empty unless it has been through the sorter. */
 void hw__recorder_end(hw__recorder *recorder);
 
-/* These are draw.h's functions, without the check of the thread. */
+/* These are the public functions, without the check of the thread. */
 hw_pass hw__recorder_begin_pass(hw__recorder *recorder, const hw_pass_desc *desc);
 hw_result hw__recorder_select_pass(hw__recorder *recorder, hw_pass pass);
 const hw_view *hw__recorder_view(hw__recorder *recorder);
 void hw__recorder_draw(hw__recorder *recorder, const hw_draw_desc *draw);
+void hw__recorder_draw_batch(hw__recorder *recorder, const hw_draw_batch_desc *draw);
 hw_result hw__recorder_hook(hw__recorder *recorder, const hw_hook_desc *desc);
 
 /** For when no pass is current: begins the default one if none has been begun. False, with the
  * cause reported, if there is still nowhere to draw. */
 bool hw__recorder_find_pass(hw__recorder *recorder);
+
+/** Lets another thread record into `fork`, which starts in the parent's pass and begins none of its
+ *  own. It writes nothing that is the parent's, which must keep still until the merge. A fork is
+ *  all zero at first, and may be forked again once it has been merged. */
+void hw__recorder_fork(hw__recorder *fork, hw__recorder *parent, hw__reporter *reporter);
+
+/** Leaves the parent as if it had just recorded what the fork did. The primitives stay in the
+ *  fork's memory, so end the fork only after the frame has been sorted. */
+void hw__recorder_merge(hw__recorder *parent, hw__recorder *fork);

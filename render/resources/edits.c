@@ -1,6 +1,7 @@
 #include "render/resources/edits.h"
 
 #include "render/device/rect.h"
+#include "render/resources/batch.h"
 #include "render/resources/mipmap.h"
 
 #include <math.h>
@@ -52,6 +53,7 @@ static hw_mesh send_mesh(hw__resources *resources, uint64_t id, const hw_mesh_de
     }
     transfer.id = id;
     transfer.mesh.changes = id != 0;
+    transfer.is_transient = owner == HW__OWNED_BY_FRAME;
     return (hw_mesh){send(resources, &transfer, desc, owner, where)};
 }
 
@@ -87,6 +89,21 @@ hw_result hw__mesh_update(hw__resources *resources, hw_mesh mesh, const hw_mesh_
     const hw__owner owner = resources->slots[HW__MESH][hw__id_index(mesh.id)].owner;
     return send_mesh(resources, mesh.id, desc, owner, where).id ? HW_OK
                                                                 : resources->reporter->error.code;
+}
+
+hw_batch hw__batch_create(hw__resources *resources, const hw_batch_desc *desc) {
+    const char *where = "hw_batch_create";
+    hw__transfer transfer;
+    if (hw__batch_plan(&transfer, desc, resources, resources->reporter, where) != HW_OK) {
+        return (hw_batch){0};
+    }
+    const uint64_t id = send(resources, &transfer, desc, HW__OWNED_BY_HOST, where);
+    hw__batch_free(transfer.batch);
+    if (id != 0 && !resources->batches[hw__id_index(id)]) {
+        hw__resource_doom(resources, HW__MESH, id);
+        return (hw_batch){0};
+    }
+    return (hw_batch){id};
 }
 
 hw_texture hw__texture_create(hw__resources *resources, const hw_texture_desc *desc,
@@ -308,6 +325,7 @@ hw_material hw__material_create(hw__resources *resources, const hw_material_desc
         .topology = desc->topology,
         .screen_space = desc->screen_space,
     };
+    hw__material_set_layer(resources, id, layer);
     hw__resource_adopt(resources, HW__MATERIAL, id, owner);
     add_command(resources,
                 (hw__command){HW__DEFINE_MATERIAL, hw__id_index(id), uniforms, .material = state});

@@ -3,11 +3,15 @@
  */
 #pragma once
 
+#include <headway/batch.h>
+
 #include "render/resources/resources.h"
 
 hw_mesh hw__mesh_create(hw__resources *resources, const hw_mesh_desc *desc, hw__owner owner);
 hw_mesh hw__mesh_transient(hw__resources *resources, const hw_mesh_desc *desc);
 hw_result hw__mesh_update(hw__resources *resources, hw_mesh mesh, const hw_mesh_desc *desc);
+
+hw_batch hw__batch_create(hw__resources *resources, const hw_batch_desc *desc);
 
 hw_texture hw__texture_create(hw__resources *resources, const hw_texture_desc *desc,
                               hw__owner owner);

@@ -1,6 +1,7 @@
 #include "render/resources/resources.h"
 
 #include "base/common.h"
+#include "render/resources/batch.h"
 
 static const struct {
     const char *name;
@@ -40,12 +41,20 @@ bool hw__resources_init(hw__resources *resources, const hw_allocator *allocator,
     resources->shader_outcomes =
         HW__NEW_ARRAY(allocator, hw__shader_outcome, limits->max_shaders + 1);
     resources->materials = HW__NEW_ARRAY(allocator, hw__material_facts, limits->max_materials + 1);
-    return resources->meshes && resources->textures && resources->shader_outcomes &&
-           resources->materials;
+    resources->batches = HW__NEW_ARRAY(allocator, hw__batch *, limits->max_meshes + 1);
+    resources->layers = HW__NEW_ARRAY(allocator, _Atomic uint8_t, limits->max_materials + 1);
+    return resources->batches && resources->layers && resources->meshes && resources->textures &&
+           resources->shader_outcomes && resources->materials;
 }
 
 void hw__resources_free(hw__resources *resources) {
     const hw_allocator *allocator = resources->allocator;
+    for (uint32_t slot = 1; resources->batches && slot <= resources->pools[HW__MESH].capacity;
+         slot++) {
+        hw__batch_free(resources->batches[slot]);
+    }
+    hw__free(allocator, (void *)resources->batches);
+    hw__free(allocator, (void *)resources->layers);
     for (int kind = 0; kind < HW__RESOURCE_KINDS; kind++) {
         hw__pool_free(&resources->pools[kind], allocator);
         hw__free(allocator, resources->slots[kind]);
@@ -84,16 +93,37 @@ void hw__resource_adopt(hw__resources *resources, hw__resource_kind kind, uint64
     resources->slots[kind][hw__id_index(id)].owner = owner;
 }
 
+/* A mesh that is in a batch keeps the bounds of all that it has been, so that they soon settle. */
+static void note_mesh(hw__resources *resources, const hw__transfer *transfer, bool is_update) {
+    const hw__mesh_spec *spec = &transfer->mesh;
+    hw__mesh_facts *facts = &resources->meshes[hw__id_index(transfer->id)];
+    const hw__mesh_facts old = *facts;
+    *facts = (hw__mesh_facts){spec->vertex_count, HW__OR(spec->index_count, spec->vertex_count),
+                              transfer->is_measured, is_update && old.is_batched, transfer->bounds};
+    bool has_grown = facts->is_measured != old.is_measured;
+    for (size_t i = 0; facts->is_batched && facts->is_measured && old.is_measured && i < 3; i++) {
+        hw__box *bounds = &facts->bounds;
+        has_grown |= bounds->low[i] < old.bounds.low[i] || bounds->high[i] > old.bounds.high[i];
+        bounds->low[i] = HW__MIN(bounds->low[i], old.bounds.low[i]);
+        bounds->high[i] = HW__MAX(bounds->high[i], old.bounds.high[i]);
+    }
+    if (facts->is_batched && has_grown) {
+        hw__batches_measure(resources);
+    }
+}
+
 void hw__resource_adopt_transfer(hw__resources *resources, const hw__transfer *transfer,
                                  hw__owner owner) {
     const uint32_t slot = hw__id_index(transfer->id);
+    const bool is_update = hw__resource_is_live(resources, transfer->kind, transfer->id);
     hw__resource_adopt(resources, transfer->kind, transfer->id, owner);
     if (transfer->kind == HW__TEXTURE) {
         resources->textures[slot] = transfer->texture;
     } else {
-        const hw__mesh_spec *spec = &transfer->mesh;
-        resources->meshes[slot] =
-            (hw__mesh_facts){spec->vertex_count, HW__OR(spec->index_count, spec->vertex_count)};
+        note_mesh(resources, transfer, is_update);
+    }
+    if (transfer->batch) {
+        hw__batch_adopt(resources, slot, transfer->batch);
     }
 }
 

@@ -29,6 +29,9 @@ typedef struct hw__material_facts {
 typedef struct hw__mesh_facts {
     uint32_t vertex_count;
     uint32_t element_count; /* its indices, or else its vertices */
+    bool is_measured;       /* it has `bounds` */
+    bool is_batched;        /* so batches must be measured again if it grows */
+    hw__box bounds;
 } hw__mesh_facts;
 
 typedef struct hw__resources {
@@ -37,6 +40,8 @@ typedef struct hw__resources {
     hw__pool pools[HW__RESOURCE_KINDS];
     hw__resource *slots[HW__RESOURCE_KINDS];
     hw__shader_outcome *shader_outcomes; /* by slot */
+    struct hw__batch **batches;          /* by the slot of a mesh; belongs to whoever holds that */
+    _Atomic uint8_t *layers; /* by the slot of a material, from when it has an id; orders nothing */
 
     /* The updater's. */
     hw__reporter *reporter;
@@ -64,7 +69,28 @@ static inline bool hw__resource_is_live(const hw__resources *resources, hw__reso
 uint64_t hw__resource_reserve(hw__resources *resources, hw__resource_kind kind,
                               hw__reporter *reporter, const char *where);
 
+/** Any thread: says which layer a material is drawn in, before its id is given out. */
+static inline void hw__material_set_layer(hw__resources *resources, uint64_t id, hw_layer layer) {
+    atomic_store_explicit(&resources->layers[hw__id_index(id)], (uint8_t)layer,
+                          memory_order_relaxed);
+}
+
+/** Any thread. That of a stale material means nothing. */
+static inline hw_layer hw__material_layer(const hw__resources *resources, hw_material material) {
+    const uint32_t slot = hw__id_index(material.id);
+    return slot <= resources->pools[HW__MATERIAL].capacity
+               ? atomic_load_explicit(&resources->layers[slot], memory_order_relaxed)
+               : HW_LAYER_AUTO;
+}
+
 /* The rest is for the updater. */
+
+/** Whether a state's ranges lie within its meshes, which are live. */
+static inline bool hw__ranges_fit(const hw__resources *resources, const hw__draw_state *state) {
+    return (uint64_t)state->first_index + state->index_count <=
+               resources->meshes[state->mesh].element_count &&
+           state->instance_count <= resources->meshes[state->instances].vertex_count;
+}
 
 /** HW_OK if the id is live, and otherwise a reported HW_ERROR_STALE. */
 hw_result hw__resource_check(hw__resources *resources, hw__resource_kind kind, uint64_t id,
@@ -74,7 +100,7 @@ hw_result hw__resource_check(hw__resources *resources, hw__resource_kind kind, u
 void hw__resource_adopt(hw__resources *resources, hw__resource_kind kind, uint64_t id,
                         hw__owner owner);
 
-/** Adopts a mesh or a texture, or notes its new spec. */
+/** Adopts a mesh, a batch or a texture, or notes its new spec. */
 void hw__resource_adopt_transfer(hw__resources *resources, const hw__transfer *transfer,
                                  hw__owner owner);
 

@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/pool.h"
+#include "render/resources/batch.h"
 #include "render/resources/mipmap.h"
 
 hw_result hw__transfer_plan_mesh(hw__transfer *transfer, const hw_mesh_desc *desc,
@@ -22,7 +23,11 @@ hw_result hw__transfer_plan_texture(hw__transfer *transfer, const hw_texture_des
 }
 
 void hw__transfer_pack(hw__transfer *transfer, const void *desc) {
-    if (transfer->kind == HW__MESH) {
+    if (transfer->batch) {
+        hw__batch_pack(transfer);
+    } else if (transfer->kind == HW__MESH) {
+        transfer->is_measured =
+            !transfer->is_transient && hw__mesh_measure(desc, &transfer->mesh, &transfer->bounds);
         hw__mesh_pack(desc, &transfer->mesh, transfer->bytes);
     } else if (transfer->size > 0) {
         const hw_texture_desc *texture = desc;

@@ -10,8 +10,12 @@ typedef struct hw__transfer {
         hw__mesh_spec mesh;
         hw__texture_spec texture;
     };
-    unsigned char *bytes; /* laid out as the spec says; its maker frees them */
-    size_t size;          /* zero for a texture with no pixels */
+    bool is_transient;
+    bool is_measured; /* of a mesh: it has `bounds` */
+    hw__box bounds;
+    struct hw__batch *batch; /* the plan of a batch, whose instances this mesh holds */
+    unsigned char *bytes;    /* laid out as the spec says; its maker frees them */
+    size_t size;             /* zero for a texture with no pixels */
 
     /* How far it has come. */
     bool defined;
@@ -26,7 +30,8 @@ hw_result hw__transfer_plan_mesh(hw__transfer *transfer, const hw_mesh_desc *des
 hw_result hw__transfer_plan_texture(hw__transfer *transfer, const hw_texture_desc *desc,
                                     hw__reporter *reporter, const char *where);
 
-/** Fills `bytes` from the descriptor that the transfer was planned from. */
+/** Fills `bytes` from the descriptor that the transfer was planned from, and measures a mesh that
+ *  is not transient. */
 void hw__transfer_pack(hw__transfer *transfer, const void *desc);
 
 /** What it will occupy on the GPU. */

@@ -1,5 +1,6 @@
 #include "render/resources/uploads.h"
 
+#include "render/resources/batch.h"
 #include "threads/clock.h"
 
 enum {
@@ -60,6 +61,10 @@ static void delete_one(hw__uploads *uploads, hw__backend *backend) {
     uploads->doomed.first[kind] = uploads->resources->slots[kind][slot].next_doomed;
     uploads->doomed_count--;
     backend->ops->release(backend, kind, slot);
+    if (kind == HW__MESH) {
+        hw__batch_free(uploads->resources->batches[slot]);
+        uploads->resources->batches[slot] = NULL;
+    }
     hw__pool_release(&uploads->resources->pools[kind], slot);
 }
 

@@ -34,15 +34,15 @@ static const char *calls_of(void (*fill)(hw_frame *frame)) {
     char *end = text;
     for (uint32_t p = 0; p < list->passes.count; p++) {
         const hw__pass *pass = &list->passes.items[p];
-        for (uint32_t b = 0; b < pass->batch_count; b++) {
-            const hw__batch *batch = &list->batches.items[pass->first_batch + b];
-            for (uint32_t i = batch->first; i < batch->first + batch->count; i++) {
-                *end++ = batch->hook ? *(const char *)batch->hook->data.data
-                                     : (char)list->instances.items[i].params[0];
+        for (uint32_t b = 0; b < pass->call_count; b++) {
+            const hw__call *call = &list->calls.items[pass->first_call + b];
+            for (uint32_t i = call->first; i < call->first + call->count; i++) {
+                *end++ = call->hook ? *(const char *)call->hook->data.data
+                                    : (char)list->instances.items[i].params[0];
             }
             *end++ = ' ';
         }
-        end -= pass->batch_count > 0;
+        end -= pass->call_count > 0;
         *end++ = '|';
     }
     end[end > text ? -1 : 0] = '\0';
@@ -168,15 +168,15 @@ START_TEST(a_crowd_in_random_order_becomes_one_call_for_each_mesh_and_material) 
         materials[i] = hw_material_create(engine, &(hw_material_desc){0});
     }
     const hw__draw_list *list = list_of(crowd);
-    ck_assert(list->instances.count == DRAWS && list->batches.count == MESHES * MATERIALS);
+    ck_assert(list->instances.count == DRAWS && list->calls.count == MESHES * MATERIALS);
     bool right = true;
-    for (uint32_t b = 0; b < list->batches.count; b++) {
-        const hw__batch *batch = &list->batches.items[b];
-        const hw__instance *each = &list->instances.items[batch->first];
-        right &= batch->state.material == hw__id_index(materials[b / MESHES].id);
-        for (uint32_t i = 1; i < batch->count; i++) {
+    for (uint32_t b = 0; b < list->calls.count; b++) {
+        const hw__call *call = &list->calls.items[b];
+        const hw__instance *each = &list->instances.items[call->first];
+        right &= call->state.material == hw__id_index(materials[b / MESHES].id);
+        for (uint32_t i = 1; i < call->count; i++) {
             const float farther = each[i - 1].rows[2][3] - each[i].rows[2][3];
-            right &= each[i].params[1] == (float)batch->state.mesh;
+            right &= each[i].params[1] == (float)call->state.mesh;
             right &= farther > 0 || (farther == 0 && each[i].params[0] > each[i - 1].params[0]);
         }
     }

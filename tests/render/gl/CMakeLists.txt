@@ -4,6 +4,12 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 headway_add_fixture(studio headway)
 
 headway_add_suite(drawing test_studio)
+headway_add_suite(batches test_studio)
+target_include_directories(test_gl_batches SYSTEM PRIVATE ${HEADWAY_CGLM_INCLUDE})
+# As on a driver that has only GL 3.3.
+add_test(NAME gl.batches_plain COMMAND test_gl_batches)
+set_tests_properties(gl.batches_plain PROPERTIES
+  ENVIRONMENT MESA_EXTENSION_OVERRIDE=-GL_ARB_vertex_attrib_binding)
 headway_add_suite(shaders test_studio)
 headway_add_suite(textures test_studio)
 headway_add_suite(formats test_studio)
