@@ -1,3 +1,3 @@
 target_sources(headway PRIVATE
-  admission.c budget.c content.c entry.c eviction.c load.c loaders.c priority.c requests.c review.c staging.c table.c
-  types.c wants.c)
+  admission.c budget.c cache.c content.c entry.c load.c loaders.c needs.c priority.c requests.c
+  results.c review.c settling.c staging.c table.c types.c wants.c)

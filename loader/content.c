@@ -17,7 +17,7 @@ hw__content *hw__content_create(const hw__content_desc *desc) {
         .deterministic = desc->deterministic,
         .frame = 1,
     };
-    if (!hw__loaders_init(&content->loaders, desc) || !content->types ||
+    if (!hw__loaders_init(&content->loaders, desc, content->types) || !content->types ||
         !hw__pool_init(&content->type_ids, allocator, limits->max_content_types)) {
         hw__content_destroy(content);
         return NULL;
@@ -60,10 +60,7 @@ void hw__content_destroy(hw__content *content) {
     }
     const hw_allocator *allocator = content->resources->allocator;
     while (content->spare_loads) {
-        hw_load *load = hw__load_of(hw__chain_pop(&content->spare_loads));
-        HW__ARRAY_FREE(allocator, &load->upload.transfers);
-        HW__ARRAY_FREE(allocator, &load->params);
-        hw__free(allocator, load);
+        hw__load_free(hw__load_of(hw__chain_pop(&content->spare_loads)), allocator);
     }
     hw__loaders_free(&content->loaders);
     hw__table_free(&content->table, allocator);
@@ -71,7 +68,7 @@ void hw__content_destroy(hw__content *content) {
     hw__free(allocator, content->types);
     HW__ARRAY_FREE(allocator, &content->open);
     HW__ARRAY_FREE(allocator, &content->pins);
-    HW__ARRAY_FREE(allocator, &content->claims);
+    HW__ARRAY_FREE(allocator, &content->walked);
     HW__ARRAY_FREE(allocator, &content->order);
     hw__free(allocator, content);
 }
@@ -87,6 +84,9 @@ const hw_content_stats *hw__content_stats(const hw__content *content) {
 bool hw__content_set_budget(hw__content *content, uint64_t bytes) {
     const bool changes = bytes != content->budget_bytes;
     content->budget_bytes = bytes;
+    if (changes) {
+        hw__settling_begin_era(&content->settling);
+    }
     return changes;
 }
 

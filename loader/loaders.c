@@ -19,7 +19,7 @@ void hw__loaders_signal(hw__loaders *loaders) {
  * render thread. */
 static void return_result(hw__upload *upload) {
     hw_load *load = hw__load_of(&upload->node);
-    hw__loaders *loaders = load->loader->team;
+    hw__loaders *loaders = load->team;
     const bool had_staging = load->staging != NULL;
     while (load->staging) {
         hw__queue_push(&loaders->to_free, hw__chain_pop(&load->staging));
@@ -39,32 +39,39 @@ static void tidy_up(hw__loader *loader) {
     for (hw__node *chain = hw__queue_take_all(&loaders->to_free); chain;) {
         hw__staging_give(&loader->staging, loaders->resources->allocator, hw__chain_pop(&chain));
     }
-    for (hw__node *chain = hw__queue_take_all(&loaders->to_undo); chain;) {
-        hw__node *node = hw__chain_pop(&chain);
-        hw__load_undo(hw__load_of(node), loader);
-        hw__queue_push(&loaders->undone, node);
-        hw__semaphore_post_up_to(&loaders->news, 1);
+}
+
+static void pass_on(hw__loaders *loaders, hw_load *load) {
+    hw__upload *upload = &load->upload;
+    if (load->then) {
+        hw__load_park(load);
+    } else if (upload->result == HW_OK && !load->is_short &&
+               upload->transfers_done < upload->transfers.count) {
+        upload->finished = return_result;
+        hw__uploads_submit(loaders->uploads, upload);
+        announce(loaders);
+    } else {
+        return_result(upload);
     }
 }
 
-static bool load_one(hw__loader *loader) {
+static bool do_one_job(hw__loader *loader) {
     hw__loaders *loaders = loader->team;
-    hw_load *load =
-        hw__uploads_are_full(loaders->uploads) ? NULL : hw__requests_take(&loaders->requests);
-    if (!load) {
+    hw_load *load;
+    const hw__job job =
+        hw__requests_take(&loaders->requests, !hw__uploads_are_full(loaders->uploads), &load);
+    if (job == HW__JOB_NONE) {
         return false;
     }
-    hw__load_run(load, loader);
-    hw__requests_finish(&loaders->requests, load->type);
-    if (load->type->desc.max_loaders < loaders->count) {
+    (job == HW__JOB_RUN ? hw__load_run : hw__load_undo)(load, loader);
+    if (hw__requests_finish(&loaders->requests, load->type, load->then != NULL)) {
         hw__loaders_signal(loaders); /* this one may turn to another type, and leave a place free */
     }
-    if (load->upload.result == HW_OK && load->upload.transfers.count > 0) {
-        load->upload.finished = return_result;
-        hw__uploads_submit(loaders->uploads, &load->upload);
-        announce(loaders);
+    if (job == HW__JOB_RUN) {
+        pass_on(loaders, load);
     } else {
-        return_result(&load->upload);
+        hw__queue_push(&loaders->undone, &load->upload.node);
+        hw__semaphore_post_up_to(&loaders->news, 1);
     }
     return true;
 }
@@ -88,7 +95,7 @@ static void serve(hw__loader *loader, bool is_lowest) {
         }
         mark_busy(loader, true);
         tidy_up(loader);
-        const bool has_worked = load_one(loader);
+        const bool has_worked = do_one_job(loader);
         mark_busy(loader, false);
         if (!has_worked && !hw__semaphore_wait(&loaders->work, KEEP_SPARES_NS)) {
             hw__staging_clear(&loader->staging, loaders->resources->allocator);
@@ -134,7 +141,7 @@ static void loader_main(void *argument) {
 
 /* ---- The team ---- */
 
-bool hw__loaders_init(hw__loaders *loaders, const hw__content_desc *desc) {
+bool hw__loaders_init(hw__loaders *loaders, const hw__content_desc *desc, hw__content_type *types) {
     *loaders = (hw__loaders){
         .resources = desc->resources,
         .uploads = desc->uploads,
@@ -143,7 +150,7 @@ bool hw__loaders_init(hw__loaders *loaders, const hw__content_desc *desc) {
         .wake = desc->wake,
         .context = desc->context,
     };
-    hw__requests_init(&loaders->requests);
+    hw__requests_init(&loaders->requests, types);
     for (; loaders->each && loaders->count < desc->loaders; loaders->count++) {
         hw__loader *loader = &loaders->each[loaders->count];
         loader->team = loaders;
@@ -177,6 +184,9 @@ void hw__loaders_stop(hw__loaders *loaders) {
 
 void hw__loaders_free(hw__loaders *loaders) {
     hw__requests_free(&loaders->requests, loaders->resources->allocator);
+    for (uint32_t i = 0; i < loaders->count; i++) {
+        hw__arena_free(&loaders->each[i].traced_names, loaders->resources->allocator);
+    }
     hw__free(loaders->resources->allocator, loaders->each);
 }
 

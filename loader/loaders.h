@@ -23,6 +23,7 @@ typedef struct hw__loader {
     hw__activity activity;
     hw__staging staging;
     hw__priority priority;
+    hw__arena traced_names;
 
     /* For the render thread to read. */
     _Atomic hw__os_thread lowest; /* its thread of the lowest priority, or zero; orders nothing */
@@ -41,7 +42,6 @@ typedef struct hw__loaders {
 
     /* To the loaders, who sleep on `work`. */
     hw__requests requests;
-    hw__queue to_undo; /* loads */
     hw__queue to_free; /* staging memory */
     hw__semaphore work;
     _Atomic bool stopping; /* published by `work` */
@@ -56,7 +56,7 @@ typedef struct hw__loaders {
 } hw__loaders;
 
 /** False if there is no memory; free them either way. */
-bool hw__loaders_init(hw__loaders *loaders, const hw__content_desc *desc);
+bool hw__loaders_init(hw__loaders *loaders, const hw__content_desc *desc, hw__content_type *types);
 hw_result hw__loaders_start(hw__loaders *loaders, hw__reporter *reporter);
 
 /** Joins the threads, which must have no load left. */

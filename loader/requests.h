@@ -15,7 +15,7 @@ typedef struct hw__request {
     uint64_t ticket;
     float priority;
     hw__content_type *type;
-    uint32_t max_loaders; /* copied, since an old list may outlive the type */
+    uint32_t max_loaders, max_suspended; /* copied, since an old list may outlive the type */
 } hw__request;
 
 typedef struct hw__request_list {
@@ -26,11 +26,17 @@ typedef struct hw__request_list {
 typedef struct hw__requests {
     hw__double_buffer buffer; /* the front list is the loaders' own queue */
     hw__request_list lists[2];
-    pthread_mutex_t lock; /* only loaders take it */
-    uint32_t next;        /* under the lock: all of the order before this has been tried */
+    hw__queue resumed, to_undo; /* loads; any thread */
+
+    pthread_mutex_t lock; /* only loaders take it, and it guards the rest */
+    uint32_t next;        /* all of the order before this has been tried */
+    hw__content_type *types;
+    uint32_t type_count; /* that have ever had a load on one of their chains */
 } hw__requests;
 
-void hw__requests_init(hw__requests *requests);
+typedef enum hw__job { HW__JOB_NONE, HW__JOB_UNDO, HW__JOB_RUN } hw__job;
+
+void hw__requests_init(hw__requests *requests, hw__content_type *types);
 void hw__requests_free(hw__requests *requests, const hw_allocator *allocator);
 
 /** Updater: an empty list to fill and publish. NULL if a loader is collecting just now. */
@@ -45,8 +51,10 @@ void hw__requests_publish(hw__requests *requests);
 /** Updater: takes a load back. False if a loader has already started it. */
 bool hw__requests_withdraw(hw_load *load);
 
-/** Loader: the most urgent load whose type has a loader to spare, or NULL. */
-hw_load *hw__requests_take(hw__requests *requests);
+/** Loader: the next job among the types that have a loader to spare. Unloading comes first, and
+ *  then, if it `may_run`, what has been resumed and the most urgent request. */
+hw__job hw__requests_take(hw__requests *requests, bool may_run, hw_load **load);
 
-/** Loader: says that it has left the `load` function of this type. */
-void hw__requests_finish(hw__requests *requests, hw__content_type *type);
+/** Loader: says that it has left the functions of this type. Returns whether another loader may
+ *  have passed over a job that it can now take. */
+bool hw__requests_finish(hw__requests *requests, hw__content_type *type, bool has_suspended);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/names.h"
-#include "loader/budget.h"
 #include "loader/content.h"
 #include "loader/loaders.h"
+#include "loader/settling.h"
 #include "loader/table.h"
 
 /** One standing want, on its maker's list and on its entry's. */
@@ -31,7 +31,7 @@ struct hw__content {
     uint64_t budget_bytes;
     uint64_t frame;           /* counts the calls of hw__content_begin_frame, from 1 */
     uint32_t wanted_in_frame; /* different keys */
-    HW__ARRAY(uint32_t) open; /* entries that are not settled, or have changed; room for all */
+    HW__ARRAY(uint32_t) open; /* entries that are not settled, or have changed */
     HW__ARRAY(hw__pin) pins;  /* index 0 is never used */
     uint32_t first_free_pin;
 
@@ -39,11 +39,24 @@ struct hw__content {
     uint32_t loads;    /* that are not spare */
     uint32_t awaited;  /* of those, the ones that an entry still waits for */
     uint32_t arrivals; /* and the ones that are back, but not yet admitted */
-    uint64_t tickets, grants;
+    uint64_t tickets;
+
+    uint32_t edges;
+    uint64_t walks;   /* over them */
+    bool has_orphans; /* content may be left that needs something which has gone */
+
+    hw__size taken;      /* by every load that has come back and is still used; of that, */
+    hw__size adopted;    /* by those whose handles are live; and of that, */
+    hw__size superseded; /* by those that only other content's old results still use */
+    uint64_t sharings;   /* of the budget */
+    uint32_t active_after_sharing;
+    bool needs_sharing;
+    bool has_lacked_slots; /* and has said so */
+    hw__settling settling;
 
     /* Scratch with room for every entry, so that the ends of a frame cannot run out of memory. */
-    HW__ARRAY(hw__claim) claims;
-    HW__ARRAY(hw__sort_item) order;
+    HW__ARRAY(uint32_t) walked;
+    HW__ARRAY(hw__sort_item) order; /* twice */
 
     hw_progress progress;
     hw_content_stats stats;

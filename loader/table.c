@@ -69,6 +69,31 @@ static bool make_room(hw__table *table, const hw_allocator *allocator) {
     return true;
 }
 
+static void leave_place(hw__table *table, const hw__entry *entry) {
+    hw__entry *entries = table->entries.items;
+    hw__entry_list *list = &table->places[entry->place];
+    *(entry->previous ? &entries[entry->previous].next : &list->first) = entry->next;
+    *(entry->next ? &entries[entry->next].previous : &list->last) = entry->previous;
+    list->count--;
+}
+
+static void take_place(hw__table *table, hw__entry *entry, hw__place place, bool as_newest) {
+    hw__entry *entries = table->entries.items;
+    hw__entry_list *list = &table->places[place];
+    const uint32_t index = hw__table_index(table, entry);
+    entry->place = place;
+    entry->previous = as_newest ? list->last : 0;
+    entry->next = as_newest ? 0 : list->first;
+    *(entry->previous ? &entries[entry->previous].next : &list->first) = index;
+    *(entry->next ? &entries[entry->next].previous : &list->last) = index;
+    list->count++;
+}
+
+void hw__table_move(hw__table *table, hw__entry *entry, hw__place place, bool as_newest) {
+    leave_place(table, entry);
+    take_place(table, entry, place, as_newest);
+}
+
 hw__entry *hw__table_add(hw__table *table, const hw_allocator *allocator, hw__content_type *type,
                          const hw_key *key) {
     const uint32_t index = HW__OR(table->first_free, HW__MAX(table->entries.count, 1));
@@ -77,17 +102,18 @@ hw__entry *hw__table_add(hw__table *table, const hw_allocator *allocator, hw__co
     }
     hw__entry *entry = &table->entries.items[index];
     table->entries.count = HW__MAX(table->entries.count, index + 1);
-    table->first_free = entry->next_free;
+    table->first_free = entry->next;
     table->count++;
     type->uses++;
     *entry = (hw__entry){
         .key = *key,
         .type = type,
         .params = entry->params,
+        .label = entry->label,
         .edition = 1,
-        .bytes = HW__UNKNOWN_BYTES,
     };
-    entry->params.count = 0;
+    entry->params.count = entry->label.count = 0;
+    take_place(table, entry, HW__PLACE_ACTIVE, true);
     insert(table, (table_cell){hash_of(type, key), index});
     return entry;
 }
@@ -111,7 +137,8 @@ void hw__table_remove(hw__table *table, hw__entry *entry) {
 
     entry->type->uses--;
     entry->type = NULL;
-    entry->next_free = table->first_free;
+    leave_place(table, entry);
+    entry->next = table->first_free;
     table->first_free = index;
     table->count--;
 }
@@ -119,6 +146,7 @@ void hw__table_remove(hw__table *table, hw__entry *entry) {
 void hw__table_free(hw__table *table, const hw_allocator *allocator) {
     for (uint32_t i = 0; i < table->entries.count; i++) {
         HW__ARRAY_FREE(allocator, &table->entries.items[i].params);
+        HW__ARRAY_FREE(allocator, &table->entries.items[i].label);
     }
     HW__ARRAY_FREE(allocator, &table->entries);
     HW__ARRAY_FREE(allocator, &table->cells);

@@ -29,6 +29,8 @@ hw_content_type hw__content_type_add(hw__content *content, const hw_content_type
     type->desc = *desc;
     type->desc.name = name;
     type->desc.max_loaders = HW__OR(desc->max_loaders, UINT32_MAX);
+    type->desc.max_suspended = HW__OR(desc->max_suspended, 256);
+    type->measured = type->largest_bytes = 0;
     type->disabled = type->removed = false;
     return (hw_content_type){id};
 }
@@ -62,6 +64,7 @@ hw_result hw__content_type_remove(hw__content *content, hw_content_type type_id)
     hw__pool_retire(&content->type_ids, type_id.id);
     type->removed = true;
     content->types_leaving++;
+    content->has_orphans = true;
     for (uint32_t i = 1; i < content->table.entries.count; i++) {
         if (content->table.entries.items[i].type == type) {
             hw__entry_open(content, &content->table.entries.items[i]);

@@ -5,7 +5,7 @@
 
 #include <math.h>
 
-static hw_content answer(const hw__entry *entry) {
+hw_content hw__entry_answer(const hw__entry *entry) {
     hw_content content = {.state = entry->state};
     if (!entry->shown) {
         return content;
@@ -20,37 +20,56 @@ static hw_content answer(const hw__entry *entry) {
     return content;
 }
 
-static hw__entry *add_entry(hw__content *content, hw__content_type *type, const hw_key *key) {
+hw__entry *hw__entry_add(hw__content *content, hw__content_type *type, const hw_key *key) {
     const hw_allocator *allocator = content->resources->allocator;
-    hw__table *table = &content->table;
-    /* Until the frame ends the table may pass its limit, since nothing can be evicted before. */
-    if (content->wanted_in_frame >= content->max_entries ||
-        table->count >= 2 * content->max_entries) {
+    const uint32_t count = content->table.count + 1;
+    const bool has_room = HW__ARRAY_RESERVE(allocator, &content->open, 2 * count) &&
+                          HW__ARRAY_RESERVE(allocator, &content->walked, count) &&
+                          HW__ARRAY_RESERVE(allocator, &content->order, 2 * count);
+    hw__entry *entry = has_room ? hw__table_add(&content->table, allocator, type, key) : NULL;
+    if (entry) {
+        hw__entry_open(content, entry);
+    }
+    return entry;
+}
+
+static hw__entry *add_wanted(hw__content *content, hw__content_type *type, const hw_key *key) {
+    if (content->wanted_in_frame >= content->max_entries || hw__content_table_is_full(content)) {
         hw__fail_once(content->reporter, HW_ERROR_LIMIT,
                       "hw_want: %u keys are wanted; raise limits.max_content",
                       content->max_entries);
         return NULL;
     }
-    const bool has_room = HW__ARRAY_RESERVE(allocator, &content->open, table->count + 1) &&
-                          HW__ARRAY_RESERVE(allocator, &content->claims, table->count + 1) &&
-                          HW__ARRAY_RESERVE(allocator, &content->order, 2 * (table->count + 1));
-    hw__entry *entry = has_room ? hw__table_add(table, allocator, type, key) : NULL;
-    if (entry) {
-        hw__entry_open(content, entry);
-    } else {
+    hw__entry *entry = hw__entry_add(content, type, key);
+    if (!entry) {
         hw__fail_once(content->reporter, HW_ERROR_MEMORY, "hw_want: out of memory");
     }
     return entry;
 }
 
+/* A load may have begun since the entry was invalidated, with the only params that there were. */
 static bool copy_params(hw__content *content, hw__entry *entry, hw_bytes params) {
-    if (!HW__ARRAY_RESERVE(content->resources->allocator, &entry->params, params.size)) {
-        return false;
+    if (params.size != entry->params.count ||
+        memcmp(params.data, entry->params.items, params.size) != 0) {
+        entry->params.count = 0;
+        if (!hw__bytes_append(&entry->params, content->resources->allocator, params)) {
+            return false;
+        }
+        if (entry->edition > 1 && entry->phase != HW__PHASE_DUE) {
+            hw__entry_outdate(content, entry);
+        }
     }
-    memcpy(entry->params.items, params.data, params.size);
-    entry->params.count = (uint32_t)params.size;
     entry->params_edition = entry->edition;
     return true;
+}
+
+bool hw__entry_describe(hw__content *content, hw__entry *entry, hw_bytes params,
+                        const char *label) {
+    return (params.size == 0 || entry->params_edition == entry->edition ||
+            copy_params(content, entry, params)) &&
+           (!label || entry->label.count > 0 ||
+            hw__bytes_append(&entry->label, content->resources->allocator,
+                             (hw_bytes){label, strlen(label) + 1}));
 }
 
 static bool pin(hw__content *content, hw__entry *entry, float priority, hw__wants *maker) {
@@ -100,10 +119,11 @@ static bool note_want(hw__content *content, hw__entry *entry, const hw_want_desc
                       hw__wants *maker) {
     if (want->version != 0 && want->version != entry->version) {
         entry->version = want->version;
+        entry->params.count = entry->label.count = 0;
         hw__entry_outdate(content, entry);
     }
-    if ((want->params.size > 0 && entry->params_edition != entry->edition &&
-         !copy_params(content, entry, want->params)) ||
+    if (((want->params.size > 0 || want->label) &&
+         !hw__entry_describe(content, entry, want->params, want->label)) ||
         (maker && !pin(content, entry, want->priority, maker))) {
         return false;
     }
@@ -113,6 +133,10 @@ static bool note_want(hw__content *content, hw__entry *entry, const hw_want_desc
     }
     content->wanted_in_frame += entry->wanted_at != content->frame;
     entry->wanted_at = content->frame;
+    if (entry->place != HW__PLACE_ACTIVE) {
+        hw__table_move(&content->table, entry, HW__PLACE_ACTIVE, true);
+        content->needs_sharing |= content->edges > 0; /* its needs may have changed meanwhile */
+    }
     if (entry->phase != HW__PHASE_CURRENT) {
         entry->state = HW__OR(entry->state, HW_CONTENT_PENDING);
         hw__entry_open(content, entry);
@@ -134,19 +158,19 @@ hw_content hw__content_want(hw__content *content, hw_content_type type_id, const
     }
     hw__entry *entry = hw__table_find(&content->table, type, &want->key);
     if (!entry) {
-        entry = add_entry(content, type, &want->key);
+        entry = add_wanted(content, type, &want->key);
     }
     if (entry && !note_want(content, entry, want, maker)) {
         hw__fail_once(content->reporter, HW_ERROR_MEMORY, "hw_want: out of memory");
         return (hw_content){0};
     }
-    return entry ? answer(entry) : (hw_content){0};
+    return entry ? hw__entry_answer(entry) : (hw_content){0};
 }
 
 hw_content hw__content_peek(hw__content *content, hw_content_type type_id, const hw_key *key) {
     const hw__content_type *type = hw__content_type_of(content, type_id, "hw_peek");
     const hw__entry *entry = type ? hw__table_find(&content->table, type, key) : NULL;
-    return entry ? answer(entry) : (hw_content){0};
+    return entry ? hw__entry_answer(entry) : (hw_content){0};
 }
 
 hw_result hw__content_invalidate(hw__content *content, hw_content_type type_id, const hw_key *key) {

@@ -23,10 +23,10 @@ typedef struct hw_key {
 
 typedef enum hw_content_state {
     HW_CONTENT_ABSENT,   /* nobody wants it, or the want was refused */
-    HW_CONTENT_PENDING,  /* queued, loading or uploading */
+    HW_CONTENT_PENDING,  /* queued, loading, uploading or waiting for its needs */
     HW_CONTENT_READY,    /* all of it is on the GPU */
     HW_CONTENT_FAILED,   /* not tried again until it is invalidated or its version changes */
-    HW_CONTENT_DEFERRED, /* it does not fit the budget or the memory, or its type is disabled */
+    HW_CONTENT_DEFERRED, /* there is no room for it, or its type is disabled */
 } hw_content_state;
 
 /** The pointers are the updater's until the frame ends, and never across a task's yield. */
@@ -40,7 +40,7 @@ typedef struct hw_content {
 
 /* ---- On a loader ---- */
 
-/** One load under way. It lives until `load` returns. */
+/** One load under way. A stage may use it until that stage returns. */
 typedef struct hw_load hw_load;
 
 typedef struct hw_load_request {
@@ -49,34 +49,92 @@ typedef struct hw_load_request {
     hw_bytes params; /* aligned for any type */
     uint32_t loader; /* which loader this is, from 0: an index for state of its own */
     void *data;      /* `data_size` zeroed bytes to fill in; they become hw_content.data */
+    /* For `finish`: what became of each need, by the index that hw_load_need gave. Their `data` is
+     * only to be read, so the updater must not write to those parts. It lasts, with its handles,
+     * for as long as this content is READY and until its `unload` has returned. */
+    const hw_content *needs;
+    uint32_t need_count;
 } hw_load_request;
+
+/** A stage of a load: `load`, `finish`, or what follows a suspension. Each runs on any loader, and
+ *  gets the same `data` and `params`. */
+typedef hw_result hw_load_stage(hw_load *load, const hw_load_request *request, void *user);
 
 typedef struct hw_content_type_desc {
     const char *name; /* for messages. Default: "content" */
     size_t data_size; /* the engine allocates and frees this much for each load */
     /* Runs on a loader: reads, decodes, and creates meshes and textures. It never waits for other
-     * content. To fail, it returns hw_load_fail(...). */
+     * content, but names it with hw_load_need. To fail, it returns hw_load_fail(...). */
     hw_result (*load)(hw_load *load, const hw_load_request *request, void *user);
     /* Frees what `data` points to. Runs on a loader, exactly once for each `load` that returned
-     * HW_OK, even if the result was never shown. Optional. */
+     * HW_OK, even if a later stage failed or never ran, or the result was never shown. Optional. */
     void (*unload)(void *data, void *user);
     /* Runs on the updater after the type's last `unload`, once it is removed or the engine is
      * destroyed: the moment to free `user`. Optional. */
     void (*cleanup)(void *user);
     void *user;
-    uint32_t max_loaders; /* how many may be in `load` at once. Default: all */
+    uint32_t max_loaders; /* how many may be in its stages and `unload` at once. Default: all */
+    /* The second stage: runs once the needs have settled, and builds what depends on them. If it
+     * names more needs, it runs again when those have. When a need reloads, this content is loaded
+     * again, and the old result stays READY meanwhile. Optional. */
+    hw_load_stage *finish;
+    uint32_t max_suspended; /* no load starts while this many are suspended. Default: 256 */
 } hw_content_type_desc;
 
 /** Creates a mesh that the content owns, and that counts towards its size.
  *
  *  Thread: the loader of `load`. The data is copied. The handle works while the content is READY.
- *  Zero on the errors of hw_mesh_create, and the load then fails whatever it returns. */
+ *  Zero on the errors of hw_mesh_create, and the load then fails whatever it returns. A shortage of
+ *  slots is no error: the load is run again when there is room. */
 HW_API hw_mesh hw_load_mesh(hw_load *load, const hw_mesh_desc *desc);
 
 /** Creates a texture that the content owns, and that counts towards its size.
  *
  *  Thread, errors and lifetime: as hw_load_mesh. */
 HW_API hw_texture hw_load_texture(hw_load *load, const hw_texture_desc *desc);
+
+/** Creates a material that the content owns. Its textures may be this load's, a need's or the
+ *  host's. In the order of opaque materials it counts as created when the content becomes READY.
+ *
+ *  Thread, errors and lifetime: as hw_load_mesh. If its shader or a texture is stale by then, the
+ *  content is FAILED. */
+HW_API hw_material hw_load_material(hw_load *load, const hw_material_desc *desc);
+
+typedef struct hw_need_desc {
+    hw_content_type type;
+    hw_key key;
+    hw_bytes params;   /* as in hw_want_desc */
+    const char *label; /* likewise */
+    bool optional;     /* if it fails, or its type is disabled, the load goes on without it */
+} hw_need_desc;
+
+/** Names other content that this one needs, and returns its index in `needs`, counted from 0. It is
+ *  wanted whenever this content is, as urgently, and stays resident for as long. This content is
+ *  READY only once all its needs have settled, and holds no loader meanwhile.
+ *
+ *  Thread: the loader of `load`. Everything is copied. The load fails if a need that is not
+ *  optional does, if the type is stale, or if the needs form a cycle. */
+HW_API uint32_t hw_load_need(hw_load *load, const hw_need_desc *need);
+
+/** A load that waits to be resumed. It may be copied, and used until the type's `cleanup`. */
+typedef struct hw_suspension {
+    hw_load *load;
+    uint64_t id;
+} hw_suspension;
+
+/** Frees the loader while storage or a network works. Call this, start the read, and return HW_OK;
+ *  `then` runs once hw_load_resume has been called. If the load is cancelled first, `unload` runs
+ *  instead, and must see to it that the read no longer touches `data`.
+ *
+ *  Thread: the loader of `load`. Zero, and the load fails, if `then` is NULL or this stage has
+ *  already suspended. */
+HW_API hw_suspension hw_load_suspend(hw_load *load, hw_load_stage *then);
+
+/** Lets a suspended load go on, even before its stage has returned. What the caller has written is
+ *  visible to the next stage.
+ *
+ *  Thread: any. It never waits. False if the load has been cancelled, or resumed already. */
+HW_API bool hw_load_resume(hw_suspension suspension);
 
 /** Adds memory that the host allocated for this content to its size.
  *
@@ -118,11 +176,16 @@ HW_API hw_result hw_content_type_set_enabled(hw_engine *engine, hw_content_type 
  *  Thread: updater. HW_ERROR_STALE. */
 HW_API hw_result hw_content_type_remove(hw_engine *engine, hw_content_type type);
 
+/** For how many frames a load that has begun outlives its want, unless something at least as urgent
+ *  needs its loader. In deterministic mode, for none. */
+#define HW_WANT_GAP_FRAMES 8
+
 /** Wants a piece of content, and returns what is there. Higher priorities load first and are
- *  evicted last; minus the distance is a good one. The highest of a frame counts.
+ *  evicted last; minus the distance is a good one, and in a tree, minus the distance to the nearest
+ *  point of a node's bounds, so that no child outranks its parent. The highest of a frame counts.
  *
  *  A want stands until its maker (the drawers, `step`, `update` or a task) next runs. What is then
- *  no longer wanted stops loading, or stays cached until its room is needed.
+ *  no longer wanted soon stops loading, or stays cached until its room is needed.
  *
  *  Thread: updater. ABSENT, logged once, for a stale type, a priority that is not finite, or a
  *  new key when `limits.max_content` are already wanted. */
@@ -135,6 +198,8 @@ typedef struct hw_want_desc {
      * the old content stays READY. Count from 1. Default: whichever version there is */
     uint64_t version;
     hw_bytes params; /* for `load`; copied when the key or version is new, or after invalidating */
+    const char
+        *label; /* for messages and the trace: a file's name, say. Copied. Default: the key */
 } hw_want_desc;
 
 /** hw_want, with parameters and a version.

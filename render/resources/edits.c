@@ -256,10 +256,17 @@ hw_error hw__shader_error(const hw__resources *resources, hw_shader shader) {
 
 /* ---- Materials ---- */
 
-static hw_result stage_uniforms(hw__resources *resources, hw_bytes *uniforms, const char *where) {
-    if (uniforms->size > HW_MAX_UNIFORM_BYTES || (uniforms->size > 0 && !uniforms->data)) {
-        return hw__fail(resources->reporter, HW_ERROR_ARGUMENT,
+static hw_result check_uniforms(hw_bytes uniforms, hw__reporter *reporter, const char *where) {
+    if (uniforms.size > HW_MAX_UNIFORM_BYTES || (uniforms.size > 0 && !uniforms.data)) {
+        return hw__fail(reporter, HW_ERROR_ARGUMENT,
                         "%s: uniforms has no data, or more than HW_MAX_UNIFORM_BYTES", where);
+    }
+    return HW_OK;
+}
+
+static hw_result stage_uniforms(hw__resources *resources, hw_bytes *uniforms, const char *where) {
+    if (check_uniforms(*uniforms, resources->reporter, where) != HW_OK) {
+        return HW_ERROR_ARGUMENT;
     }
     uniforms->data = hw__arena_copy(&resources->pending.arena, resources->allocator, *uniforms);
     if (!uniforms->data) {
@@ -268,15 +275,23 @@ static hw_result stage_uniforms(hw__resources *resources, hw_bytes *uniforms, co
     return make_room(resources, 1, 0, where) ? HW_OK : HW_ERROR_MEMORY;
 }
 
-static hw_result check_material(hw__resources *resources, const hw_material_desc *desc,
-                                hw_shader shader, const char *where) {
+hw_result hw__material_check(const hw_material_desc *desc, hw__reporter *reporter,
+                             const char *where) {
     if ((uint32_t)desc->blend > HW_BLEND_ADD || (uint32_t)desc->depth > HW_DEPTH_OFF ||
         (uint32_t)desc->cull > HW_CULL_NONE || (uint32_t)desc->topology > HW_POINTS ||
         (uint32_t)desc->layer > HW_LAYER_OVERLAY || !isfinite(desc->depth_bias)) {
-        return hw__fail(resources->reporter, HW_ERROR_ARGUMENT,
+        return hw__fail(reporter, HW_ERROR_ARGUMENT,
                         "%s: blend, depth, cull, topology or layer is not a value of its enum, or "
                         "depth_bias is not finite",
                         where);
+    }
+    return check_uniforms(desc->uniforms, reporter, where);
+}
+
+static hw_result check_material(hw__resources *resources, const hw_material_desc *desc,
+                                hw_shader shader, const char *where) {
+    if (hw__material_check(desc, resources->reporter, where) != HW_OK) {
+        return HW_ERROR_ARGUMENT;
     }
     for (size_t i = 0; i < HW_MAX_TEXTURES; i++) {
         const uint64_t id = desc->textures[i].id;
@@ -289,22 +304,26 @@ static hw_result check_material(hw__resources *resources, const hw_material_desc
 
 hw_material hw__material_create(hw__resources *resources, const hw_material_desc *desc,
                                 hw__owner owner) {
+    return hw__material_define(resources, 0, desc, owner, "hw_material_create");
+}
+
+hw_material hw__material_define(hw__resources *resources, uint64_t id, const hw_material_desc *desc,
+                                hw__owner owner, const char *where) {
     static const hw_depth depth_of_layer[] = {[HW_LAYER_OPAQUE] = HW_DEPTH_TEST_AND_WRITE,
                                               [HW_LAYER_BLENDED] = HW_DEPTH_TEST,
                                               [HW_LAYER_OVERLAY] = HW_DEPTH_OFF};
-    const char *where = "hw_material_create";
     const hw_shader shader = desc->shader.id ? desc->shader : resources->builtins.lit_shader;
     hw_bytes uniforms = desc->uniforms;
     if (check_material(resources, desc, shader, where) != HW_OK ||
         stage_uniforms(resources, &uniforms, where) != HW_OK) {
         return (hw_material){0};
     }
-    const uint64_t id = hw__resource_reserve(resources, HW__MATERIAL, resources->reporter, where);
+    id = id ? id : hw__resource_reserve(resources, HW__MATERIAL, resources->reporter, where);
     if (id == 0) {
         return (hw_material){0};
     }
 
-    const hw_layer layer = HW__OR(desc->layer, desc->blend ? HW_LAYER_BLENDED : HW_LAYER_OPAQUE);
+    const hw_layer layer = hw__material_layer_of(desc);
     hw__material_facts *facts = &resources->materials[hw__id_index(id)];
     *facts = (hw__material_facts){
         .shader = shader,

@@ -24,5 +24,18 @@ hw_error hw__shader_error(const hw__resources *resources, hw_shader shader);
 
 hw_material hw__material_create(hw__resources *resources, const hw_material_desc *desc,
                                 hw__owner owner);
+
+static inline hw_layer hw__material_layer_of(const hw_material_desc *desc) {
+    return desc->layer ? desc->layer : desc->blend ? HW_LAYER_BLENDED : HW_LAYER_OPAQUE;
+}
+
+/** Any thread: checks all of a descriptor but its handles. */
+hw_result hw__material_check(const hw_material_desc *desc, hw__reporter *reporter,
+                             const char *where);
+
+/** Creates a material under an id that is reserved, or with zero under a new one. */
+hw_material hw__material_define(hw__resources *resources, uint64_t id, const hw_material_desc *desc,
+                                hw__owner owner, const char *where);
+
 hw_result hw__material_set_uniforms(hw__resources *resources, hw_material material,
                                     hw_bytes uniforms);

@@ -67,13 +67,17 @@ void hw__resources_free(hw__resources *resources) {
     hw__commands_free(&resources->pending, allocator);
 }
 
+void hw__resources_report_limit(const hw__resources *resources, hw__resource_kind kind,
+                                hw__reporter *reporter, const char *where) {
+    hw__fail(reporter, HW_ERROR_LIMIT, "%s: all %u %s slots are in use; raise limits.%s", where,
+             resources->pools[kind].capacity, kinds[kind].name, kinds[kind].limit);
+}
+
 uint64_t hw__resource_reserve(hw__resources *resources, hw__resource_kind kind,
                               hw__reporter *reporter, const char *where) {
-    hw__pool *pool = &resources->pools[kind];
-    const uint64_t id = hw__pool_reserve(pool);
+    const uint64_t id = hw__pool_reserve(&resources->pools[kind]);
     if (id == 0) {
-        hw__fail(reporter, HW_ERROR_LIMIT, "%s: all %u %s slots are in use; raise limits.%s", where,
-                 pool->capacity, kinds[kind].name, kinds[kind].limit);
+        hw__resources_report_limit(resources, kind, reporter, where);
     }
     return id;
 }
@@ -159,19 +163,18 @@ hw_result hw__resource_destroy(hw__resources *resources, hw__resource_kind kind,
     return result;
 }
 
-static bool is_crowded(const hw__pool *pool, uint32_t coming) {
-    return pool->live > 0 && pool->live + coming > pool->capacity - pool->capacity / 4;
-}
-
-bool hw__resources_are_crowded(const hw__resources *resources, uint32_t coming) {
-    return is_crowded(&resources->pools[HW__MESH], coming) ||
-           is_crowded(&resources->pools[HW__TEXTURE], coming);
+uint32_t hw__resources_held(const hw__resources *resources, hw__resource_kind kind) {
+    const uint32_t idle_transients =
+        resources->transient_slots -
+        HW__MIN(resources->transients.count, resources->transient_slots);
+    return resources->pools[kind].live + (kind == HW__MESH ? idle_transients : 0);
 }
 
 void hw__resources_end_frame(hw__resources *resources, hw__commands *commands) {
     for (uint32_t i = 0; i < resources->transients.count; i++) {
         hw__pool_retire(&resources->pools[HW__MESH], resources->transients.items[i]);
     }
+    resources->transient_slots = HW__MAX(resources->transient_slots, resources->transients.count);
     resources->transients.count = 0;
     resources->frames_ended++;
     HW__SWAP(hw__commands, resources->pending, *commands);

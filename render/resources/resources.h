@@ -51,6 +51,7 @@ typedef struct hw__resources {
     uint32_t materials_created;
     uint32_t frames_ended;
     HW__ARRAY(uint64_t) transients; /* this frame's ids; beyond `count`, slots to use again */
+    uint32_t transient_slots;       /* the most that a frame has had */
     hw__commands pending;
     hw_builtins builtins;
 } hw__resources;
@@ -82,6 +83,10 @@ static inline hw_layer hw__material_layer(const hw__resources *resources, hw_mat
                ? atomic_load_explicit(&resources->layers[slot], memory_order_relaxed)
                : HW_LAYER_AUTO;
 }
+
+/** Any thread: reports that a kind has no slot left. */
+void hw__resources_report_limit(const hw__resources *resources, hw__resource_kind kind,
+                                hw__reporter *reporter, const char *where);
 
 /* The rest is for the updater. */
 
@@ -115,9 +120,9 @@ hw_result hw__resource_check_is_hosts(hw__resources *resources, hw__resource_kin
 hw_result hw__resource_destroy(hw__resources *resources, hw__resource_kind kind, uint64_t id,
                                const char *where);
 
-/** Whether meshes or textures would be running out of slots with `coming` more of each. It counts
- *  live ones only, so that the answer does not depend on how far other threads have come. */
-bool hw__resources_are_crowded(const hw__resources *resources, uint32_t coming);
+/** The slots of a kind that are live, or kept for transient meshes. Unlike the pool's own count, it
+ *  does not depend on how far other threads have come. */
+uint32_t hw__resources_held(const hw__resources *resources, hw__resource_kind kind);
 
 /** Ends the frame's transient meshes, and exchanges its commands for the spent ones given. */
 void hw__resources_end_frame(hw__resources *resources, hw__commands *commands);

@@ -62,5 +62,5 @@ DELAY_RESULT(hw__node *, hw__queue_take_all, (hw__queue *queue), (queue))
 DELAY_RESULT(uint64_t, hw__pool_reserve, (hw__pool *pool), (pool))
 DELAY(hw__pool_release, (hw__pool *pool, uint32_t index), (pool, index))
 DELAY_RESULT(bool, hw__requests_withdraw, (hw_load *load), (load))
-DELAY_RESULT(hw_load *, hw__requests_take, (hw__requests *requests), (requests))
+DELAY_RESULT(hw__job, hw__requests_take, (hw__requests *all, bool run, hw_load **load), (all, run, load))
 /* clang-format on */

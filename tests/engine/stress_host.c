@@ -10,12 +10,22 @@
 #include <string.h>
 #include <time.h>
 
-enum { TYPES = 2, KEYS = 40, KEYS_IN_VIEW = 6, TASKS = 8, BROKEN_KEY = 13, TILE_BYTES = 2000 };
+enum {
+    TYPES = 2,
+    KEYS = 40,
+    KEYS_IN_VIEW = 6,
+    TASKS = 8,
+    READS = 4,
+    BROKEN_KEY = 13,
+    TILE_BYTES = 2000
+};
 
 typedef struct tile {
     int64_t *key; /* on the heap, so that AddressSanitizer sees an early or a missing `unload` */
     hw_mesh mesh;
     hw_texture texture;
+    hw_material material;
+    const int64_t *needed_key; /* in the data of a need */
 } tile;
 
 typedef struct host {
@@ -23,10 +33,16 @@ typedef struct host {
     stress_plan plan;
     hw_engine *engine;
     hw_event_type jobs;
+    bool has_slow_reads; /* they make holds take real time */
 
     /* Any thread. All relaxed, so that they add no order to what the engine provides. */
     _Atomic hw_ns now_ns;
     _Atomic uint64_t loads, unloads, events_accepted, memory_errors;
+    _Atomic uint64_t type_ids[TYPES];
+
+    /* Suspended loads. A later one may take a place, and then resumes the one that had it. */
+    pthread_mutex_t reads_lock;
+    hw_suspension reads[READS];
 
     /* The render thread's. */
     uint64_t render_random;
@@ -72,7 +88,9 @@ static void judge_message(hw_log_level level, const char *message, void *user) {
     if (strstr(message, "out of memory")) {
         count(&it->memory_errors);
     }
-    const bool provoked = strstr(message, "broken on purpose") ||
+    const bool provoked = strstr(message, "broken on purpose") || strstr(message, "which failed") ||
+                          strstr(message, "a cycle") ||
+                          strstr(message, "hw_load_need: the content type") ||
                           strstr(message, "faster than they could be written") ||
                           strstr(message, "after the engine closed") ||
                           strstr(message, "raise the type's max_events");
@@ -100,7 +118,8 @@ static void count_outcome(const hw_event *event, hw_outcome outcome, void *user)
 }
 
 static hw_content want_tile(host *it, hw_frame *frame, int64_t key, uint64_t version) {
-    const hw_want_desc want = {HW_KEY(key), -(float)key, version, HW_BYTES(key)};
+    const hw_want_desc want = {HW_KEY(key), -(float)key, version, HW_BYTES(key),
+                               key % 2 ? "odd" : NULL};
     const hw_content content = hw_want_with(frame, it->types[key % TYPES], &want);
     REQUIRE(content.state != HW_CONTENT_READY || *((const tile *)content.data)->key == key);
     REQUIRE(content.state != HW_CONTENT_FAILED || strlen(content.error) > 0);
@@ -171,6 +190,40 @@ static const hw_mesh_desc small_mesh = {.vertices = triangle, .vertex_count = 3}
 static const hw_texture_desc small_texture = {
     .width = 2, .height = 2, .pixels = {texels, sizeof texels}, .mipmaps = true};
 
+static void exchange_read(host *it, uint32_t place, hw_suspension read) {
+    pthread_mutex_lock(&it->reads_lock);
+    const hw_suspension earlier = it->reads[place];
+    it->reads[place] = read;
+    pthread_mutex_unlock(&it->reads_lock);
+    hw_load_resume(earlier);
+}
+
+/* Needs lead to higher keys, but for the last two, which need each other. */
+static hw_result name_needs(hw_load *load, const hw_load_request *request, void *user) {
+    host *it = user;
+    const int64_t from = request->key.x;
+    for (int64_t i = 0; i < (from == KEYS - 1 ? 1 : from % 3); i++) {
+        const int64_t key = from == KEYS - 1 ? KEYS - 2 : from + 1 + i * 6;
+        const hw_content_type type = {
+            atomic_load_explicit(&it->type_ids[key % TYPES], memory_order_relaxed)};
+        if (key < KEYS) {
+            hw_load_need(load, &(hw_need_desc){type, HW_KEY(key), HW_BYTES(key), .optional = i});
+        }
+    }
+    return HW_OK;
+}
+
+static hw_result finish_tile(hw_load *load, const hw_load_request *request, void *user) {
+    (void)user;
+    tile *made = request->data;
+    const tile *need = request->need_count > 0 ? request->needs[0].data : NULL;
+    if (need) {
+        made->needed_key = need->key;
+        made->material = hw_load_material(load, &(hw_material_desc){.textures = {need->texture}});
+    }
+    return HW_OK;
+}
+
 static hw_result load_tile(hw_load *load, const hw_load_request *request, void *user) {
     host *it = user;
     tile *made = request->data;
@@ -193,11 +246,22 @@ static hw_result load_tile(hw_load *load, const hw_load_request *request, void *
     made->key = malloc(sizeof *made->key);
     *made->key = key;
     count(&it->loads);
-    return HW_OK;
+    if (key % 5 < 2) {
+        exchange_read(it, (uint32_t)key % READS, hw_load_suspend(load, name_needs));
+        if (key % 4 == 0 && it->has_slow_reads) {
+            hw_engine_wake(it->engine); /* for the drawer to resume it */
+        } else {
+            exchange_read(it, (uint32_t)key % READS, (hw_suspension){0});
+        }
+        return HW_OK;
+    }
+    return name_needs(load, request, user);
 }
 
 static void unload_tile(void *data, void *user) {
-    free(((tile *)data)->key);
+    const tile *gone = data;
+    REQUIRE(!gone->needed_key || *gone->needed_key < KEYS);
+    free(gone->key);
     count(&((host *)user)->unloads);
 }
 
@@ -212,8 +276,11 @@ static void add_type(host *it, uint32_t index) {
                                        .unload = unload_tile,
                                        .cleanup = count_type_cleanup,
                                        .user = it,
-                                       .max_loaders = index};
+                                       .max_loaders = index,
+                                       .finish = index == 0 ? finish_tile : NULL,
+                                       .max_suspended = 2 * index};
     it->types[index] = hw_content_type_add(it->engine, &desc);
+    atomic_store_explicit(&it->type_ids[index], it->types[index].id, memory_order_relaxed);
     it->types_added += it->types[index].id != 0;
 }
 
@@ -317,8 +384,13 @@ static void draw(hw_frame *frame, void *user) {
         const tile *shown = content.data;
         pending |= content.state == HW_CONTENT_PENDING;
         if (shown && shown->mesh.id != 0) {
-            hw_draw(frame, &(hw_draw_desc){.mesh = shown->mesh, .textures = {shown->texture}});
+            hw_draw(frame, &(hw_draw_desc){.mesh = shown->mesh,
+                                           .material = shown->material,
+                                           .textures = {shown->texture}});
         }
+    }
+    for (uint32_t i = 0; i < READS; i++) {
+        exchange_read(it, i, (hw_suspension){0});
     }
     const hw_mesh transient = hw_mesh_transient(frame, &small_mesh);
     hw_draw(frame, &(hw_draw_desc){.mesh = transient, .material = it->material});
@@ -436,9 +508,13 @@ static void live(host *it) {
 }
 
 stress_result stress_one_life(const stress_plan *plan) {
-    host it = {.plan = *plan, .random = plan->seed, .render_random = plan->seed * 31 + 7};
+    host it = {.plan = *plan,
+               .reads_lock = PTHREAD_MUTEX_INITIALIZER,
+               .random = plan->seed,
+               .render_random = plan->seed * 31 + 7};
     const hw_engine_desc desc = describe(&it);
     hw_error error = {0};
+    it.has_slow_reads = !desc.time.deterministic && plan->heap->fail_from == 0;
     it.engine = hw_engine_create(&desc, &error);
     REQUIRE((it.engine != NULL) == (error.code == HW_OK));
     if (it.engine) {

@@ -132,7 +132,8 @@ static const hw_simulated_display slow_bus = {.upload_bytes_per_s = 1e8};
 
 START_TEST(the_most_urgent_upload_goes_first_and_an_unwanted_one_leaves_the_queue) {
     tiles_create(RIG_INLINE, (hw_engine_desc){.simulated = slow_bus});
-    tiles[0].texture_px = tiles[1].texture_px = tiles[2].texture_px = 512;
+    tiles[0].texture_px = 1024; /* too much to be sent in a gap */
+    tiles[1].texture_px = tiles[2].texture_px = 512;
     tiles_want_only(0, 2);
     rig_frame(world.engine);
     wait_for_uploads_queued(3);
@@ -141,6 +142,7 @@ START_TEST(the_most_urgent_upload_goes_first_and_an_unwanted_one_leaves_the_queu
     RIG_RUN_UNTIL(world.engine, content_stats().loaded > 0);
     ck_assert_int_eq(tiles[2].seen.state, HW_CONTENT_READY);
     ck_assert_int_eq(tiles[1].seen.state, HW_CONTENT_PENDING);
+    RIG_RUN_UNTIL(world.engine, tiles[0].unloads == 1);
     rig_settle(world.engine);
     ck_assert_uint_eq(content_stats().loaded, 2);
     tiles_destroy();

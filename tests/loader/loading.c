@@ -92,12 +92,71 @@ START_TEST(a_failed_load_keeps_its_message_and_waits_to_be_invalidated) {
 END_TEST
 
 START_TEST(a_refused_resource_fails_the_load_whatever_it_returns) {
-    tiles_create(RIG_THREADED, (hw_engine_desc){.limits.max_textures = 1});
-    tiles[0].texture_px = tiles[1].texture_px = 2;
-    tiles_want_only(0, 1);
+    tiles_create(RIG_THREADED, (hw_engine_desc){0});
+    tiles[0] = (tile){.wanted = true, .texture_px = -1};
     rig_settle(world.engine);
-    ck_assert_int_eq(tiles[1].seen.state, HW_CONTENT_FAILED);
-    expect_message("raise limits.max_textures");
+    ck_assert_int_eq(tiles[0].seen.state, HW_CONTENT_FAILED);
+    expect_message("hw_load_texture");
+    tiles_destroy();
+}
+END_TEST
+
+/* Returns whether the load was told to stop. */
+static bool leave_a_gap(int frames) {
+    tiles_block_a_loader(0);
+    tiles[0].wanted = false;
+    hw_engine_run_frames(world.engine, (uint64_t)frames);
+    tiles[0].wanted = true;
+    rig_frame(world.engine);
+    gate_open(&tiles[0].may_finish);
+    rig_settle(world.engine);
+    ck_assert_int_eq(tiles[0].seen.state, HW_CONTENT_READY);
+    ck_assert_int_eq(tiles[0].loads, 1 + tiles[0].told_to_stop);
+    return tiles[0].told_to_stop;
+}
+
+START_TEST(a_load_outlives_a_gap_in_its_want_of_the_stated_length_and_no_more) {
+    tiles_create(RIG_INLINE, (hw_engine_desc){0});
+    ck_assert_int_eq(leave_a_gap(HW_WANT_GAP_FRAMES + _i), _i);
+    tiles_destroy();
+}
+END_TEST
+
+static float rival_priority;
+
+static void want_a_rival(hw_frame *frame, void *user) {
+    (void)user;
+    if (tiles[0].loads > 0 && !tiles[0].wanted) {
+        hw_want(frame, world.type, HW_KEY(1), rival_priority);
+    }
+}
+
+START_TEST(a_gap_ends_a_load_only_if_something_as_urgent_has_no_other_loader) {
+    rival_priority = _i == 0 ? -1 : 1;
+    tiles_create(RIG_INLINE, (hw_engine_desc){.update = want_a_rival, .loaders = _i == 1 ? 2 : 1});
+    ck_assert_int_eq(leave_a_gap(1), _i == 2);
+    tiles_destroy();
+}
+END_TEST
+
+static void invalidate_after_the_want(hw_frame *frame, void *user) {
+    (void)frame, (void)user;
+    if (tiles[0].seen.data && tiles[0].params && tiles[0].params[0] == 'o') {
+        tiles[0].params = "two";
+        hw_content_invalidate(world.engine, world.type, HW_KEY(0));
+    }
+}
+
+START_TEST(a_reload_ends_with_the_params_of_the_first_want_that_follows_the_change) {
+    tiles_create(_i, (hw_engine_desc){.time.deterministic = true});
+    hw_drawer_add(world.engine, &(hw_drawer_desc){.draw = invalidate_after_the_want});
+    tiles[0] = (tile){.wanted = true, .params = "one"};
+    rig_settle(world.engine);
+    ck_assert_str_eq(tiles_data(0)->params, "two");
+    tiles[0].version = 1;
+    tiles[0].params = NULL;
+    rig_settle(world.engine);
+    ck_assert_str_eq(tiles_data(0)->params, "");
     tiles_destroy();
 }
 END_TEST
@@ -163,6 +222,25 @@ START_TEST(a_capped_type_leaves_the_other_loaders_to_other_types) {
 }
 END_TEST
 
+START_TEST(a_capped_type_is_not_unloaded_while_it_loads) {
+    tiles_create(RIG_THREADED, (hw_engine_desc){.loaders = 2});
+    capped = world.type;
+    hw_content_type_desc desc = tiles_type();
+    desc.max_loaders = 1;
+    world.type = hw_content_type_add(world.engine, &desc);
+    tiles_want_only(0, 0);
+    rig_settle(world.engine);
+    tiles_block_a_loader(1);
+    hw_content_set_budget(world.engine, 1);
+    rig_frame(world.engine);
+    hw_drawer_add(world.engine, &(hw_drawer_desc){.draw = want_capped});
+    RIG_RUN_UNTIL(world.engine, tiles[10].unloads == 1 && tiles[11].unloads == 1);
+    ck_assert(tiles[0].seen.state == HW_CONTENT_DEFERRED && tiles[0].unloads == 0);
+    gate_open(&tiles[1].may_finish);
+    tiles_destroy();
+}
+END_TEST
+
 START_TEST(a_disabled_type_keeps_what_it_has_and_defers_the_rest) {
     tiles_create(_i, (hw_engine_desc){0});
     tiles_want_only(0, 0);
@@ -219,6 +297,11 @@ SUITE(TEST_EACH(content_is_pending_until_all_of_it_is_on_the_gpu, BOTH_MODES),
       TEST_EACH(old_content_stays_while_it_reloads_and_an_outdated_load_never_replaces_a_newer,
                 BOTH_MODES),
       TEST_EACH(invalidated_content_reloads_only_when_it_is_wanted, BOTH_MODES),
+      TEST_EACH(a_load_outlives_a_gap_in_its_want_of_the_stated_length_and_no_more, 2),
+      TEST_EACH(a_gap_ends_a_load_only_if_something_as_urgent_has_no_other_loader, 3),
+      TEST_EACH(a_reload_ends_with_the_params_of_the_first_want_that_follows_the_change,
+                BOTH_MODES),
+      TEST(a_capped_type_is_not_unloaded_while_it_loads),
       TEST(a_capped_type_leaves_the_other_loaders_to_other_types),
       TEST_EACH(a_disabled_type_keeps_what_it_has_and_defers_the_rest, BOTH_MODES),
       TEST_EACH(a_removed_type_is_cleaned_up_after_its_last_unload, BOTH_MODES),

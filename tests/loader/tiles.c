@@ -64,10 +64,9 @@ static void draw_tiles(hw_frame *frame, void *user) {
     atomic_store_explicit(&frame_threads[1], hw__this_thread(), memory_order_relaxed);
     for (int number = 0; number < TILES && world.type.id; number++) {
         tile *self = &tiles[number];
-        const hw_want_desc want = {HW_KEY(number),
-                                   self->priority,
-                                   self->version,
-                                   {self->params, self->params ? strlen(self->params) + 1 : 0}};
+        const hw_want_desc want = {
+            HW_KEY(number), self->priority, self->version,
+            .params = {self->params, self->params ? strlen(self->params) + 1 : 0}};
         self->seen = self->wanted ? hw_want_with(frame, world.type, &want)
                                   : hw_peek(frame, world.type, want.key);
         if (self->seen.state == HW_CONTENT_READY) {
