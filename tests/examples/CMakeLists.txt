@@ -21,3 +21,16 @@ endfunction()
 expect_output(server "player 0 reaches zone 0.*player 0 reaches zone 3.*6 journeys, 4 zones")
 expect_output(tasks "brake.*stopped.*doors open.*chime.*doors closed.*leave.*at line speed")
 expect_output(policies "OVERRIDE\n  A [^\n]*stopped\n  B [^\n]*discarded\n  C [^\n]*completed")
+
+# A suite that runs the example of its name headless, from the example's own objects. See stage.h.
+function(add_staged_suite file)
+  cmake_path(GET file STEM example)
+  get_target_property(libraries ${example} LINK_LIBRARIES)
+  headway_add_suite(${file} test_stage ${libraries})
+  target_sources(test_examples_${example} PRIVATE
+    $<FILTER:$<TARGET_OBJECTS:${example}>,EXCLUDE,/sanitizers[^/]*$>)
+  headway_wrap(test_examples_${example} main hw_engine_create hw_engine_run)
+endfunction()
+
+headway_add_fixture(stage test_studio)
+add_staged_suite(effects)

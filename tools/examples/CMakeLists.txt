@@ -13,6 +13,8 @@ headway_add_example(tasks)
 headway_add_example(policies)
 headway_add_example(server Threads::Threads)
 
+add_subdirectory(effects)
+
 pkg_check_modules(HOST_LOOP QUIET IMPORTED_TARGET sdl2 opengl)
 if(HOST_LOOP_FOUND)
   headway_add_example(host_loop PkgConfig::HOST_LOOP)

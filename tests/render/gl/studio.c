@@ -20,16 +20,21 @@ static void draw_scene(hw_frame *frame, void *user) {
     }
 }
 
-void studio_open(hw_engine_desc desc) {
+hw_engine_desc studio_desc(hw_engine_desc desc) {
     if (desc.window.width == 0) {
         desc.window.width = desc.window.height = STUDIO_SIZE;
     }
-    desc.draw = draw_scene;
     desc.threading = HW_THREADING_INLINE;
     desc.time.deterministic = true;
     desc.pacing.mode = HW_PACING_UNLIMITED;
     desc.profile.watchdog_ns = HW_FOREVER;
     desc.logger.write = keep_message;
+    return desc;
+}
+
+void studio_open(hw_engine_desc desc) {
+    desc = studio_desc(desc);
+    desc.draw = draw_scene;
     studio.scene = NULL;
     studio.engine = hw_engine_create(&desc, NULL);
     ck_assert_msg(studio.engine, "%s", studio.log);

@@ -29,7 +29,11 @@ typedef struct studio_state {
 
 extern studio_state studio;
 
-/** Opens an inline, deterministic engine, STUDIO_SIZE square unless `desc` says otherwise. */
+/** Makes an engine inline, deterministic, logged here, and STUDIO_SIZE square unless it has a size.
+ */
+hw_engine_desc studio_desc(hw_engine_desc desc);
+
+/** Opens such an engine, which draws `studio.scene`. */
 void studio_open(hw_engine_desc desc);
 void studio_open_headless(void);
 
