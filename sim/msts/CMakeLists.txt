@@ -6,8 +6,8 @@ add_library(headway_msts STATIC
   syntax/binary.c syntax/container.c syntax/reader.c syntax/text.c
   formats/activity.c formats/consist.c formats/database.c formats/objects.c formats/path.c
   formats/profile.c formats/sections.c formats/shape.c formats/signals.c formats/space.c
-  formats/terrain.c formats/texture.c
-  assets.c check.c route.c)
+  formats/terrain.c formats/texture.c formats/way.c
+  assets.c check.c ground.c journey.c network.c pieces.c route.c way_track.c)
 target_link_libraries(headway_msts PUBLIC headway_rail PRIVATE Threads::Threads ZLIB::ZLIB)
 if(WIN32)
   target_sources(headway_msts PRIVATE files/decode_windows.c)

@@ -35,6 +35,11 @@ msts_texture_search msts_shape_search(const msts_route *route, const msts_file *
     return search;
 }
 
+msts_texture_search msts_vehicle_search(const msts_file *folder, const msts_file *shape,
+                                        msts_shape_notes notes, msts_climate climate) {
+    return (msts_texture_search){shape, {folder, shape->folder}, notes.variants, climate};
+}
+
 msts_texture_search msts_terrain_search(const msts_route *route, const msts_file *tile,
                                         msts_climate climate) {
     return (msts_texture_search){

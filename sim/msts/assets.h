@@ -30,6 +30,10 @@ msts_texture_search msts_scenery_search(const msts_route *route, const msts_file
 msts_texture_search msts_shape_search(const msts_route *route, const msts_file *shape,
                                       msts_shape_notes notes, msts_climate climate);
 
+/** The same for a shape of the vehicle in `folder`. */
+msts_texture_search msts_vehicle_search(const msts_file *folder, const msts_file *shape,
+                                        msts_shape_notes notes, msts_climate climate);
+
 msts_texture_search msts_terrain_search(const msts_route *route, const msts_file *tile,
                                         msts_climate climate);
 

@@ -3,9 +3,9 @@
 #include "sim/common/memory.h"
 #include "sim/msts/assets.h"
 #include "sim/msts/formats/consist.h"
-#include "sim/msts/formats/path.h"
 #include "sim/msts/formats/terrain.h"
 #include "sim/msts/formats/texture.h"
+#include "sim/msts/formats/way.h"
 
 typedef struct checker checker;
 typedef struct job job;
@@ -72,10 +72,9 @@ static bool check_shape(checker *self, const job *work, sim_error *error) {
     msts_shape shape;
     const bool ok = msts_read_shape(work->file, &shape, error);
     const msts_shape_notes notes = msts_read_shape_notes(work->file);
-    msts_texture_search search = msts_shape_search(self->route, work->file, notes, SUMMER);
-    if (work->folder != NULL) {
-        search.folders[0] = work->folder;
-    }
+    const msts_texture_search search =
+        work->folder != NULL ? msts_vehicle_search(work->folder, work->file, notes, SUMMER)
+                             : msts_shape_search(self->route, work->file, notes, SUMMER);
     for (size_t i = 0; ok && work->user != NULL && i < shape.part_count; i++) {
         if (shape.parts[i].surface.image != MSTS_NONE) {
             queue_texture(self, search, shape.images[shape.parts[i].surface.image]);

@@ -176,6 +176,12 @@ const msts_tile_file *msts_file_over(const msts_tile_files *files, msts_tile til
     return found;
 }
 
+bool msts_has_scenery(const msts_route *route, sim_vec3 point) {
+    const msts_tile tile = msts_tile_at(point);
+    return msts_file_over(&route->terrain_files, tile) != NULL ||
+           msts_file_over(&route->world_files, tile) != NULL;
+}
+
 /* Without its textures, water has a colour of ours, so their absence is no fault. */
 static void read_water(msts_route *route, const msts_file *file) {
     msts_reader r;
@@ -245,12 +251,22 @@ void msts_route_close(msts_route *route) {
     free(route);
 }
 
-const msts_file *msts_find_named(const msts_file *root, const msts_file *folder, const char *name,
-                                 const char *extension) {
-    if (msts_has_extension(name, extension) && msts_os_is_file(name)) {
-        return msts_tree_adopt(root, name);
+const msts_file *msts_find_named(const msts_file *folder, const char *name, const char *extension) {
+    const msts_file *file = msts_find(folder, "%s%s", name, extension);
+    file = file != NULL ? file : msts_find(folder, "%s", name);
+    return file != NULL && msts_os_is_file(file->path) ? file : NULL;
+}
+
+const msts_file *msts_open_around(const char *path, const char *extension, int levels,
+                                  msts_warnings *warnings, const msts_file **root) {
+    char *top = msts_os_absolute(path);
+    char *whole = sim_copy_text(top);
+    for (int i = 0; i <= levels; i++) {
+        climb(top);
     }
-    const msts_file *file =
-        msts_find(folder, "%s%s", name, msts_has_extension(name, extension) ? "" : extension);
-    return file == NULL && msts_os_is_file(name) ? msts_tree_adopt(root, name) : file;
+    *root = msts_tree_open(top, warnings);
+    const msts_file *file = msts_find_named(*root, whole + strlen(top), extension);
+    free(whole);
+    free(top);
+    return file;
 }

@@ -45,7 +45,13 @@ void msts_route_close(msts_route *route);
 /** The smallest of the files that covers a tile, or NULL. */
 const msts_tile_file *msts_file_over(const msts_tile_files *files, msts_tile tile);
 
-/** Finds what the user means by `name`: a file anywhere, or else one in `folder`, in any case and
- *  with or without its extension. NULL if there is none. */
-const msts_file *msts_find_named(const msts_file *root, const msts_file *folder, const char *name,
-                                 const char *extension);
+/** Whether the tile under a point has terrain or objects. */
+bool msts_has_scenery(const msts_route *route, sim_vec3 point);
+
+/** Finds a file that the user names, in any case and with or without its extension, or is NULL. */
+const msts_file *msts_find_named(const msts_file *folder, const char *name, const char *extension);
+
+/** The same for a path that may lead anywhere. It opens a tree from `levels` above the file's
+ *  folder; close `*root` in any case. */
+const msts_file *msts_open_around(const char *path, const char *extension, int levels,
+                                  msts_warnings *warnings, const msts_file **root);

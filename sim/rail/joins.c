@@ -44,6 +44,15 @@ static void merge(const joiner *j, uint32_t moved, uint32_t kept) {
     connect(j, moved, kept);
 }
 
+static const sim_piece *piece_of(const joiner *j, uint32_t point) {
+    return &j->linework->pieces[j->piece_of[point]];
+}
+
+static bool is_end(const joiner *j, uint32_t point) {
+    const sim_piece *piece = piece_of(j, point);
+    return point == piece->first || point == piece->first + piece->count - 1;
+}
+
 /* A piece that crosses itself, as a spiral does, is not joined there. */
 static void merge_shared_points(const joiner *j) {
     const sim_vec3 *points = j->linework->points;
@@ -52,22 +61,15 @@ static void merge_shared_points(const joiner *j) {
         const uint32_t a = sorted[i].index;
         for (size_t k = i; k-- > 0 && sorted[i].key_m - sorted[k].key_m < SAME_NODE_M;) {
             const uint32_t b = sorted[k].index;
-            if (j->piece_of[a] != j->piece_of[b] &&
-                sim_distance(points[a], points[b]) < SAME_NODE_M) {
+            const bool may_join = piece_of(j, a)->kind == SIM_PIECE_PINNED
+                                      ? is_end(j, a) && is_end(j, b)
+                                      : j->piece_of[a] != j->piece_of[b];
+            if (may_join && sim_distance(points[a], points[b]) < SAME_NODE_M) {
                 merge(j, a, b);
                 break;
             }
         }
     }
-}
-
-static const sim_piece *piece_of(const joiner *j, uint32_t point) {
-    return &j->linework->pieces[j->piece_of[point]];
-}
-
-static bool is_end(const joiner *j, uint32_t point) {
-    const sim_piece *piece = piece_of(j, point);
-    return point == piece->first || point == piece->first + piece->count - 1;
 }
 
 /* The direction in which an end points. */
@@ -124,8 +126,9 @@ static uint32_t nth_end(const joiner *j, size_t n) {
 static void snap_loose_ends(const joiner *j, double radius_m) {
     for (size_t n = 0; n < 2 * j->linework->piece_count; n++) {
         const uint32_t end = nth_end(j, n);
-        const bool fixed = j->graph->joined[end] || (piece_of(j, end)->kind == SIM_PIECE_MAPPED &&
-                                                     radius_m > SNAP_RADII_M[0]);
+        const sim_piece_kind kind = piece_of(j, end)->kind;
+        const bool fixed = j->graph->joined[end] || kind == SIM_PIECE_PINNED ||
+                           (kind == SIM_PIECE_MAPPED && radius_m > SNAP_RADII_M[0]);
         const uint32_t other = fixed ? end : nearest(j, end, radius_m, meets);
         if (other != end) {
             merge(j, end, other);
@@ -137,7 +140,8 @@ static void span_gaps(const joiner *j) {
     for (size_t n = 0; n < 2 * j->linework->piece_count; n++) {
         const uint32_t end = nth_end(j, n);
         const sim_piece *piece = piece_of(j, end);
-        const bool fixed = j->graph->joined[end] || piece->kind == SIM_PIECE_MAPPED;
+        const bool fixed = j->graph->joined[end] || piece->kind == SIM_PIECE_MAPPED ||
+                           piece->kind == SIM_PIECE_PINNED;
         const uint32_t other = fixed ? end : nearest(j, end, LONGEST_GAP_M, faces);
         if (other != end && nearest(j, other, LONGEST_GAP_M, faces) == end) {
             sim_edge edge = {.nodes = {end, other}, .tags = piece->tags};

@@ -15,6 +15,7 @@ typedef enum sim_piece_kind {
     SIM_PIECE_DRAWN,  /* a loose end may have been meant to meet another piece */
     SIM_PIECE_MAPPED, /* pieces that meet share a point, so a gap is a real one */
     SIM_PIECE_LOGGED, /* by a GPS receiver, which may lose its signal between pieces */
+    SIM_PIECE_PINNED, /* it joins others only where its very ends meet theirs */
 } sim_piece_kind;
 
 /** One unbroken line: `count` points from `first`, at least two, and no two neighbours alike. */
@@ -33,6 +34,7 @@ typedef struct sim_site {
     double height_m; /* or NAN */
     sim_mode mode;
     bool secondary; /* a stopping place or an outline, which yields to a station's own point */
+    bool on_track;  /* a platform's: no track serves it but the one that it lies on */
 } sim_site;
 
 /** It owns all that it points to. Pieces lie one after another in `points`. */

@@ -266,23 +266,30 @@ static bool check_length(const sim_linework *linework, double length_m, sim_erro
                     linework->source, length_m, SHORTEST_LINE_M);
 }
 
+bool sim_find_run(const sim_graph *graph, const sim_journey *journey, sim_run *run,
+                  sim_error *error) {
+    itinerary plan = {0};
+    *run = (sim_run){0};
+    const bool ok =
+        plan_stops(graph, journey, &plan, error) && find_run(graph, journey, &plan, run, error);
+    for (size_t i = 0; i < plan.count; i++) {
+        free(plan.waypoints[i].platforms);
+    }
+    return ok;
+}
+
 bool sim_find_route(const sim_graph *graph, const sim_journey *journey, sim_path *path,
                     sim_notices *notices, sim_error *error) {
-    itinerary plan = {0};
     sim_run run = {0};
-    const bool ok = plan_stops(graph, journey, &plan, error) &&
-                    find_run(graph, journey, &plan, &run, error) &&
+    const bool ok = sim_find_run(graph, journey, &run, error) &&
                     check_length(graph->linework, sim_run_length_m(graph, run), error);
     *path = (sim_path){0};
     if (ok) {
         *path = path_of(graph, run, sim_journey_train_m(journey) + SWITCH_CLEARANCE_M);
         note_gaps(graph, run, notices);
-        if (plan.count == 0) {
+        if (!sim_journey_names_stations(journey)) {
             note_unused_track(graph, run, notices);
         }
-    }
-    for (size_t i = 0; i < plan.count; i++) {
-        free(plan.waypoints[i].platforms);
     }
     free(run.strides);
     return ok;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sim/common/notices.h"
-#include "sim/rail/graph.h"
 #include "sim/rail/path.h"
+#include "sim/rail/search.h"
 
 enum { SIM_MAX_VIAS = 32 };
 
@@ -18,6 +18,14 @@ typedef struct sim_journey {
 static inline double sim_journey_train_m(const sim_journey *journey) {
     return journey->train_length_m > 0 ? journey->train_length_m : 100;
 }
+
+static inline bool sim_journey_names_stations(const sim_journey *journey) {
+    return journey->from != NULL || journey->to != NULL || journey->via_count > 0;
+}
+
+/** The arcs that a journey takes, with no room yet to reverse. Free them in any case. */
+bool sim_find_run(const sim_graph *graph, const sim_journey *journey, sim_run *run,
+                  sim_error *error);
 
 /** The path's vertices lie among the linework's points. It is empty if this fails. */
 bool sim_find_route(const sim_graph *graph, const sim_journey *journey, sim_path *path,

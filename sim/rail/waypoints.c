@@ -10,6 +10,7 @@
 #define SAME_STATION_M 1000.0
 /* A track that is this much farther from a station than its nearest is another line's. */
 #define STATION_WIDTH_M 200.0
+#define ON_TRACK_M 0.1
 #define WIDEST_BREAK_M 2000.0 /* that is looked for at every loose end */
 
 typedef struct site_list {
@@ -54,7 +55,8 @@ static bool yields(const sim_graph *graph, uint32_t site, site_list namesakes) {
 static void add_platforms(const sim_graph *graph, uint32_t site, sim_waypoint *waypoint) {
     const sim_vec3 point = graph->linework->sites[site].point;
     const sim_service service = graph->services[site];
-    const double reach_m = fmin(SIM_STATION_REACH_M, service.offset_m + STATION_WIDTH_M);
+    const double width_m = graph->linework->sites[site].on_track ? ON_TRACK_M : STATION_WIDTH_M;
+    const double reach_m = fmin(SIM_STATION_REACH_M, service.offset_m + width_m);
     for (sim_arc arc = 0; arc < 2 * graph->edge_count; arc += 2) {
         const double t = sim_nearest_on_segment(sim_arc_point(graph, arc, 0),
                                                 sim_arc_point(graph, arc, 1), point);

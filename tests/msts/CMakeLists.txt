@@ -14,6 +14,7 @@ headway_strict(write_sample)
 headway_add_fixture(route_fixture headway_msts test_route_writer)
 headway_add_suite(faults test_route_fixture)
 headway_add_suite(formats test_route_fixture)
+headway_add_suite(journeys test_route_fixture)
 headway_add_suite(real_data test_route_fixture PkgConfig::JANSSON)
 target_compile_definitions(test_msts_real_data PRIVATE
   REAL_DATA="${PROJECT_SOURCE_DIR}/../shared/data")

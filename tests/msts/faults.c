@@ -1,8 +1,8 @@
 /* Content that is missing, damaged, sloppy or past a limit. */
 #include "sim/msts/assets.h"
 #include "sim/msts/check.h"
-#include "sim/msts/formats/path.h"
 #include "sim/msts/formats/texture.h"
+#include "sim/msts/formats/way.h"
 #include "tests/msts/route_fixture.h"
 
 #include <stdio.h>
@@ -91,7 +91,7 @@ START_TEST(a_path_ends_where_it_leaves_the_track) {
     const msts_route *route = open_route(ROUTE);
     msts_path path;
     msts_way way;
-    ASSERT_OK(msts_read_path(msts_find_named(route->root, NULL, "p.pat", ".pat"), &path, &failure));
+    ASSERT_OK(msts_read_path(msts_find_named(route->root, "P", ".pat"), &path, &failure));
     ASSERT_OK(msts_follow_path(&route->database, &path, &way, &failure));
     ASSERT_NEAR(msts_way_length_m(&way), 500, 1e-3);
     ASSERT_CONTAINS(warned, "p.pat: no track joins its points 2 and 3");

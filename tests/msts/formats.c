@@ -1,9 +1,9 @@
 /* The sample route gives the same values in every encoding. */
 #include "sim/msts/assets.h"
 #include "sim/msts/formats/consist.h"
-#include "sim/msts/formats/path.h"
 #include "sim/msts/formats/terrain.h"
 #include "sim/msts/formats/texture.h"
+#include "sim/msts/formats/way.h"
 #include "tests/msts/route_fixture.h"
 
 #define BRANCH_M (500 * 20 * SIM_RADIANS_PER_DEGREE + 200)
@@ -109,8 +109,7 @@ END_TEST
 static msts_way follow(const msts_route *route, const char *name) {
     msts_path path;
     msts_way way;
-    const msts_file *file =
-        msts_find_named(route->root, msts_find(route->folder, "PATHS"), name, ".pat");
+    const msts_file *file = msts_find_named(msts_find(route->folder, "PATHS"), name, ".pat");
     ASSERT_OK(msts_read_path(file, &path, &failure));
     ASSERT_OK(msts_follow_path(&route->database, &path, &way, &failure));
     msts_path_free(&path);

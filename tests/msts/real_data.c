@@ -1,9 +1,9 @@
 /* Real routes, which are no part of the repository, against the values of another reader. */
 #include "sim/msts/assets.h"
 #include "sim/msts/formats/consist.h"
-#include "sim/msts/formats/path.h"
 #include "sim/msts/formats/terrain.h"
 #include "sim/msts/formats/texture.h"
+#include "sim/msts/formats/way.h"
 #include "tests/msts/route_fixture.h"
 
 #include <jansson.h>

@@ -22,8 +22,6 @@ typedef struct tree {
     node root;
     size_t prefix_length; /* of every path, before its label */
     pthread_mutex_t lock;
-    msts_file **adopted;
-    size_t adopted_count;
 } tree;
 
 const msts_file *msts_tree_open(const char *path, msts_warnings *warnings) {
@@ -48,11 +46,6 @@ void msts_tree_close(const msts_file *root) {
         return;
     }
     tree *self = ((const node *)root)->tree;
-    for (size_t i = 0; i < self->adopted_count; i++) {
-        free((char *)self->adopted[i]->path);
-        free(self->adopted[i]);
-    }
-    free(self->adopted);
     free_node(&self->root);
     pthread_mutex_destroy(&self->lock);
     free(self);
@@ -149,18 +142,6 @@ const msts_file *msts_next_file(const msts_file *folder, const char *extension, 
         }
     }
     return NULL;
-}
-
-const msts_file *msts_tree_adopt(const msts_file *root, const char *path) {
-    tree *self = ((const node *)root)->tree;
-    char *copy = sim_copy_text(path);
-    msts_file *file = SIM_NEW(msts_file, 1);
-    *file = (msts_file){copy, copy, msts_base_name(copy), NULL, root->warnings};
-    pthread_mutex_lock(&self->lock);
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
-    SIM_APPEND(self->adopted, self->adopted_count, file);
-    pthread_mutex_unlock(&self->lock);
-    return file;
 }
 
 bool msts_read_bytes(const msts_file *file, msts_bytes *bytes, sim_error *error) {

@@ -34,9 +34,6 @@ const msts_file *msts_find(const msts_file *folder, const char *format, ...)
  *      for (size_t i = 0; (file = msts_next_file(folder, ".pat", &i)) != NULL;) { ... } */
 const msts_file *msts_next_file(const msts_file *folder, const char *extension, size_t *cursor);
 
-/** A file that the user named, wherever it is. Nothing can be found from it. */
-const msts_file *msts_tree_adopt(const msts_file *root, const char *path);
-
 bool msts_read_bytes(const msts_file *file, msts_bytes *bytes, sim_error *error);
 
 /** Reports a reader's error as the one warning about that file. */

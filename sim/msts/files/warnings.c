@@ -30,8 +30,8 @@ msts_warnings *msts_warnings_create(msts_print_fn *print, void *user, size_t sho
 
 void msts_warnings_destroy(msts_warnings *warnings) {
     static const char *const KINDS[MSTS_PROBLEM_KINDS] = {
-        "missing shapes", "missing textures", "missing files",
-        "damaged files",  "unusable objects", "faults in the track"};
+        "missing shapes",   "missing textures",    "missing files", "damaged files",
+        "unusable objects", "faults in the track", "notices"};
     if (warnings == NULL) {
         return;
     }

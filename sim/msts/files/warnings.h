@@ -10,6 +10,7 @@ typedef enum msts_problem {
     MSTS_DAMAGED_FILE,
     MSTS_BAD_OBJECT,
     MSTS_BAD_TRACK,
+    MSTS_NOTICE, /* of what was done in place of what was asked */
     MSTS_PROBLEM_KINDS,
 } msts_problem;
 

@@ -300,7 +300,7 @@ static void place_items(draft *d) {
     sort(db->speed_posts, db->speed_post_count, sizeof *db->speed_posts, by_spot);
 }
 
-static void finish(draft *d, const msts_file *file) {
+static bool finish(draft *d, const msts_file *file, sim_error *error) {
     sort(d->runs.items, d->runs.count, sizeof(link), by_id);
     sort(d->nodes.items, d->nodes.count, sizeof(link), by_id);
     sort(d->item_runs.items, d->item_runs.count, sizeof(link), by_id);
@@ -310,10 +310,15 @@ static void finish(draft *d, const msts_file *file) {
                   "%s: %zu ends of track are pinned to nothing, and count as buffer stops",
                   file->label, loose);
     }
+    double length_m = 0;
     for (size_t i = 0; i < d->database->run_count; i++) {
         measure(d->database, &d->database->runs[i], d->infer_curves);
+        length_m += d->database->runs[i].length_m;
     }
     place_items(d);
+    return length_m <= 1000.0 * MSTS_MAX_TRACK_KM ||
+           SIM_FAIL(error, "%s: it has more than the limit of %d km of track", file->label,
+                    MSTS_MAX_TRACK_KM);
 }
 
 bool msts_read_database(const msts_file *file, const msts_catalogue *catalogue, bool infer_curves,
@@ -335,10 +340,7 @@ bool msts_read_database(const msts_file *file, const msts_catalogue *catalogue, 
     if (database->run_count == 0) {
         msts_fail(&r, "it holds no track");
     }
-    const bool ok = msts_close(&r, error);
-    if (ok) {
-        finish(&d, file);
-    }
+    const bool ok = msts_close(&r, error) && finish(&d, file, error);
     free(d.runs.items);
     free(d.nodes.items);
     free(d.item_runs.items);

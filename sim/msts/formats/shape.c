@@ -333,10 +333,18 @@ bool msts_read_shape(const msts_file *file, msts_shape *shape, sim_error *error)
     return true;
 }
 
-void msts_shape_free(msts_shape *shape) {
+void msts_shape_drop_geometry(msts_shape *shape) {
     free(shape->vertices);
     free(shape->indices);
     free(shape->parts);
+    shape->vertices = NULL;
+    shape->indices = NULL;
+    shape->parts = NULL;
+    shape->vertex_count = shape->index_count = shape->part_count = 0;
+}
+
+void msts_shape_free(msts_shape *shape) {
+    msts_shape_drop_geometry(shape);
     free(shape->nodes);
     free(shape->images);
     free(shape->level_distances_m);

@@ -59,6 +59,9 @@ typedef struct msts_shape {
 bool msts_read_shape(const msts_file *file, msts_shape *shape, sim_error *error);
 void msts_shape_free(msts_shape *shape);
 
+/** Frees its vertices, indices and parts, and keeps the rest. */
+void msts_shape_drop_geometry(msts_shape *shape);
+
 /** Whether `node` is `ancestor` or hangs from it. */
 bool msts_node_is_under(const msts_shape *shape, uint32_t node, uint32_t ancestor);
 

@@ -212,6 +212,7 @@ static msts_opacity opacity_of(const msts_texture *texture) {
     const size_t step = !compressed ? 4 : (texture->format == MSTS_BC1 ? 8 : 16);
     const uint8_t *end = texture->data + msts_level_size(texture, 0);
     bool masks = false;
+    size_t partial = 0, faint = 0, strong = 0;
     for (const uint8_t *at = texture->data; at < end; at += step) {
         if (texture->format == MSTS_BC1) {
             const uint32_t indices = msts_u32_at(at + 4);
@@ -220,11 +221,14 @@ static msts_opacity opacity_of(const msts_texture *texture) {
         }
         for (uint32_t i = 0; i < (compressed ? 16 : 1); i++) {
             const uint8_t alpha = compressed ? decode_alpha(at, texture->format, i) : at[3];
-            if (alpha != 0 && alpha != 255) {
-                return MSTS_TRANSLUCENT;
-            }
             masks |= alpha == 0;
+            partial += alpha != 0 && alpha != 255;
+            faint += alpha > 16 && alpha < 224;
+            strong += alpha >= 224;
         }
+    }
+    if (partial > 0) {
+        return masks && faint < strong ? MSTS_FRINGED : MSTS_TRANSLUCENT;
     }
     return masks ? MSTS_MASKED : MSTS_OPAQUE;
 }

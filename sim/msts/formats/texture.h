@@ -7,7 +7,8 @@ typedef enum msts_pixels { MSTS_RGBA8, MSTS_BC1, MSTS_BC2, MSTS_BC3 } msts_pixel
 
 typedef enum msts_opacity {
     MSTS_OPAQUE,
-    MSTS_MASKED, /* each pixel is wholly there or wholly absent */
+    MSTS_MASKED,  /* each pixel is wholly there or wholly absent */
+    MSTS_FRINGED, /* most are, as in foliage with soft edges */
     MSTS_TRANSLUCENT,
 } msts_opacity;
 

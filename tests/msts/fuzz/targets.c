@@ -4,11 +4,11 @@
 #include "sim/msts/formats/activity.h"
 #include "sim/msts/formats/consist.h"
 #include "sim/msts/formats/objects.h"
-#include "sim/msts/formats/path.h"
 #include "sim/msts/formats/profile.h"
 #include "sim/msts/formats/signals.h"
 #include "sim/msts/formats/terrain.h"
 #include "sim/msts/formats/texture.h"
+#include "sim/msts/formats/way.h"
 
 #include <string.h>
 
