@@ -38,7 +38,9 @@ static hw__glfw_window *window_of(hw__window *base) {
 
 static hw_rect window_rect(GLFWwindow *handle) {
     hw_rect rect = {0};
-    glfwGetWindowPos(handle, &rect.x, &rect.y);
+    if (!hw__wayland_is_in_use()) {
+        glfwGetWindowPos(handle, &rect.x, &rect.y);
+    }
     glfwGetWindowSize(handle, &rect.width, &rect.height);
     return rect;
 }
@@ -48,26 +50,41 @@ static int64_t overlap(int start, int length, int other_start, int other_length)
     return HW__MAX(end - HW__MAX(start, other_start), 0);
 }
 
+static int64_t area_shown(GLFWwindow *handle, GLFWmonitor *monitor, const GLFWvidmode *mode) {
+    const hw_rect rect = window_rect(handle);
+    int x = 0, y = 0;
+    glfwGetMonitorPos(monitor, &x, &y);
+    return overlap(rect.x, rect.width, x, mode->width) *
+           overlap(rect.y, rect.height, y, mode->height);
+}
+
+/* Wayland does not say where a window is, but gives it its monitor's scale. Of the monitors with
+ * that, the fastest is the safe guess: the compositor holds frames back to the true rate. */
+static int64_t likelihood(GLFWwindow *handle, GLFWmonitor *monitor, const GLFWvidmode *mode) {
+    enum { ABOVE_ANY_RATE = 1 << 20 };
+    float ours = 0, its = 0;
+    glfwGetWindowContentScale(handle, &ours, NULL);
+    glfwGetMonitorContentScale(monitor, &its, NULL);
+    return (ours == its ? ABOVE_ANY_RATE : 0) + mode->refreshRate;
+}
+
 /* The monitor that shows most of the window; NULL if there is no monitor. */
 static GLFWmonitor *monitor_of(GLFWwindow *handle) {
     if (glfwGetWindowMonitor(handle)) {
         return glfwGetWindowMonitor(handle);
     }
-    const hw_rect rect = window_rect(handle);
     int count = 0;
     GLFWmonitor **monitors = glfwGetMonitors(&count);
     GLFWmonitor *best = glfwGetPrimaryMonitor();
-    int64_t best_area = 0;
+    int64_t best_score = 0;
     for (int i = 0; i < count; i++) {
         const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
-        int x = 0, y = 0;
-        glfwGetMonitorPos(monitors[i], &x, &y);
-        const int64_t area = mode ? overlap(rect.x, rect.width, x, mode->width) *
-                                        overlap(rect.y, rect.height, y, mode->height)
-                                  : 0;
-        if (area > best_area) {
+        const int64_t score =
+            mode ? (hw__wayland_is_in_use() ? likelihood : area_shown)(handle, monitors[i], mode)
+                 : 0;
+        if (score > best_score) {
             best = monitors[i];
-            best_area = area;
+            best_score = score;
         }
     }
     return best;
@@ -93,6 +110,7 @@ static void poll_input(hw__window *base, hw_ns timeout_ns) {
         glfwPollEvents();
     }
     window->has_gamepad = hw__glfw_poll_gamepads(window);
+    hw__glfw_notice_silence(window);
     if (window->moved) {
         find_refresh_rate(window);
     }
@@ -171,6 +189,7 @@ static void carry_out(hw__window *base, const hw_window_request *request) {
 }
 
 static void destroy(hw__window *base) {
+    hw__wayland_withdraw(&window_of(base)->frame.request);
     glfwDestroyWindow(window_of(base)->handle);
     end_glfw();
     hw__free(&base->desc.engine->allocator, window_of(base));
@@ -219,7 +238,9 @@ static void report_failure(hw__reporter *reporter, const char *what) {
 
 hw__glfw_window *hw__glfw_window_create(const hw__backend_desc *desc,
                                         hw__is_software_fn *is_software) {
-    static const hw__window_ops OPS = {destroy, poll_input, wake, carry_out};
+    static const hw__window_ops OPS = {destroy, poll_input, wake, carry_out, NULL};
+    static const hw__window_ops WAYLAND_OPS = {destroy, poll_input, wake, carry_out,
+                                               hw__glfw_await_frame};
     if (!start_glfw()) {
         report_failure(desc->reporter, "a display");
         return NULL;
@@ -230,7 +251,8 @@ hw__glfw_window *hw__glfw_window_create(const hw__backend_desc *desc,
         end_glfw();
         return NULL;
     }
-    window->base = (hw__window){.ops = &OPS, .desc = *desc};
+    window->base =
+        (hw__window){.ops = hw__wayland_is_in_use() ? &WAYLAND_OPS : &OPS, .desc = *desc};
     window->swap_interval = -1;
     window->handle = open_window(&desc->engine->window, is_software);
     if (!window->handle) {

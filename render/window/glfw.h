@@ -1,6 +1,7 @@
 /* A window of the engine's own, through GLFW. */
 #pragma once
 
+#include "render/window/wayland.h"
 #include "render/window/window.h"
 
 #define GLFW_INCLUDE_NONE
@@ -20,6 +21,11 @@ typedef struct hw__glfw_window {
     hw_rect windowed;  /* where to go back to from fullscreen, in screen coordinates */
     bool moved;        /* it may be on another monitor */
     atomic_bool woken; /* set by any thread; orders nothing */
+    struct {
+        hw__wayland_request request;
+        hw_ns asked_ns; /* on the system's clock */
+        bool hidden;    /* as last pushed */
+    } frame;            /* on Wayland: the oldest that the compositor has yet to take */
 
     double pixels_per_unit[2]; /* of screen coordinates */
     bool captured;
@@ -37,6 +43,9 @@ typedef bool hw__is_software_fn(void);
 hw__glfw_window *hw__glfw_window_create(const hw__backend_desc *desc,
                                         hw__is_software_fn *is_software);
 
+/** Its context must be current. */
+void hw__glfw_swap(hw__glfw_window *window, bool vsync);
+
 /* The rest is shared by the files that manage it and translate its input. */
 
 /** Pushes the window's size, scale and focus, and from then on its input as GLFW delivers it. */
@@ -44,6 +53,12 @@ void hw__glfw_listen(hw__glfw_window *window);
 
 /** Pushes what has changed on the gamepads, and returns whether any is connected. */
 bool hw__glfw_poll_gamepads(hw__glfw_window *window);
+
+void hw__glfw_await_frame(hw__window *base);
+
+/** Pushes that the window is hidden if the compositor has long taken no frame, and when that ends.
+ */
+void hw__glfw_notice_silence(hw__glfw_window *window);
 
 /** HW_BUTTON_NONE for a GLFW key that has no place in hw_button. */
 hw_button hw__button_of_glfw_key(int key);

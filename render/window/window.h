@@ -13,6 +13,9 @@ typedef struct hw__window_ops {
     /* Ends a `poll` that waits, or else the next. Any thread. NULL if `poll` never waits. */
     void (*wake)(hw__window *window);
     void (*request)(hw__window *window, const hw_window_request *request);
+    /* Waits, though not for long, until the compositor has taken the frame just swapped. NULL if
+     * the waiting is the driver's. */
+    void (*await_frame)(hw__window *window);
 } hw__window_ops;
 
 /** The first member of each kind of window's own struct. */

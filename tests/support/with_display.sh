@@ -12,4 +12,4 @@ if ! read -r number <"$folder/number"; then
     cat "$folder/log" >&2
     exit 1
 fi
-env -u WAYLAND_DISPLAY -u XDG_SESSION_TYPE DISPLAY=":$number" "$@"
+env -u WAYLAND_DISPLAY XDG_SESSION_TYPE=x11 DISPLAY=":$number" "$@"

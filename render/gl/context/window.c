@@ -46,12 +46,7 @@ static void leave(hw__gl_context *context) {
 }
 
 static void swap(hw__gl_context *context, bool vsync) {
-    hw__glfw_window *window = window_context_of(context)->window;
-    if (window->swap_interval != vsync) {
-        window->swap_interval = vsync;
-        glfwSwapInterval(vsync);
-    }
-    glfwSwapBuffers(window->handle);
+    hw__glfw_swap(window_context_of(context)->window, vsync);
 }
 
 static bool current_is_software(void) {
