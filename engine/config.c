@@ -101,6 +101,12 @@ static const char *fault_of(const hw_engine_desc *desc) {
         simulated->draw_ns < 0) {
         return "simulated.upload_bytes_per_s is below 1, or simulated.draw_ns is negative";
     }
+    if ((uint32_t)simulated->driver > HW_DRIVER_WAITS_AT_NEXT_DRAW) {
+        return "simulated.driver is not an hw_driver";
+    }
+    if (simulated->gpu_ns != 0 && !is_duration(simulated->gpu_ns)) {
+        return "simulated.gpu_ns must be from a microsecond to an hour; HW_MS converts";
+    }
     return NULL;
 }
 

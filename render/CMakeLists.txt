@@ -13,7 +13,7 @@ target_sources(headway PRIVATE
   record/batches.c record/camera.c record/groups.c record/merge.c record/passes.c
   record/recorder.c record/sorter.c
   text/font.c text/glyphs.c text/text.c
-  null/null_backend.c)
+  null/display.c null/null_backend.c)
 headway_embed(headway ${HEADWAY_FONT}
   resources/lit.frag.glsl resources/surface.vert.glsl resources/unlit.frag.glsl
   text/text.frag.glsl text/text.vert.glsl)

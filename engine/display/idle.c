@@ -48,7 +48,7 @@ bool hw__idle_until_needed(hw__renderer *renderer) {
         return true;
     }
     renderer->redraw.resting_since_ns = renderer->meter.previous.present_ns;
-    hw__pacer_interrupt(&renderer->pacer);
+    hw__pacer_rest(&renderer->pacer);
     if (hw__uploads_have_work(renderer->uploads)) {
         hw__present_uploads(renderer, hw__now(renderer) + renderer->shared->desc->limits.upload_ns);
     } else if (!hw__is_hosted(renderer)) {
@@ -102,7 +102,7 @@ void hw__idle_in_hold(hw__renderer *renderer) {
     if (front->fate == HW__FRAME_COUNTS || renderer->run.frames_left == 0) {
         return;
     }
-    hw__pacer_interrupt(&renderer->pacer);
+    hw__pacer_rest(&renderer->pacer);
     if (hw__is_hosted(renderer) && front->fate == HW__FRAME_HELD) {
         return;
     }

@@ -18,6 +18,7 @@ static void begin_frame(hw__renderer *renderer, uint32_t ahead) {
     hw__wake_take(&renderer->wake->frame_asked);
     packet->sampled_ns = hw__now(renderer);
     packet->show_ns = hw__pacer_predict(&renderer->pacer, packet->sampled_ns, ahead);
+    packet->period_ns = hw__pacer_period_ns(&renderer->pacer);
     const hw_ns rested_ns = renderer->redraw.resting_since_ns;
     packet->slept_ns = rested_ns == HW_FOREVER ? 0 : packet->sampled_ns - rested_ns;
     renderer->redraw.resting_since_ns = HW_FOREVER;

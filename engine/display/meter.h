@@ -7,6 +7,7 @@ typedef struct hw__meter {
     /* Since the last present. Others add to its waits, idle time and uploads. */
     hw_frame_stats tally;
     hw_ns draw_ns;
+    hw_ns gpu_ns;            /* of the latest frame whose times have arrived */
     hw_frame_stats previous; /* before the first, only `present_ns`: when the engine was made */
     uint64_t presents;
     hw_ns loader_busy_ns; /* in all, as of the last present */

@@ -81,7 +81,7 @@ void hw__present_finish_reads(hw__renderer *renderer) {
     }
 }
 
-/* A hidden window is drawn only for the sake of a read-back. */
+/* A hidden window is drawn only for the sake of a read-back, but its textures always are. */
 void hw__present_draw(hw__renderer *renderer) {
     const hw__shared *shared = renderer->shared;
     hw__backend *backend = renderer->backend;
@@ -90,10 +90,11 @@ void hw__present_draw(hw__renderer *renderer) {
     backend->ops->enter(backend);
     const hw__scope scope = hw__activity_enter(&renderer->activity, HW__DOING_ENGINE, "draw");
     hw__commands_run(&packet->commands, backend, &renderer->reporter);
-    if (packet->fate != HW__FRAME_DISCARDED &&
-        (hw__window_can_show(&renderer->window) || packet->read_backs)) {
-        backend->ops->draw(backend, &packet->list);
-        renderer->window.system->damaged = false;
+    if (packet->fate != HW__FRAME_DISCARDED) {
+        const bool seen = hw__window_can_show(&renderer->window) || packet->read_backs;
+        packet->list.frame = packet->stats.frame;
+        backend->ops->draw(backend, &packet->list, seen ? HW__PASSES_ALL : HW__PASSES_TO_TEXTURES);
+        renderer->window.system->damaged &= !seen;
     }
     hw__read_backs_start(shared->read_backs, backend, packet->read_backs);
     hw__read_backs_poll(shared->read_backs, backend, shared->desc->time.deterministic);
@@ -102,41 +103,73 @@ void hw__present_draw(hw__renderer *renderer) {
     renderer->meter.draw_ns = hw__now(renderer) - start_ns;
 }
 
-static void swap_buffers(hw__renderer *renderer) {
-    if (hw__window_can_show(&renderer->window) && !hw__is_hosted(renderer)) {
-        /* Without the overlap, a frame queued on the GPU would be latency for nothing. */
-        const uint32_t gpu_frames = hw__pacer_overlaps(&renderer->pacer)
-                                        ? renderer->shared->desc->limits.max_gpu_frames
-                                        : 1;
-        const hw__scope scope =
-            hw__activity_enter(&renderer->activity, HW__DOING_ENGINE, "present");
-        renderer->backend->ops->present(renderer->backend, hw__pacer_wants_vsync(&renderer->pacer),
-                                        gpu_frames);
+/* Without the overlap, a frame queued on the GPU would be latency for nothing. */
+static bool finishes_before_swap(const hw__renderer *renderer) {
+    return !hw__pacer_overlaps(&renderer->pacer) || !hw__window_can_show(&renderer->window);
+}
+
+static void finish_on_gpu(hw__renderer *renderer) {
+    if (!hw__is_hosted(renderer) && finishes_before_swap(renderer)) {
+        const hw__scope scope = hw__activity_enter(&renderer->activity, HW__DOING_ENGINE, "finish");
+        renderer->backend->ops->throttle(renderer->backend, 1);
         hw__activity_leave(&renderer->activity, scope);
     }
 }
 
+/* Wherever the driver would make us wait for the display, it is made to do so here, so that the
+ * time from one return to the next is all ours. Returns since when it has been waiting. */
+static hw_ns swap_buffers(hw__renderer *renderer, hw_ns called_ns) {
+    if (!hw__window_can_show(&renderer->window) || hw__is_hosted(renderer)) {
+        return called_ns;
+    }
+    hw__backend *backend = renderer->backend;
+    hw__window *window = renderer->window.system;
+    const bool vsync = hw__pacer_wants_vsync(&renderer->pacer);
+    const hw__scope scope = hw__activity_enter(&renderer->activity, HW__DOING_ENGINE, "present");
+    backend->ops->swap(backend, vsync);
+    if (!finishes_before_swap(renderer)) {
+        backend->ops->throttle(backend, renderer->shared->desc->limits.max_gpu_frames);
+    }
+    /* A software renderer draws inside those two, which is work and not waiting. */
+    const hw_ns waiting_ns = backend->software ? hw__now(renderer) : called_ns;
+    if (window->ops->await_frame && vsync) {
+        window->ops->await_frame(window);
+    } else if (renderer->pacing.mode == HW_PACING_VSYNC) {
+        backend->ops->acquire(backend); /* not on demand: the window may be resized meanwhile */
+    }
+    hw__activity_leave(&renderer->activity, scope);
+    return waiting_ns;
+}
+
 static void present_on_time(hw__renderer *renderer, hw_frame_stats *stats) {
-    const hw_ns ready_ns = hw__now(renderer);
+    hw__meter *meter = &renderer->meter;
+    const hw_ns drawn_ns = hw__now(renderer);
+    const bool finishes = finishes_before_swap(renderer);
+    finish_on_gpu(renderer);
+    const hw_ns ready_ns = finishes ? hw__now(renderer) : drawn_ns;
     const hw_ns release_ns = hw__pacer_release_ns(&renderer->pacer, ready_ns);
     hw_ns called_ns = ready_ns;
     if (release_ns > ready_ns) {
         hw__present_wait_until(renderer, release_ns, true);
         called_ns = hw__now(renderer);
     }
-    swap_buffers(renderer);
+    const hw_ns waiting_ns = swap_buffers(renderer, called_ns);
     stats->present_ns = hw__now(renderer);
-    stats->present_call_ns = stats->present_ns - called_ns;
+    stats->present_call_ns = ready_ns - drawn_ns + stats->present_ns - called_ns;
+    if (renderer->backend->ops->take_times(renderer->backend, &stats->gpu)) {
+        meter->gpu_ns = stats->gpu.total_ns;
+    }
 
-    /* A software renderer does its drawing inside present, which is work and not waiting. */
-    const hw_ns drawing_ns = renderer->backend->software ? stats->present_call_ns : 0;
+    /* What the GPU took was either waited for, or is expected to be as it was lately. */
+    const hw_ns expected_ns = finishes || renderer->backend->software ? 0 : meter->gpu_ns;
+    const hw_ns blocked_ns = stats->present_ns - waiting_ns;
     const hw__presented presented = {
-        .work_ns = stats->updater_busy_ns + renderer->meter.draw_ns + drawing_ns,
+        .work_ns = stats->updater_busy_ns + meter->draw_ns + expected_ns + stats->present_call_ns -
+                   blocked_ns,
         .ready_ns = ready_ns,
-        .returned_ns = stats->present_ns,
-        .blocked_ns = stats->present_call_ns - drawing_ns,
+        .present = {stats->present_ns, blocked_ns, expected_ns},
     };
-    renderer->meter.spare_ns = called_ns - ready_ns + presented.blocked_ns;
+    meter->spare_ns = called_ns - ready_ns + blocked_ns;
     stats->missed = hw__pacer_presented(&renderer->pacer, &presented);
 }
 
@@ -170,8 +203,9 @@ void hw__present_again(hw__renderer *renderer) {
         const hw__packet *front = hw__front_frame(renderer);
         renderer->window.system->damaged = false;
         backend->ops->enter(backend);
-        backend->ops->draw(backend, &front->list);
-        swap_buffers(renderer);
+        backend->ops->draw(backend, &front->list, HW__PASSES_TO_WINDOW);
+        finish_on_gpu(renderer);
+        swap_buffers(renderer, 0);
         backend->ops->leave(backend);
     }
 }

@@ -12,7 +12,12 @@
 
 enum { HW__STRIDE_WINDOW = 5 };
 
-typedef enum hw__pace_source { HW__PACE_NONE, HW__PACE_DISPLAY, HW__PACE_LIMITER } hw__pace_source;
+typedef enum hw__pace_source {
+    HW__PACE_NONE,
+    HW__PACE_LIMITER,
+    HW__PACE_SEEKING, /* frames come as fast as the display takes them, which shows its beat */
+    HW__PACE_DISPLAY, /* that is known, and frames can be timed to it */
+} hw__pace_source;
 
 /** All zero is ready to be configured. */
 typedef struct hw__pacer {
@@ -25,27 +30,34 @@ typedef struct hw__pacer {
     bool has_presented;
     bool in_stride;                    /* the last present and the next are consecutive frames */
     double strides[HW__STRIDE_WINDOW]; /* recent intervals between presents, in periods */
+    hw_ns last_begun_ns, last_show_ns; /* of the latest prediction */
 
     /* Low-latency mode. */
-    hw_ns work_ns;   /* update and draw: a peak that fades */
-    hw_ns margin_ns; /* started this much earlier still */
+    hw_ns work_ns; /* update, draw and GPU: a peak that fades */
+    double margin; /* started this many periods earlier still */
     bool fits;
+    uint32_t late_frames; /* that have started late */
 } hw__pacer;
 
 /** What happened to a frame. */
 typedef struct hw__presented {
-    hw_ns work_ns;     /* its update and its draw together */
-    hw_ns ready_ns;    /* when it could have been presented */
-    hw_ns returned_ns; /* when present returned */
-    hw_ns blocked_ns;  /* how long present waited, as far as can be told */
+    hw_ns work_ns;  /* its update, its draw and the GPU's part, one after the other */
+    hw_ns ready_ns; /* when it could have been presented */
+    hw__return present;
 } hw__presented;
 
 /** Does nothing unless something has changed. `reported_hz` is zero if the platform does not say.
  */
 void hw__pacer_configure(hw__pacer *pacer, hw_pacing pacing, double reported_hz);
 
-/** Says that the gap before the next present is no frame's fault: a hold, or on-demand sleep. */
+/** Says that the gap before the next present is no frame's fault. */
 void hw__pacer_interrupt(hw__pacer *pacer);
+
+/** Likewise, and that it says nothing of the display: a hold, or on-demand sleep. */
+void hw__pacer_rest(hw__pacer *pacer);
+
+/** The time from one frame to the next, when each is on time; zero if there is no limit. */
+hw_ns hw__pacer_period_ns(const hw__pacer *pacer);
 
 /** Whether to ask the driver for vsync. */
 bool hw__pacer_wants_vsync(const hw__pacer *pacer);
@@ -62,8 +74,9 @@ hw_ns hw__pacer_midway_ns(const hw__pacer *pacer, hw_ns now_ns);
 /** When to take the input for a frame that does not overlap; perhaps in the past. */
 hw_ns hw__pacer_start_ns(const hw__pacer *pacer, hw_ns now_ns);
 
-/** When a frame begun now will be on screen, with `ahead` other frames to be presented first. */
-hw_ns hw__pacer_predict(const hw__pacer *pacer, hw_ns now_ns, uint32_t ahead);
+/** Once for each frame: the moment to animate it for, which is when it will be on screen if it is
+ *  begun now, with `ahead` other frames to be presented first. */
+hw_ns hw__pacer_predict(hw__pacer *pacer, hw_ns now_ns, uint32_t ahead);
 
 /** By when a frame that has been drawn must be presented; HW_FOREVER if no moment can be missed. */
 hw_ns hw__pacer_deadline_ns(const hw__pacer *pacer, hw_ns now_ns);

@@ -2,7 +2,13 @@
 
 #include "base/common.h"
 
-enum { WHOLE = 0, NS_AS_MS = 6, DRAWER_NAME = -1 }; /* decimals; the last stands for text */
+enum {
+    WHOLE = 0,
+    NS_AS_MS = 6,
+    DRAWER_NAME = -1,
+    PASS_TIMES = -2,
+    BLANK = -3
+}; /* decimals; the last stands for text */
 
 typedef struct cell {
     const char *column;
@@ -10,10 +16,18 @@ typedef struct cell {
     int decimals;
 } cell;
 
+static void write_pass_times(hw__output *output, const hw_gpu_times *gpu) {
+    for (uint32_t i = 0; i < gpu->pass_count; i++) {
+        hw__output_text(output, i > 0 ? " " : "");
+        hw__output_number(output, gpu->pass_ns[i], NS_AS_MS);
+    }
+}
+
 /* The header is written by the same table as the rows, so that the two cannot disagree. */
 static void write_line(hw__output *output, const hw__frame_record *record, hw_ns origin_ns,
                        bool header) {
     const hw_frame_stats *frame = &record->stats;
+    const bool timed = frame->gpu.total_ns > 0;
     const cell cells[] = {
         {"Frame", (int64_t)frame->frame, WHOLE},
         {"Held", frame->held, WHOLE},
@@ -44,13 +58,18 @@ static void write_line(hw__output *output, const hw__frame_record *record, hw_ns
         {"MsSlowestDrawer", record->slowest_drawer.busy_ns, NS_AS_MS},
         {"SlowestDrawer", 0, DRAWER_NAME},
         {"MsUpdaterCPU", frame->updater_cpu_ns, NS_AS_MS},
+        {"GPUFrame", (int64_t)frame->gpu.frame, timed ? WHOLE : BLANK},
+        {"MsGPUTime", frame->gpu.total_ns, timed ? NS_AS_MS : BLANK},
+        {"MsGPUPasses", 0, PASS_TIMES},
     };
     for (size_t i = 0; i < HW__COUNT(cells); i++) {
         if (header) {
             hw__output_text(output, cells[i].column);
-        } else if (cells[i].decimals != DRAWER_NAME) {
+        } else if (cells[i].decimals >= WHOLE) {
             hw__output_number(output, cells[i].value, cells[i].decimals);
-        } else if (record->slowest_drawer.name) {
+        } else if (cells[i].decimals == PASS_TIMES) {
+            write_pass_times(output, &frame->gpu);
+        } else if (cells[i].decimals == DRAWER_NAME && record->slowest_drawer.name) {
             hw__output_csv_string(output, record->slowest_drawer.name);
         }
         hw__output_char(output, i + 1 < HW__COUNT(cells) ? ',' : '\n');

@@ -10,7 +10,7 @@
 /* Pixels, from the overlay's top left. */
 enum {
     WIDTH = 360,
-    HEIGHT = 288,
+    HEIGHT = 306,
     MARGIN = 12,
     RIGHT = WIDTH - MARGIN,
     INNER_WIDTH = RIGHT - MARGIN,
@@ -21,7 +21,7 @@ enum {
     BARS_TOP = 126,
     BAR_LEFT = 72,
     BAR_WIDTH = 212,
-    TABLE_TOP = 190,
+    TABLE_TOP = 208,
     TABLE_COLUMN = 158,
     ROW = 18,
 };
@@ -39,6 +39,7 @@ static const float red[4] = {0.98f, 0.36f, 0.36f, 1};
 static const float blue[4] = {0.36f, 0.62f, 0.98f, 1};
 static const float violet[4] = {0.69f, 0.54f, 0.98f, 1};
 static const float faint_violet[4] = {0.69f, 0.54f, 0.98f, 0.4f};
+static const float teal[2][4] = {{0.30f, 0.68f, 0.76f, 1}, {0.62f, 0.88f, 0.92f, 1}};
 static const float amber[4] = {0.98f, 0.73f, 0.29f, 1};
 
 typedef struct canvas {
@@ -50,7 +51,8 @@ typedef struct canvas {
 typedef struct averages {
     double interval, latency, animation_error;
     double render, updater, updater_cpu, loader;
-    double loader_available; /* `interval`, for each loader */
+    double loader_available;             /* `interval`, for each loader */
+    double gpu_through[HW_TIMED_PASSES]; /* each pass and those before it */
 } averages;
 
 static double milliseconds(hw_ns time_ns) {
@@ -60,6 +62,7 @@ static double milliseconds(hw_ns time_ns) {
 static averages average_latest(const hw__summary *summary) {
     const uint32_t count = HW__MIN(hw__summary_recent_count(summary), AVERAGED_FRAMES);
     averages mean = {0};
+    double timed = 0;
     for (uint32_t age = 0; age < count; age++) {
         const hw_frame_stats *each = &hw__summary_recent(summary, age)->stats;
         mean.interval += milliseconds(each->interval_ns) / count;
@@ -70,6 +73,14 @@ static averages average_latest(const hw__summary *summary) {
         mean.updater_cpu += milliseconds(each->updater_cpu_ns) / count;
         mean.loader += milliseconds(each->loader_busy_ns) / count;
         mean.loader_available += milliseconds(each->loader_busy_ns + each->loader_wait_ns) / count;
+        timed += each->gpu.total_ns > 0;
+        for (int pass = 0; pass < HW_TIMED_PASSES; pass++) {
+            mean.gpu_through[pass] += milliseconds(each->gpu.pass_ns[pass]);
+        }
+    }
+    for (int pass = 0; pass < HW_TIMED_PASSES; pass++) {
+        mean.gpu_through[pass] =
+            mean.gpu_through[pass] / fmax(timed, 1) + (pass > 0 ? mean.gpu_through[pass - 1] : 0);
     }
     return mean;
 }
@@ -161,6 +172,14 @@ static void draw_bar(const canvas *on, int32_t row, const char *thread, double b
     print(on, right(RIGHT, y, bright), "%.1f ms", busy_ms);
 }
 
+/* A stripe for each pass. */
+static void draw_gpu_bar(const canvas *on, int32_t row, const averages *mean) {
+    draw_bar(on, row, "GPU", mean->gpu_through[HW_TIMED_PASSES - 1], mean->interval, teal[1]);
+    for (int pass = HW_TIMED_PASSES - 2; pass >= 0; pass--) {
+        fill_bar(on, row, mean->gpu_through[pass], mean->interval, teal[pass % 2]);
+    }
+}
+
 /* Draws a cell's label, and returns the pen for its value. Cells are numbered across, then down. */
 static pen table_cell(const canvas *on, int32_t cell, const char *label) {
     const int32_t x = cell % 2 ? RIGHT - TABLE_COLUMN : MARGIN;
@@ -200,5 +219,6 @@ void hw__overlay_draw(hw_frame *frame, const hw__summary *summary, float x, floa
     draw_bar(&on, 1, "updater", mean.updater, mean.interval, faint_violet);
     fill_bar(&on, 1, fmin(mean.updater_cpu, mean.updater), mean.interval, violet);
     draw_bar(&on, 2, "loaders", mean.loader, mean.loader_available, amber);
+    draw_gpu_bar(&on, 3, &mean);
     draw_table(&on, summary, &mean);
 }

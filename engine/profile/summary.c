@@ -22,6 +22,9 @@ void hw__summary_add(hw__summary *summary, const hw__frame_record *record) {
     hw__histogram_add(&summary->updater_busy, frame->updater_busy_ns);
     hw__histogram_add(&summary->updater_cpu, frame->updater_cpu_ns);
     hw__histogram_add(&summary->render_busy, frame->render_busy_ns);
+    if (frame->gpu.total_ns > 0) {
+        hw__histogram_add(&summary->gpu, frame->gpu.total_ns);
+    }
     if (has_interval) {
         hw__histogram_add(&summary->interval, frame->interval_ns);
         hw__histogram_add(&summary->animation_error, imaxabs(frame->animation_error_ns));
@@ -39,6 +42,7 @@ void hw__summary_fill(const hw__summary *summary, hw_stats *stats) {
     stats->updater_busy = hw__histogram_percentiles(&summary->updater_busy);
     stats->updater_cpu = hw__histogram_percentiles(&summary->updater_cpu);
     stats->render_busy = hw__histogram_percentiles(&summary->render_busy);
+    stats->gpu = hw__histogram_percentiles(&summary->gpu);
     stats->animation_error = hw__histogram_percentiles(&summary->animation_error);
 }
 

@@ -10,7 +10,7 @@ enum { HW__RECENT_FRAMES = 112 };
 
 typedef struct hw__summary {
     uint64_t frames, held_frames, missed_frames;
-    hw__histogram interval, latency, updater_busy, updater_cpu, render_busy, animation_error;
+    hw__histogram interval, latency, updater_busy, updater_cpu, render_busy, animation_error, gpu;
     hw__frame_record recent[HW__RECENT_FRAMES]; /* a ring, held frames included */
 } hw__summary;
 

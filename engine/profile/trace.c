@@ -61,6 +61,16 @@ void hw__trace_span(hw__trace *trace, uint32_t thread, const hw__span *span) {
     hw__output_char(&trace->output, '}');
 }
 
+/* One counter with a series for each pass, which viewers stack. */
+static void put_gpu_times(hw__trace *trace, const hw_gpu_times *gpu, hw_ns at_ns) {
+    open_event(trace, "C", 0, "GPU ms", at_ns);
+    for (uint32_t i = 0; i < gpu->pass_count; i++) {
+        put_number(trace, i > 0 ? ",\"pass " : ",\"args\":{\"pass ", i + 1, WHOLE);
+        put_number(trace, "\":", gpu->pass_ns[i], NS_AS_MS);
+    }
+    hw__output_text(&trace->output, "}}");
+}
+
 void hw__trace_frame(hw__trace *trace, const hw__frame_record *record) {
     const hw_frame_stats *frame = &record->stats;
     const hw_ns at_ns = record->recorded_ns;
@@ -72,6 +82,9 @@ void hw__trace_frame(hw__trace *trace, const hw__frame_record *record) {
     put_event_with(trace, "C", 0, "load queue", at_ns, "wants", frame->load_queue, WHOLE);
     put_event_with(trace, "C", 0, "resident", at_ns, "bytes", (int64_t)frame->resident_bytes,
                    WHOLE);
+    if (frame->gpu.pass_count > 0) {
+        put_gpu_times(trace, &frame->gpu, at_ns);
+    }
 }
 
 void hw__trace_gap(hw__trace *trace, uint32_t thread, uint64_t count, hw_ns now_ns) {

@@ -23,6 +23,7 @@ typedef struct hw__packet {
     hw__input_queue input;
     hw_ns sampled_ns; /* when that input was taken */
     hw_ns show_ns;    /* when the frame is expected on screen */
+    hw_ns period_ns;  /* of the pacing; zero if it has none */
     hw_ns slept_ns;   /* on demand, since the frame before */
     bool dismiss;     /* not a frame: the updater's thread is to end */
 

@@ -53,7 +53,8 @@ uint64_t hw__timeline_advance(hw__timeline *timeline, hw_time *time, hw_ns now_n
         time->real_delta_ns = timeline->virtual_frame_ns;
     } else {
         slept_ns = HW__MIN(slept_ns, interval_ns);
-        time->real_delta_ns = HW__MIN(interval_ns - slept_ns, timeline->max_frame_ns);
+        const hw_ns longest_ns = HW__MAX(timeline->max_frame_ns, timeline->period_ns / 4 * 5);
+        time->real_delta_ns = HW__MIN(interval_ns - slept_ns, longest_ns);
         timeline->dropped_ns += interval_ns - slept_ns - time->real_delta_ns;
     }
     time->sim_delta_ns =

@@ -6,6 +6,7 @@
 
 typedef struct hw__timeline {
     hw_ns max_frame_ns;
+    hw_ns period_ns;        /* of the pacing: a frame about this long is no stall */
     hw_ns virtual_frame_ns; /* above zero: every frame lasts this long */
     int64_t max_steps;
 

@@ -12,6 +12,16 @@ typedef struct hw_drawer_stats {
     uint32_t primitives;
 } hw_drawer_stats;
 
+enum { HW_TIMED_PASSES = 16 };
+
+/** How long the GPU took over a frame, by its own clock. */
+typedef struct hw_gpu_times {
+    uint64_t frame; /* its hw_time.frame */
+    hw_ns total_ns;
+    uint32_t pass_count;
+    hw_ns pass_ns[HW_TIMED_PASSES]; /* in the order begun; the last also covers any beyond it */
+} hw_gpu_times;
+
 /** One frame, from raw intervals on the engine's clock: nothing is smoothed or left out. */
 typedef struct hw_frame_stats {
     uint64_t frame; /* its hw_time.frame */
@@ -50,6 +60,8 @@ typedef struct hw_frame_stats {
     hw_ns updater_cpu_ns;
 
     uint64_t instance_bytes; /* sent to the GPU for its primitives; those of batches are there */
+    /* Of this frame or, as nothing waits for them, an earlier one. All zero if none has arrived. */
+    hw_gpu_times gpu;
 } hw_frame_stats;
 
 /** The percentiles are within 1%; the mean and the maximum are exact. */
@@ -75,6 +87,7 @@ typedef struct hw_stats {
     hw_content_stats content;
     uint64_t dropped_steps; /* by `time.max_steps` */
     hw_percentiles updater_cpu;
+    hw_percentiles gpu;
 } hw_stats;
 
 typedef struct hw_profile_desc {

@@ -14,8 +14,10 @@ typedef struct hw_clock {
 } hw_clock;
 
 typedef struct hw_time_desc {
-    hw_ns step_ns;      /* simulation time of one fixed step. Default: a 60th of a second */
-    hw_ns max_frame_ns; /* real time beyond this in one frame is dropped. Default: 250 ms */
+    hw_ns step_ns; /* simulation time of one fixed step. Default: a 60th of a second */
+    /* Real time beyond this in one frame is dropped, unless the pacing asks for frames that long.
+     * Default: 250 ms */
+    hw_ns max_frame_ns;
     /* Makes both clocks virtual, and counts a frame only once all that it wants has settled, so
      * that every run gives the same pixels and state whatever the threads do. */
     bool deterministic;

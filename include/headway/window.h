@@ -62,6 +62,14 @@ typedef struct hw_host_desc {
     void (*tear_down_gl)(hw_engine *engine, void *user);
 } hw_host_desc;
 
+/** Where a driver with vsync makes its caller wait. */
+typedef enum hw_driver {
+    HW_DRIVER_WAITS_FOR_REFRESH,  /* in swap, until that frame is on screen */
+    HW_DRIVER_WAITS_FOR_PREVIOUS, /* in swap, until the frame before is */
+    HW_DRIVER_WAITS_AT_NEXT_DRAW, /* likewise, but at the first draw after the swap, as Mesa on X11
+                                   */
+} hw_driver;
+
 /** What HW_BACKEND_NULL pretends to be. Costs burn CPU time, or advance a replaced clock. */
 typedef struct hw_simulated_display {
     double refresh_hz;         /* refreshes fall on multiples of its period. Default: no display */
@@ -69,6 +77,8 @@ typedef struct hw_simulated_display {
     hw_ns draw_ns;             /* the cost of drawing a frame */
     double upload_bytes_per_s; /* Default: uploads are free */
     hw_clock clock;            /* the display's own time. Default: the engine's clock */
+    hw_driver driver;
+    hw_ns gpu_ns; /* that the GPU takes over a frame once it is drawn, at no cost to the CPU */
 } hw_simulated_display;
 
 /** Sends a request with this frame; the render thread carries it out before drawing the frame.

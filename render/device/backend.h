@@ -66,15 +66,21 @@ typedef struct hw__backend_ops {
     void (*reset)(hw__backend *backend);
 
     /* Draws and sets the GPU going. A window of the engine's that no pass covers is black. */
-    void (*draw)(hw__backend *backend, const hw__draw_list *list);
+    void (*draw)(hw__backend *backend, const hw__draw_list *list, hw__passes which);
+    /* Takes the times of the oldest draw of all passes that the GPU has finished. Never waits. */
+    bool (*take_times)(hw__backend *backend, hw_gpu_times *times);
 
     /* Starts to copy pixels as they were just drawn. */
     void (*begin_read)(hw__backend *backend, uint32_t read_slot, const hw__read_source *source);
     /* Finishes that copy into packed rows from the top. False if it would have to wait. */
     bool (*end_read)(hw__backend *backend, uint32_t read_slot, bool wait, uint8_t *pixels);
 
-    /* Shows what was drawn, then waits until fewer than `max_gpu_frames` are unfinished. */
-    void (*present)(hw__backend *backend, bool vsync, uint32_t max_gpu_frames);
+    /* Ends a frame's work, and waits until the GPU has fewer than `frames` unfinished. */
+    void (*throttle)(hw__backend *backend, uint32_t frames);
+    /* Hands the picture to the display. The driver may wait for a refresh, or may not. */
+    void (*swap)(hw__backend *backend, bool vsync);
+    /* Waits for a buffer to draw the next picture in, as that draw otherwise would. */
+    void (*acquire)(hw__backend *backend);
 } hw__backend_ops;
 
 /** The first member of each back end's own struct. */

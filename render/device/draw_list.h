@@ -102,6 +102,18 @@ static inline bool hw__is_window_pass(const hw__pass *pass) {
     return !pass->targets[0] && !pass->depth_target;
 }
 
+/** Which of a list's passes to draw. Those to textures must run once, and the others whenever the
+ *  window needs a picture. */
+typedef enum hw__passes {
+    HW__PASSES_TO_TEXTURES = 1,
+    HW__PASSES_TO_WINDOW = 2,
+    HW__PASSES_ALL = HW__PASSES_TO_TEXTURES | HW__PASSES_TO_WINDOW,
+} hw__passes;
+
+static inline bool hw__pass_is_among(const hw__pass *pass, hw__passes which) {
+    return which & (hw__is_window_pass(pass) ? HW__PASSES_TO_WINDOW : HW__PASSES_TO_TEXTURES);
+}
+
 static inline bool hw__pass_draws_to(const hw__pass *pass, uint32_t texture) {
     bool found = pass->depth_target == texture;
     for (size_t i = 0; i < HW_MAX_TARGETS; i++) {
@@ -111,6 +123,7 @@ static inline bool hw__pass_draws_to(const hw__pass *pass, uint32_t texture) {
 }
 
 typedef struct hw__draw_list {
+    uint64_t frame;
     int32_t width, height; /* of the window, when the list was made */
     HW__ARRAY(hw__pass) passes;
     HW__ARRAY(hw__call) calls;

@@ -6,7 +6,7 @@ find_program(HEADWAY_GLAD glad REQUIRED DOC "The generator of glad 2 (Debian: py
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
 string(JOIN , extensions GL_ARB_clip_control GL_ARB_texture_compression_bptc
   GL_ARB_texture_filter_anisotropic GL_ARB_vertex_attrib_binding GL_EXT_texture_compression_s3tc
-  GL_EXT_texture_filter_anisotropic GL_EXT_texture_sRGB)
+  GL_EXT_texture_filter_anisotropic GL_EXT_texture_sRGB GL_ARB_query_buffer_object)
 add_custom_command(OUTPUT ${glad}/src/gl.c ${glad}/include/glad/gl.h VERBATIM
   COMMAND ${HEADWAY_GLAD} --quiet --reproducible --api gl:core=3.3
           --extensions ${extensions} --out-path ${glad} c --mx)
@@ -23,6 +23,6 @@ headway_embed(headway prelude.glsl prelude.vert.glsl)
 target_link_libraries(headway PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
 target_sources(headway PRIVATE ${glad}/src/gl.c
   backend.c bindings.c draw.c materials.c meshes.c present.c programs.c read_back.c samplers.c
-  shader_text.c targets.c textures.c uniforms.c vertex_arrays.c
+  shader_text.c targets.c textures.c timers.c uniforms.c vertex_arrays.c
   context/context.c context/framebuffer.c context/glx.c context/headless.c context/hosted.c
   context/state.c context/window.c)

@@ -9,6 +9,7 @@
 #include "render/gl/read_back.h"
 #include "render/gl/targets.h"
 #include "render/gl/textures.h"
+#include "render/gl/timers.h"
 
 #include <stdio.h>
 
@@ -77,6 +78,7 @@ static void release_objects(hw__gl_device *device) {
         hw__gl_release_material(device, slot);
     }
     hw__gl_release_frames(device);
+    hw__gl_release_timers(device);
     hw__gl_release_reads(device);
     hw__gl_release_targets(device);
     device->gl->DeleteBuffers(1, &device->instances.buffer);
@@ -112,9 +114,12 @@ static const hw__backend_ops OPS = {
     .release = release,
     .reset = reset,
     .draw = hw__gl_draw,
+    .take_times = hw__gl_take_times,
     .begin_read = hw__gl_begin_read,
     .end_read = hw__gl_end_read,
-    .present = hw__gl_present,
+    .throttle = hw__gl_throttle,
+    .swap = hw__gl_swap,
+    .acquire = hw__gl_acquire,
 };
 
 static void identify(hw__gl_device *device) {

@@ -69,6 +69,19 @@ typedef struct hw__gl_read {
     bool opaque;
 } hw__gl_read;
 
+/** The timestamps of a frame: one at its start, and one after each pass. */
+typedef struct hw__gl_timer {
+    uint64_t frame;
+    uint32_t pass_count;
+    GLuint stamps[HW_TIMED_PASSES + 1];
+} hw__gl_timer;
+
+typedef struct hw__gl_timers {
+    hw__gl_timer ring[HW__GL_MOST_FRAMES + 1];
+    uint64_t begun, taken;
+    hw__gl_timer *running; /* NULL unless passes are being timed */
+} hw__gl_timers;
+
 /** What is set in the context, so that it is not set again. All zero is the baseline. */
 typedef struct hw__gl_bindings {
     GLuint program, vertex_array;
@@ -114,6 +127,7 @@ typedef struct hw__gl_device {
 
     GLsync frames[HW__GL_MOST_FRAMES]; /* presented and perhaps unfinished, oldest first */
     uint32_t frame_count;
+    hw__gl_timers timers;
 } hw__gl_device;
 
 static inline hw__gl_device *hw__gl_device_of(hw__backend *backend) {

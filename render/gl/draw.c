@@ -6,6 +6,7 @@
 #include "render/gl/programs.h"
 #include "render/gl/samplers.h"
 #include "render/gl/targets.h"
+#include "render/gl/timers.h"
 #include "render/gl/uniforms.h"
 #include "render/gl/vertex_arrays.h"
 
@@ -177,7 +178,7 @@ static void draw_pass(hw__gl_device *device, const hw__draw_list *list, uint32_t
     hw__gl_resolve_target(device, pass);
 }
 
-static void draw_passes(hw__gl_device *device, const hw__draw_list *list) {
+static void draw_passes(hw__gl_device *device, const hw__draw_list *list, hw__passes which) {
     const size_t instance_bytes = list->instances.count * sizeof(hw__instance);
     if (instance_bytes > 0) {
         hw__gl_stream_renew(device, &device->instances, GL_ARRAY_BUFFER, instance_bytes);
@@ -186,14 +187,23 @@ static void draw_passes(hw__gl_device *device, const hw__draw_list *list) {
     }
     hw__gl_stream_passes(device, list->passes.items, list->passes.count);
     for (uint32_t i = 0; i < list->passes.count; i++) {
-        draw_pass(device, list, i);
+        if (hw__pass_is_among(&list->passes.items[i], which)) {
+            draw_pass(device, list, i);
+        }
+        hw__gl_time_pass(device);
     }
 }
 
-void hw__gl_draw(hw__backend *backend, const hw__draw_list *list) {
+void hw__gl_draw(hw__backend *backend, const hw__draw_list *list, hw__passes which) {
     hw__gl_device *device = hw__gl_device_of(backend);
-    hw__gl_begin_picture(device, list);
-    draw_passes(device, list);
+    if (which & HW__PASSES_TO_WINDOW) {
+        hw__gl_begin_picture(device, list);
+    }
+    if (which == HW__PASSES_ALL) {
+        hw__gl_begin_timing(device, list->frame);
+    }
+    draw_passes(device, list, which);
+    hw__gl_end_timing(device);
     hw__gl_end_picture(device, list);
     device->gl->Flush();
 }
@@ -204,5 +214,5 @@ void hw__gl_warm(hw__gl_device *device, uint32_t material) {
     hw__pass pass = {.view.viewport = {0, 0, 1, 1}, .clear = HW_CLEAR_NONE, .call_count = 1};
     const hw__draw_list list = {
         .passes = {&pass, 1, 1}, .calls = {&call, 1, 1}, .instances = {&instance, 1, 1}};
-    draw_passes(device, &list);
+    draw_passes(device, &list, HW__PASSES_ALL);
 }

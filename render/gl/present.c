@@ -1,6 +1,7 @@
 #include "render/gl/present.h"
 
 #include "base/common.h"
+#include "render/gl/targets.h"
 
 #include <string.h>
 
@@ -21,18 +22,30 @@ static void forget_oldest_frame(hw__gl_device *device) {
     memmove(device->frames, device->frames + 1, device->frame_count * sizeof(GLsync));
 }
 
-void hw__gl_present(hw__backend *backend, bool vsync, uint32_t max_gpu_frames) {
+void hw__gl_throttle(hw__backend *backend, uint32_t frames) {
     hw__gl_device *device = hw__gl_device_of(backend);
-    if (device->context->ops->swap) {
-        device->context->ops->swap(device->context, vsync);
-    }
     GLsync fence = device->gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     if (fence) {
         device->frames[device->frame_count++] = fence;
     }
-    while (device->frame_count >= HW__CLAMP(max_gpu_frames, 1, HW__GL_MOST_FRAMES)) {
+    while (device->frame_count >= HW__CLAMP(frames, 1, HW__GL_MOST_FRAMES)) {
         hw__gl_fence_passed(device, device->frames[0], true);
         forget_oldest_frame(device);
+    }
+}
+
+void hw__gl_swap(hw__backend *backend, bool vsync) {
+    hw__gl_context *context = hw__gl_device_of(backend)->context;
+    if (context->ops->swap) {
+        context->ops->swap(context, vsync);
+    }
+}
+
+/* Mesa's swap returns at once, and it looks for a free buffer at the first call that draws. */
+void hw__gl_acquire(hw__backend *backend) {
+    hw__gl_device *device = hw__gl_device_of(backend);
+    if (device->context->ops->swap && !backend->software) {
+        hw__gl_touch_window(device);
     }
 }
 

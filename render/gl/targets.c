@@ -291,6 +291,12 @@ void hw__gl_end_picture(hw__gl_device *device, const hw__draw_list *list) {
     }
 }
 
+void hw__gl_touch_window(hw__gl_device *device) {
+    if (bind_window(device)) {
+        clear(device, &(hw_rect){0, 0, 1, 1}, HW_RGB(0, 0, 0), 1);
+    }
+}
+
 /* ---- Reading ---- */
 
 static void read_pixels(const GladGLContext *gl, hw_rect rect, hw_pixel_format as) {

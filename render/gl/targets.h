@@ -7,6 +7,9 @@
 void hw__gl_begin_picture(hw__gl_device *device, const hw__draw_list *list);
 void hw__gl_end_picture(hw__gl_device *device, const hw__draw_list *list);
 
+/** Clears one pixel of the window. */
+void hw__gl_touch_window(hw__gl_device *device);
+
 /** Binds a pass's targets and viewport. False if they cannot be drawn to. */
 bool hw__gl_bind_target(hw__gl_device *device, const hw__pass *pass);
 /** Clears the bound targets as their pass asks. */

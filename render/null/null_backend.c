@@ -4,20 +4,18 @@
 #include "render/device/backend.h"
 
 #include "base/common.h"
+#include "render/null/display.h"
 #include "render/window/virtual.h"
-#include "threads/clock.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef struct null_backend {
     hw__backend base;
     hw__backend_desc desc;
-    const hw_simulated_display *display;
-    const hw_clock *clock;
+    hw__null_display display;
+    hw_gpu_times times; /* of the last draw, until they are taken */
     HW__ARRAY(bool) defined[HW__RESOURCE_KINDS];
-    bool lost_record;   /* a define failed, so an undefined slot proves nothing */
-    hw_ns overshoot_ns; /* of the last upload */
+    bool lost_record; /* a define failed, so an undefined slot proves nothing */
     size_t read_bytes[HW__READ_SLOTS];
 } null_backend;
 
@@ -87,17 +85,8 @@ static hw_result define_material(hw__backend *backend, uint32_t slot,
 }
 
 static void write_bytes(hw__backend *backend, uint32_t slot, hw_bytes bytes) {
-    null_backend *null = null_of(backend);
-    const double rate = null->display->upload_bytes_per_s;
     (void)slot;
-    if (rate > 0) {
-        /* Burning overshoots by microseconds, which over many slices would lower the rate. */
-        const hw_ns cost_ns = HW_SECONDS((double)bytes.size / rate) - null->overshoot_ns;
-        const hw_ns start_ns = hw__clock_now(null->clock);
-        hw__clock_burn(null->clock, cost_ns);
-        null->overshoot_ns =
-            HW__CLAMP(hw__clock_now(null->clock) - start_ns - cost_ns, 0, HW_US(20));
-    }
+    hw__null_upload(&null_of(backend)->display, bytes.size);
 }
 
 static void write_mesh(hw__backend *backend, uint32_t slot, size_t offset, hw_bytes bytes) {
@@ -148,10 +137,24 @@ static void draw_call(const null_backend *null, const hw__pass *pass, const hw__
     }
 }
 
-static void draw(hw__backend *backend, const hw__draw_list *list) {
-    const null_backend *null = null_of(backend);
+/* The GPU's time is shared evenly among the passes. */
+static hw_gpu_times times_of(const hw__draw_list *list, hw_ns gpu_ns) {
+    hw_gpu_times times = {.frame = list->frame,
+                          .total_ns = gpu_ns,
+                          .pass_count = HW__MIN(list->passes.count, HW_TIMED_PASSES)};
+    for (uint32_t i = 0; i < times.pass_count; i++) {
+        times.pass_ns[i] = gpu_ns / times.pass_count;
+    }
+    return times;
+}
+
+static void draw(hw__backend *backend, const hw__draw_list *list, hw__passes which) {
+    null_backend *null = null_of(backend);
     for (uint32_t i = 0; i < list->passes.count; i++) {
         const hw__pass *pass = &list->passes.items[i];
+        if (!hw__pass_is_among(pass, which)) {
+            continue;
+        }
         for (size_t target = 0; target < HW_MAX_TARGETS; target++) {
             expect(null, HW__TEXTURE, pass->targets[target]);
         }
@@ -160,7 +163,22 @@ static void draw(hw__backend *backend, const hw__draw_list *list) {
             draw_call(null, pass, &list->calls.items[pass->first_call + call]);
         }
     }
-    hw__clock_burn(null->clock, null->display->draw_ns);
+    if (which & HW__PASSES_TO_WINDOW) {
+        hw__null_draw(&null->display);
+    }
+    if (which == HW__PASSES_ALL && null->display.desc->gpu_ns > 0) {
+        null->times = times_of(list, null->display.desc->gpu_ns);
+    }
+}
+
+static bool take_times(hw__backend *backend, hw_gpu_times *times) {
+    hw_gpu_times *own = &null_of(backend)->times;
+    if (own->total_ns == 0) {
+        return false;
+    }
+    *times = *own;
+    own->total_ns = 0;
+    return true;
 }
 
 static void begin_read(hw__backend *backend, uint32_t read_slot, const hw__read_source *source) {
@@ -174,15 +192,16 @@ static bool end_read(hw__backend *backend, uint32_t read_slot, bool wait, uint8_
     return true;
 }
 
-static void present(hw__backend *backend, bool vsync, uint32_t max_gpu_frames) {
-    const null_backend *null = null_of(backend);
-    (void)max_gpu_frames;
-    if (!vsync || null->display->refresh_hz <= 0 || null->display->ignores_vsync) {
-        return;
-    }
-    const double period_ns = 1e9 / null->display->refresh_hz;
-    const double refreshes = floor((double)hw__clock_now(null->clock) / period_ns);
-    hw__clock_wait_until(null->clock, (hw_ns)ceil((refreshes + 1) * period_ns), 0);
+static void throttle(hw__backend *backend, uint32_t frames) {
+    hw__null_throttle(&null_of(backend)->display, frames);
+}
+
+static void swap(hw__backend *backend, bool vsync) {
+    hw__null_swap(&null_of(backend)->display, vsync);
+}
+
+static void acquire(hw__backend *backend) {
+    hw__null_acquire(&null_of(backend)->display);
 }
 
 static const hw_gpu_info everything = {
@@ -208,9 +227,12 @@ static const hw__backend_ops null_ops = {
     .release = release,
     .reset = do_nothing,
     .draw = draw,
+    .take_times = take_times,
     .begin_read = begin_read,
     .end_read = end_read,
-    .present = present,
+    .throttle = throttle,
+    .swap = swap,
+    .acquire = acquire,
 };
 
 hw__backend *hw__null_backend_create(const hw__backend_desc *desc) {
@@ -229,8 +251,9 @@ hw__backend *hw__null_backend_create(const hw__backend_desc *desc) {
     *null = (null_backend){
         .base = {.ops = &null_ops, .window = window, .renderer = "null", .gpu = everything},
         .desc = *desc,
-        .display = &engine->simulated,
-        .clock = engine->simulated.clock.now ? &engine->simulated.clock : &engine->time.clock,
+        .display.desc = &engine->simulated,
+        .display.clock =
+            engine->simulated.clock.now ? &engine->simulated.clock : &engine->time.clock,
     };
     return &null->base;
 }

@@ -54,7 +54,8 @@ static bool present(void) {
             (hw_ns)ceil((floor((double)rig.now_ns * rig.hz / 1e9 + 1e-6) + 1) * 1e9 / rig.hz);
     }
     return hw__pacer_presented(
-        &rig.pacer, &(hw__presented){rig.work_ns, ready_ns, read_clock(), rig.now_ns - called_ns});
+        &rig.pacer,
+        &(hw__presented){rig.work_ns, ready_ns, {read_clock(), rig.now_ns - called_ns, 0}});
 }
 
 static figures run(int frames) {

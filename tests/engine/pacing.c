@@ -47,11 +47,94 @@ START_TEST(the_pacing_can_change_while_running) {
     hw_engine_run_frames(engine, 50);
     const hw_ns overlapped_ns = last.latency_ns;
     hw_time_set_pacing(engine, (hw_pacing){.low_latency = true});
-    hw_engine_run_frames(engine, 50);
-    ck_assert(last.latency_ns < overlapped_ns && last.latency_ns < HW_MS(9));
+    /* An update that overlaps a jump of the rig's clock seems long, and puts the change off. */
+    RIG_RUN_UNTIL(engine, last.latency_ns < HW_MS(9));
+    ck_assert_int_gt(overlapped_ns, HW_MS(16));
     hw_time_set_pacing(engine, (hw_pacing){.mode = HW_PACING_UNLIMITED});
     hw_engine_run_frames(engine, 5);
     ck_assert_int_eq(last.interval_ns, HW_MS(2));
+    rig_destroy(engine);
+}
+END_TEST
+
+static hw_ns stall_ns;
+static hw_time seen_time;
+
+static void stall(hw_frame *frame, void *user) {
+    (void)user;
+    seen_time = *hw_frame_time(frame);
+    rig_pass_time(stall_ns);
+}
+
+START_TEST(time_moves_in_every_frame_after_slow_ones_and_soon_at_its_true_rate) {
+    hw_engine *engine = rig_create(
+        _i % BOTH_MODES,
+        (hw_engine_desc){.update = stall, .simulated.refresh_hz = _i / BOTH_MODES ? 60 : 0});
+    hw_engine_run_frames(engine, 30);
+    stall_ns = HW_SECONDS(2);
+    hw_engine_run_frames(engine, 5);
+    stall_ns = 0;
+    for (int frame = 0; frame < 20; frame++) {
+        rig_frame(engine);
+        ck_assert_int_gt(seen_time.real_delta_ns, 0);
+    }
+    ck_assert_double_eq_tol(seen_time.real_delta_s, 1.0 / 60, 1e-5);
+    rig_destroy(engine);
+}
+END_TEST
+
+START_TEST(a_slow_pace_is_no_stall) {
+    const hw_engine_desc cases[] = {{.update = stall, .pacing = {HW_PACING_FIXED, 1}},
+                                    {.update = stall, .simulated.refresh_hz = 1}};
+    hw_engine *engine = rig_create(_i % BOTH_MODES, cases[_i / BOTH_MODES]);
+    hw_engine_run_frames(engine, 60);
+    ck_assert_double_eq_tol(seen_time.real_s, 59, 1);
+    ck_assert_int_eq(hw_engine_stats(engine).dropped_ns, 0);
+    rig_destroy(engine);
+}
+END_TEST
+
+START_TEST(the_simulated_drivers_queue_a_frame_and_the_gpu_takes_its_time) {
+    const hw_driver driver = (hw_driver)_i;
+    hw_engine *engine = create(
+        RIG_INLINE, (hw_pacing){.low_latency = true},
+        (hw_simulated_display){60, .draw_ns = HW_MS(2), .driver = driver, .gpu_ns = HW_MS(9)});
+    hw_engine_run_frames(engine, 100);
+    const double queued_ns = driver == HW_DRIVER_WAITS_FOR_REFRESH ? 0 : 1e9 / 60;
+    ck_assert_double_eq_tol((double)(last.animation_ns - last.present_ns), queued_ns, 1000);
+    ck_assert_double_eq_tol((double)last.interval_ns, 1e9 / 60, 2);
+    ck_assert(last.latency_ns > HW_MS(11) && last.latency_ns < HW_MS(14));
+    ck_assert(last.gpu.total_ns == HW_MS(9) && last.gpu.frame == last.frame);
+    hw_time_set_pacing(engine, (hw_pacing){.mode = HW_PACING_UNLIMITED});
+    hw_engine_run_frames(engine, 10);
+    ck_assert_int_eq(last.interval_ns, HW_MS(9));
+    rig_destroy(engine);
+}
+END_TEST
+
+static int texture_runs, window_runs;
+
+static void count_run(const hw_view *view, const void *data, void *count) {
+    (void)view, (void)data;
+    ++*(int *)count;
+}
+
+static void draw_to_both(hw_frame *frame, void *target) {
+    hw_pass_begin(frame, &(hw_pass_desc){.target = *(hw_texture *)target});
+    hw_draw_hook(frame, &(hw_hook_desc){.run = count_run, .user = &texture_runs});
+    hw_pass_begin(frame, &(hw_pass_desc){0});
+    hw_draw_hook(frame, &(hw_hook_desc){.run = count_run, .user = &window_runs});
+}
+
+START_TEST(a_hidden_window_still_has_its_textures_drawn) {
+    hw_texture target;
+    hw_engine *engine = rig_create(_i, (hw_engine_desc){.draw = draw_to_both, .user = &target});
+    target = hw_texture_create(engine, &(hw_texture_desc){.width = 4, .height = 4});
+    hw_engine_run_frames(engine, 3);
+    texture_runs = window_runs = 0;
+    hw_input_push(engine, &(hw_input_event){HW_INPUT_VISIBLE, .on = false});
+    hw_engine_run_frames(engine, 5);
+    ck_assert(texture_runs == 5 && window_runs == 0);
     rig_destroy(engine);
 }
 END_TEST
@@ -146,6 +229,11 @@ END_TEST
 
 SUITE(TEST_EACH(each_mode_keeps_its_rate_and_animates_for_the_moment_of_presenting, 4 * BOTH_MODES),
       TEST_EACH(the_pacing_can_change_while_running, BOTH_MODES),
+      TEST_EACH(time_moves_in_every_frame_after_slow_ones_and_soon_at_its_true_rate,
+                2 * BOTH_MODES),
+      TEST_EACH(a_slow_pace_is_no_stall, 2 * BOTH_MODES),
+      TEST_EACH(the_simulated_drivers_queue_a_frame_and_the_gpu_takes_its_time, 3),
+      TEST_EACH(a_hidden_window_still_has_its_textures_drawn, BOTH_MODES),
       TEST_EACH(on_demand_makes_one_frame_for_each_cause_and_none_without, BOTH_MODES),
       TEST(on_demand_wakes_for_content_that_has_settled),
       TEST_EACH(on_demand_shows_that_content_was_deferred_and_then_sleeps, BOTH_MODES))

@@ -62,6 +62,7 @@ START_TEST(the_csv_has_a_header_and_exact_figures) {
                                                   .animation_ns = HW_MS(9041),
                                                   .animation_error_ns = -500,
                                                   .updater_cpu_ns = 9,
+                                                  .gpu = {5, 30, 2, {10, 20}},
                                                   .resident_bytes = UINT64_C(1) << 40,
                                                   .drawers = drawers,
                                                   .drawer_count = COUNT_OF(drawers)});
@@ -75,6 +76,7 @@ START_TEST(the_csv_has_a_header_and_exact_figures) {
     ck_assert_ptr_eq(strstr(row, "7,0,1,30.000000,16.666667,0.000001,41.000000,-0.000500,10.0"),
                      row);
     ck_assert_ptr_nonnull(strstr(row, ",1099511627776,0.000070,\"'=1+\"\"a\"\",b\",0.000009"));
+    ck_assert_ptr_nonnull(strstr(row, ",5,0.000030,0.000010 0.000020"));
     ck_assert_str_eq(next_line(file), "");
     fclose(file);
 }
@@ -128,7 +130,9 @@ START_TEST(the_trace_has_spans_in_microseconds_and_frames) {
     hw__profile *profile = create((hw_profile_desc){.trace = file});
     const hw_ns now_ns = hw__os_now();
     hw__ring_push(render.spans, &(hw__span){HW__DOING_WAIT, "updater", now_ns, now_ns + 1500});
-    hw__profile_record(profile, &(hw_frame_stats){.missed = true, .interval_ns = HW_US(2500)});
+    hw__profile_record(profile, &(hw_frame_stats){.missed = true,
+                                                  .interval_ns = HW_US(2500),
+                                                  .gpu = {0, HW_MS(3), 2, {HW_MS(1), HW_MS(2)}}});
     hw__profile_destroy(profile);
     ck_assert_ptr_null(render.spans);
     json_t *trace = parse_and_close(file);
@@ -136,6 +140,8 @@ START_TEST(the_trace_has_spans_in_microseconds_and_frames) {
         json_real_value(json_object_get(event_named(trace, "wait for updater"), "dur")), 1.5);
     json_t *counter = json_object_get(event_named(trace, "frame time"), "args");
     ck_assert_double_eq(json_real_value(json_object_get(counter, "ms")), 2.5);
+    counter = json_object_get(event_named(trace, "GPU ms"), "args");
+    ck_assert_double_eq(json_real_value(json_object_get(counter, "pass 2")), 2);
     event_named(trace, "missed frame");
     event_named(trace, "thread_name");
     json_decref(trace);

@@ -51,7 +51,7 @@ START_TEST(the_overlay_keeps_to_its_place_and_shows_a_late_frame_in_red) {
         hw_engine_create(&(hw_engine_desc){.draw = draw,
                                            .user = &stalls,
                                            .backend = HW_BACKEND_HEADLESS,
-                                           .window = {.width = 400, .height = 300},
+                                           .window = {.width = 400, .height = 330},
                                            .threading = HW_THREADING_INLINE,
                                            .time.clock = {.now = read_time, .sleep_until = skip_to},
                                            .pacing.mode = HW_PACING_FIXED},

@@ -23,6 +23,7 @@ static void load_extensions(hw__gl_context *context) {
     for (GLint i = 0; i < count; i++) {
         const char *name = (const char *)gl->GetStringi(GL_EXTENSIONS, (GLuint)i);
         gl->ARB_clip_control |= strcmp(name, "GL_ARB_clip_control") == 0;
+        gl->ARB_query_buffer_object |= strcmp(name, "GL_ARB_query_buffer_object") == 0;
         gl->ARB_texture_compression_bptc |= strcmp(name, "GL_ARB_texture_compression_bptc") == 0;
         gl->ARB_texture_filter_anisotropic |=
             strcmp(name, "GL_ARB_texture_filter_anisotropic") == 0;

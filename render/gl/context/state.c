@@ -92,6 +92,9 @@ static void get_bindings(const GladGLContext *gl, hw__gl_context_state *state) {
     gl->GetIntegerv(GL_UNIFORM_BUFFER_BINDING, &state->uniform_buffer);
     gl->GetIntegerv(GL_PIXEL_PACK_BUFFER_BINDING, &state->pack_buffer);
     gl->GetIntegerv(GL_PIXEL_UNPACK_BUFFER_BINDING, &state->unpack_buffer);
+    if (gl->ARB_query_buffer_object) {
+        gl->GetIntegerv(GL_QUERY_BUFFER_BINDING, &state->query_buffer);
+    }
     gl->GetIntegerv(GL_ACTIVE_TEXTURE, &state->active_texture);
     for (GLuint i = 0; i < HW_MAX_TEXTURES; i++) {
         gl->ActiveTexture(GL_TEXTURE0 + i);
@@ -136,6 +139,9 @@ static void set_bindings(const GladGLContext *gl, const hw__gl_context_state *st
     gl->BindBuffer(GL_UNIFORM_BUFFER, (GLuint)state->uniform_buffer);
     gl->BindBuffer(GL_PIXEL_PACK_BUFFER, (GLuint)state->pack_buffer);
     gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, (GLuint)state->unpack_buffer);
+    if (gl->ARB_query_buffer_object) {
+        gl->BindBuffer(GL_QUERY_BUFFER, (GLuint)state->query_buffer);
+    }
 }
 
 static void get_pipeline(const GladGLContext *gl, hw__gl_context_state *state) {

@@ -22,7 +22,7 @@ typedef enum hw__gl_block {
 typedef struct hw__gl_context_state {
     GLint draw_framebuffer, read_framebuffer, renderbuffer;
     GLint program, vertex_array, active_texture;
-    GLint array_buffer, uniform_buffer, pack_buffer, unpack_buffer;
+    GLint array_buffer, uniform_buffer, pack_buffer, unpack_buffer, query_buffer;
     struct {
         GLint plain, array, cube, sampler;
     } units[HW_MAX_TEXTURES];

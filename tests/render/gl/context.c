@@ -349,12 +349,23 @@ START_TEST(content_whose_upload_is_refused_fails_and_gives_back_the_rest) {
 END_TEST
 
 static hw__semaphore may_update;
-static int updates;
+static int updates, texture_passes;
+
+static void count_pass(const hw_view *view, const void *data, void *user) {
+    (void)view, (void)data, (void)user;
+    texture_passes++;
+}
 
 static void update_slowly(hw_frame *frame, void *user) {
     (void)user;
     if (++updates == 2) {
         hw__semaphore_wait(&may_update, HW_FOREVER);
+    }
+    if (updates == 1) {
+        const hw_texture_desc small = {.width = 4, .height = 4};
+        hw_pass_begin(frame,
+                      &(hw_pass_desc){.target = hw_texture_create(hw_frame_engine(frame), &small)});
+        hw_draw_hook(frame, &(hw_hook_desc){.run = count_pass});
     }
     hw_pass_begin(frame, &(hw_pass_desc){.clear_color = {updates == 1, updates > 1, 0, 1}});
 }
@@ -371,6 +382,42 @@ static uint32_t step_over_blue(hw_engine *engine) {
     return (uint32_t)(rgba[0] << 16 | rgba[1] << 8 | rgba[2]);
 }
 
+static void clear_twice(hw_frame *frame) {
+    hw_pass_begin(frame, &(hw_pass_desc){0});
+    hw_pass_begin(frame, &(hw_pass_desc){0});
+}
+
+static void keep_times(const hw_frame_stats *stats, void *times) {
+    if (stats->gpu.pass_count > 0) {
+        *(hw_gpu_times *)times = stats->gpu;
+    }
+}
+
+START_TEST(passes_are_timed_inside_the_hosts_query_and_beside_its_query_buffer) {
+    hw_gpu_times times = {0};
+    GLuint query, buffer;
+    GLint bound = 0;
+    open_host(0);
+    hw_engine_desc desc = HOSTED;
+    desc.profile = (hw_profile_desc){keep_times, .user = &times};
+    studio_open(desc);
+    glGenQueries(1, &query);
+    glGenBuffers(1, &buffer);
+    glBindBuffer(GL_QUERY_BUFFER, buffer);
+    glBeginQuery(GL_TIME_ELAPSED, query);
+    for (int i = 0; i < 3; i++) {
+        shoot(clear_twice);
+    }
+    glEndQuery(GL_TIME_ELAPSED);
+    glGetIntegerv(GL_QUERY_BUFFER_BINDING, &bound);
+    ck_assert_uint_eq(glGetError(), GL_NO_ERROR);
+    ck_assert_int_eq(bound, (GLint)buffer);
+    ck_assert(times.pass_count == 2 && times.total_ns == times.pass_ns[0] + times.pass_ns[1]);
+    studio_close();
+    close_host();
+}
+END_TEST
+
 START_TEST(while_an_update_is_stuck_the_host_gets_the_last_picture_again) {
     open_host(0);
     hw_engine_desc desc = HOSTED;
@@ -382,6 +429,7 @@ START_TEST(while_an_update_is_stuck_the_host_gets_the_last_picture_again) {
     for (int i = 0; i < 3; i++) {
         ck_assert_uint_eq(step_over_blue(engine), RED);
     }
+    ck_assert_int_eq(texture_passes, 1);
     hw__semaphore_post(&may_update);
     hw_engine_sync(engine);
     ck_assert_uint_eq(step_over_blue(engine), GREEN);
@@ -541,7 +589,8 @@ START_TEST(an_engine_that_is_not_created_sets_up_and_tears_down_nothing) {
 }
 END_TEST
 
-SUITE(TEST(while_an_update_is_stuck_the_host_gets_the_last_picture_again),
+SUITE(TEST(passes_are_timed_inside_the_hosts_query_and_beside_its_query_buffer),
+      TEST(while_an_update_is_stuck_the_host_gets_the_last_picture_again),
       TEST_EACH(the_hosts_state_neither_matters_nor_changes, 4),
       TEST_EACH(warm_frames_make_no_objects_and_destroying_leaves_none, 2),
       TEST(what_the_driver_refuses_is_reported_and_the_rest_is_drawn),

@@ -71,6 +71,7 @@ void report_write(FILE *file, hw_engine *engine, const vw_game *game,
     write_times(file, "updater_ms", stats.updater_busy);
     write_times(file, "updater_cpu_ms", stats.updater_cpu);
     write_times(file, "render_ms", stats.render_busy);
+    write_times(file, "gpu_ms", stats.gpu);
     fprintf(file,
             "  \"content\": {\"loaded\": %" PRIu64 ", \"failed\": %" PRIu64
             ", \"cancelled\": %" PRIu64 ", \"evicted\": %" PRIu64 ", \"deferred\": %" PRIu64
