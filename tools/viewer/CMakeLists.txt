@@ -10,12 +10,17 @@ add_library(headway_viewer_core STATIC
   landscape/cover.c landscape/ground_sampler.c landscape/landscape.c landscape/probe.c
   landscape/scenery_cell.c landscape/scenery_drawer.c landscape/section.c
   landscape/terrain_drawer.c landscape/tile.c landscape/viewpoint.c)
+target_sources(headway_viewer_core PRIVATE
+  shapes/consist.c shapes/image.c shapes/library.c shapes/shape.c shapes/vehicle.c
+  route/cell.c route/drawer.c route/generated.c route/ground.c route/heights.c route/inventory.c
+  route/route.c route/scenery.c route/site.c route/sweep.c)
+headway_embed(headway_viewer_core shapes/caster.frag.glsl shapes/textured.frag.glsl shapes/textured.vert.glsl)
 headway_embed(headway_viewer_core
   shaders/common.glsl shaders/model.frag.glsl shaders/model.vert.glsl
   shaders/precipitation.frag.glsl shaders/precipitation.vert.glsl shaders/shadow.frag.glsl
   shaders/sky.frag.glsl shaders/sky.vert.glsl
   landscape/terrain.frag.glsl landscape/terrain.vert.glsl)
-target_link_libraries(headway_viewer_core PUBLIC headway headway_sim)
+target_link_libraries(headway_viewer_core PUBLIC headway headway_msts headway_sim)
 headway_strict(headway_viewer_core)
 
 add_executable(headway-viewer

@@ -1,6 +1,7 @@
 /* headway-viewer: ride a railway. All that can be checked is checked before a window opens. */
 #include "sim/rail/account.h"
 #include "tools/viewer/landscape/landscape.h"
+#include "tools/viewer/route/route.h"
 #include "tools/viewer/shell/interrupts.h"
 #include "tools/viewer/shell/ride.h"
 
@@ -13,7 +14,9 @@ static void tell(const char *message) {
 }
 
 static bool replaces_input(const vw_options *options, const vw_output *output) {
-    bool clash = false;
+    bool clash =
+        output_replaces(output, options->route) || output_replaces(output, options->path) ||
+        output_replaces(output, options->activity) || output_replaces(output, options->consist);
     for (size_t i = 0; i < options->world.track_count; i++) {
         clash = clash || output_replaces(output, options->world.track_paths[i]);
     }
@@ -91,8 +94,7 @@ static bool use_world(const vw_options *options, const vw_world_kind *kind, vw_w
     return finish_outputs(outputs) && complete;
 }
 
-static bool open_and_use_world(const vw_options *options, const vw_world_kind *kind,
-                               sim_error *error) {
+static bool open_and_use_world(vw_options *options, const vw_world_kind *kind, sim_error *error) {
     const vw_milestones milestones = milestones_begin();
     vw_output outputs[OUTPUT_COUNT] = {0};
     interrupts_install();
@@ -107,13 +109,15 @@ static bool open_and_use_world(const vw_options *options, const vw_world_kind *k
     return done;
 }
 
-static bool act(const vw_options *options, sim_error *error) {
-    const vw_world_kind *kind = &landscape_kind;
+static bool act(vw_options *options, sim_error *error) {
+    const vw_world_kind *kind = options->route ? &route_kind : &landscape_kind;
     switch (options->action) {
     case ACTION_RIDE:
         return open_and_use_world(options, kind, error);
     case ACTION_LIST:
         return kind->list(options, stdout, error);
+    case ACTION_CHECK:
+        return route_check(options, stdout, error);
     case ACTION_HELP:
         options_print_help(stdout);
         break;

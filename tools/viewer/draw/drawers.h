@@ -14,5 +14,5 @@ bool sky_add_drawer(vw_scene *scene);
 bool precipitation_add_drawer(vw_scene *scene);
 bool info_add_drawer(vw_scene *scene);
 
-/** The viewer's own train, which a world adds unless it brings one. */
+/** The cab, and every car that the world has no model of. A world adds it. */
 bool train_add_drawer(vw_scene *scene);

@@ -55,17 +55,26 @@ static bool create_shadow_map(vw_scene *self) {
     return self->shadow_map.id;
 }
 
-hw_material scene_material(const vw_scene *self, hw_shader_desc shader, bool variant,
-                           hw_material_desc material) {
+static hw_material create_material(const vw_scene *self, hw_shader_desc shader, bool variant,
+                                   hw_material_desc material) {
     char common[sizeof common_glsl + 64];
     snprintf(common, sizeof common, "#define RICH %d\n#define VARIANT %d\n%s",
              self->world->quality->level == QUALITY_HIGH, variant, common_glsl);
     shader.common = common;
     material.shader = hw_shader_create(self->engine, &shader);
     material.textures[2] = self->noise;
-    /* What draws into the shadow map must not also read it. */
-    material.textures[3] = shader.fragment == shadow_frag_glsl ? (hw_texture){0} : self->shadow_map;
     return material.shader.id ? hw_material_create(self->engine, &material) : (hw_material){0};
+}
+
+hw_material scene_material(const vw_scene *self, hw_shader_desc shader, bool variant,
+                           hw_material_desc material) {
+    material.textures[3] = self->shadow_map;
+    return create_material(self, shader, variant, material);
+}
+
+hw_material scene_caster(const vw_scene *self, hw_shader_desc shader, bool variant) {
+    return create_material(self, shader, variant,
+                           (hw_material_desc){.cull = HW_CULL_NONE, .depth_bias = 2});
 }
 
 static bool create_surface(const vw_scene *self, vw_surface *made, bool is_prop) {
@@ -76,8 +85,7 @@ static bool create_surface(const vw_scene *self, vw_surface *made, bool is_prop)
         return made->lit.id;
     }
     shader.fragment = shadow_frag_glsl;
-    made->caster = scene_material(self, shader, is_prop,
-                                  (hw_material_desc){.cull = HW_CULL_NONE, .depth_bias = 2});
+    made->caster = scene_caster(self, shader, is_prop);
     return made->lit.id && made->caster.id;
 }
 

@@ -66,6 +66,9 @@ bool scene_add_drawer(const vw_scene *self, const char *name,
 hw_material scene_material(const vw_scene *self, hw_shader_desc shader, bool variant,
                            hw_material_desc material);
 
+/** The same for drawing into the shadow map, which it must not also read. */
+hw_material scene_caster(const vw_scene *self, hw_shader_desc shader, bool variant);
+
 /** Queues a model in each pass that can see the sphere about `centre`. */
 void scene_draw(const vw_scene *self, hw_frame *frame, vw_surface surface, hw_draw_desc draw,
                 sim_vec3 centre, double radius_m);

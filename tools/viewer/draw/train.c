@@ -4,9 +4,16 @@
 #include "tools/viewer/models/rolling_stock.h"
 #include "tools/viewer/models/trackwork.h"
 
+static bool is_ours(const vw_scene *self, uint32_t car) {
+    return !self->world->train || !self->world->modelled_cars[car];
+}
+
 static bool create_resources(vw_scene *self) {
     const sim_train_spec *spec = &self->game->service.spec;
     for (uint32_t i = 0; i < spec->car_count; i++) {
+        if (!is_ours(self, i)) {
+            continue;
+        }
         const vw_car_kind coach = i + 1 == spec->car_count ? CAR_DRIVING_COACH : CAR_COACH;
         self->cars[i] =
             rolling_stock_create_car(self->engine, i ? coach : CAR_LOCOMOTIVE, &spec->cars[i]);
@@ -55,10 +62,14 @@ static void draw_train(hw_frame *frame, void *user) {
             continue;
         }
         hw_draw_desc draw = {.mesh = self->cars[i], .params = {(float)sun, (float)open}};
-        place(self, frame, self->model, draw, car.position, car.forward, 1);
-        draw.mesh = self->bogie;
-        place(self, frame, self->model, draw, car.front_bogie.position, car.front_bogie.tangent, 1);
-        place(self, frame, self->model, draw, car.rear_bogie.position, car.rear_bogie.tangent, 1);
+        if (is_ours(self, i)) {
+            place(self, frame, self->model, draw, car.position, car.forward, 1);
+            draw.mesh = self->bogie;
+            place(self, frame, self->model, draw, car.front_bogie.position, car.front_bogie.tangent,
+                  1);
+            place(self, frame, self->model, draw, car.rear_bogie.position, car.rear_bogie.tangent,
+                  1);
+        }
         draw.mesh = self->shade;
         draw.color = HW_RGBA(1, 1, 1, 0.55f);
         place(self, frame, (vw_surface){.lit = self->translucent}, draw, car.position, car.forward,

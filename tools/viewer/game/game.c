@@ -57,8 +57,8 @@ bool game_start(vw_game *self, hw_engine *engine, const vw_world *world, const v
                       .fullscreen = desc->fullscreen};
     const hw_task_desc readout = {
         .task = refresh_readout, .period_ns = HW_HZ(8), .max_catch_up = 1, .user = self};
-    return (!world->track ||
-            service_start(&self->service, engine, world->track, 1000 * desc->start_km)) &&
+    return (!world->track || service_start(&self->service, engine, world->track, world->train,
+                                           1000 * desc->start_km)) &&
            rig_start(&self->rig, engine, world, &self->service, desc->camera) &&
            flight_start(&self->flight, engine, &self->rig) &&
            hw_time_set_scale(engine, desc->speed) == HW_OK &&

@@ -45,8 +45,10 @@ void service_resume(vw_service *self, hw_engine *engine) {
     }
 }
 
-bool service_start(vw_service *self, hw_engine *engine, const sim_track *track, double start_m) {
-    *self = (vw_service){.track = track, .spec = sim_train_spec_for(track), .heading = SIM_FORWARD};
+bool service_start(vw_service *self, hw_engine *engine, const sim_track *track,
+                   const sim_train_spec *spec, double start_m) {
+    *self = (vw_service){
+        .track = track, .spec = spec ? *spec : sim_train_spec_for(track), .heading = SIM_FORWARD};
     self->train = sim_train_place(&self->spec, track, start_m);
     /* Rather than creep up to a platform and wait there, start from it. */
     const sim_stop first = sim_next_stop(&self->spec, track, self->train, SIM_FORWARD);

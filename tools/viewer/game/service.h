@@ -22,8 +22,9 @@ typedef struct vw_service {
     hw_task_id driver;
 } vw_service;
 
-/** Puts a train on the track, at rest, and starts its driver. */
-bool service_start(vw_service *self, hw_engine *engine, const sim_track *track, double start_m);
+/** Puts a train (NULL: one that suits the track) on it, at rest, and starts its driver. */
+bool service_start(vw_service *self, hw_engine *engine, const sim_track *track,
+                   const sim_train_spec *spec, double start_m);
 
 void service_step(vw_service *self, double step_s);
 

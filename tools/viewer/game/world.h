@@ -20,6 +20,8 @@ typedef struct vw_world {
     const sim_world_info *info;
     const sim_track *track; /* NULL for terrain alone */
     const vw_quality *quality;
+    const sim_train_spec *train; /* NULL for the viewer's own */
+    const bool *modelled_cars;   /* with `train`: for each car, whether the world draws it */
 
     /* These run on the updater, so they answer from the content that is there, and read no file. */
     void *user;

@@ -8,6 +8,7 @@
 #include "tools/viewer/landscape/section.h"
 #include "tools/viewer/landscape/tile.h"
 #include "tools/viewer/landscape/viewpoint.h"
+#include "tools/viewer/shapes/consist.h"
 
 static const double end_platform_m = 60; /* from an end of the line to the middle of its platform */
 static const double min_platform_gap_m = 250;
@@ -16,6 +17,8 @@ typedef struct landscape {
     vw_land land; /* first, so that the world's `user` points to both */
     vw_world world;
     sim_world *source;
+    vw_consist *consist;
+    vw_library library;
     vw_terrain_drawer terrain;
     vw_scenery_drawer scenery;
 } landscape;
@@ -75,9 +78,12 @@ static bool list(const vw_options *options, FILE *file, sim_error *error) {
     return sim_list_stations(&options->world, file, error);
 }
 
-static vw_world *open_landscape(const vw_options *options, sim_error *error) {
+static vw_world *open_landscape(vw_options *options, sim_error *error) {
+    vw_consist *consist = options->consist ? consist_open(options->consist, NULL) : NULL;
+    options->world.train_length_m = consist_length_m(consist);
     sim_world *source = sim_world_open(&options->world, error);
     if (!source) {
+        consist_close(consist);
         return NULL;
     }
     landscape *self = SIM_NEW(landscape, 1);
@@ -87,6 +93,8 @@ static vw_world *open_landscape(const vw_options *options, sim_error *error) {
                              .user = self,
                              .ground = probe_ground,
                              .viewpoint = viewpoint_want};
+    self->consist = consist;
+    consist_place(consist, &self->world);
     return &self->world;
 }
 
@@ -114,7 +122,9 @@ static bool start(vw_scene *scene) {
     }
     return add_content_types(land, scene->engine) &&
            terrain_add_drawer(&self->terrain, scene, land) &&
-           scenery_add_drawer(&self->scenery, scene, land) && train_add_drawer(scene);
+           scenery_add_drawer(&self->scenery, scene, land) && train_add_drawer(scene) &&
+           (!world->train || (library_start(&self->library, scene, NULL, MSTS_SUMMER) &&
+                              consist_add_drawer(self->consist, &self->library)));
 }
 
 static void close_landscape(vw_world *world) {
@@ -124,6 +134,7 @@ static void close_landscape(vw_world *world) {
     }
     free(self->land.samplers);
     free(self->land.platforms);
+    consist_close(self->consist);
     sim_world_close(self->source);
     free(self);
 }

@@ -21,6 +21,12 @@ typedef enum option_id {
     OPTION_REVERSE,
     OPTION_MAX_GRADE,
     OPTION_LIST,
+    OPTION_ROUTE,
+    OPTION_PATH,
+    OPTION_ACTIVITY,
+    OPTION_CONSIST,
+    OPTION_SEASON,
+    OPTION_CHECK,
     OPTION_START,
     OPTION_CAMERA,
     OPTION_TIME,
@@ -58,7 +64,13 @@ static const struct {
     {"reverse", NULL, "ride from the other end", NULL},
     {"max-grade", "PERCENT", "the steepest that the line may be (default: as the ground shows)",
      NULL},
-    {"list", NULL, "print the stations of the track, and exit", NULL},
+    {"list", NULL, "print the stations, and a route's paths and trains, and exit", NULL},
+    {"route", "PATH", "ride a route: its folder, or its .trk", "Open Rails"},
+    {"path", "NAME", "its way (default: the longest path that has scenery)", NULL},
+    {"activity", "NAME", "take the path, train, stops, time and weather from it", NULL},
+    {"consist", "NAME", "the train; as a file, it runs on any line", NULL},
+    {"season", "NAME", "spring, summer (default), autumn or winter", NULL},
+    {"check", NULL, "list what is missing or damaged in the route, and exit", NULL},
     {"start", "KM", "where the train starts (default 0)", "The ride"},
     {"camera", "NAME", "cab, chase (default), trackside, overview or free", NULL},
     {"time", "HH:MM", "local solar time (default 15:30)", NULL},
@@ -86,7 +98,8 @@ static void print_option(FILE *file, size_t id) {
 
 void options_print_help(FILE *file) {
     fputs("Usage: headway-viewer [OPTION]...\n"
-          "Ride a railway over real terrain, or with no options a generated one.\n"
+          "Ride a railway over real terrain, an Open Rails route, or with no options a\n"
+          "generated line. "
           "Press H in the window for the keys.\n",
           file);
     for (size_t i = 0; i < OPTION_COUNT; i++) {
@@ -162,6 +175,10 @@ static bool apply_choice(vw_options *self, option_id id, argument given) {
     } else if (id == OPTION_QUALITY) {
         choice = parse_choice(given, quality_names, QUALITY_COUNT);
         self->quality = (vw_quality_level)choice;
+    } else if (id == OPTION_SEASON) {
+        static const char *const seasons[] = {"spring", "summer", "autumn", "winter"};
+        choice = parse_choice(given, seasons, LENGTH_OF(seasons));
+        self->season = (msts_season)choice;
     } else if (id == OPTION_THREADING) {
         choice = parse_choice(given, threading_names, LENGTH_OF(threading_names));
         self->threading = (hw_threading)choice;
@@ -184,8 +201,8 @@ static void apply_flag(vw_options *self, option_id id) {
     self->deterministic |= id == OPTION_DETERMINISTIC;
     if (id == OPTION_HELP || id == OPTION_VERSION) {
         self->action = id == OPTION_HELP ? ACTION_HELP : ACTION_VERSION;
-    } else if (id == OPTION_LIST && self->action == ACTION_RIDE) {
-        self->action = ACTION_LIST;
+    } else if ((id == OPTION_LIST || id == OPTION_CHECK) && self->action == ACTION_RIDE) {
+        self->action = id == OPTION_LIST ? ACTION_LIST : ACTION_CHECK;
     }
 }
 
@@ -212,6 +229,18 @@ static bool apply_value(vw_options *self, option_id id, argument given) {
     case OPTION_TO:
         self->world.to = given.text;
         return true;
+    case OPTION_ROUTE:
+        self->route = given.text;
+        return true;
+    case OPTION_PATH:
+        self->path = given.text;
+        return true;
+    case OPTION_ACTIVITY:
+        self->activity = given.text;
+        return true;
+    case OPTION_CONSIST:
+        self->consist = given.text;
+        return true;
     case OPTION_MAX_GRADE:
         return parse_number(given, 0.1, 100, &self->world.max_grade_percent);
     case OPTION_START:
@@ -226,6 +255,7 @@ static bool apply_value(vw_options *self, option_id id, argument given) {
         return parse_frames(given, &self->frames);
     case OPTION_CAMERA:
     case OPTION_WEATHER:
+    case OPTION_SEASON:
     case OPTION_QUALITY:
     case OPTION_THREADING:
         return apply_choice(self, id, given);
@@ -235,21 +265,57 @@ static bool apply_value(vw_options *self, option_id id, argument given) {
     }
 }
 
-static bool settle(vw_options *self, sim_error *error) {
+/* Whether two options go together. The first comes before the second in the table. */
+static bool check_pair(int first, int second, sim_error *error) {
+    const char *one = table[first].name, *other = table[second].name;
+    const bool exits = second == OUTPUT_TRACK || second == OPTION_LIST || second == OPTION_CHECK;
+    const bool station = first == OPTION_FROM || first == OPTION_TO || first == OPTION_VIA;
+    if (exits && first < OUTPUT_TRACK) {
+        return SIM_FAIL(error, "--%s needs a ride, but --%s exits before one; run them apart", one,
+                        other);
+    }
+    if (exits && (first == OUTPUT_TRACK || first == OPTION_LIST)) {
+        return SIM_FAIL(error, "--%s and --%s each exit when done; run them apart", other, one);
+    }
+    if (second == OPTION_PATH && station) {
+        return SIM_FAIL(error, "--%s and --path each choose the way; give one of them", one);
+    }
+    const bool gis =
+        first >= OPTION_TERRAIN && first < OPTION_LIST && !station && first != OPTION_REVERSE;
+    return second != OPTION_ROUTE || !gis ||
+           SIM_FAIL(error, "--%s is for a line from GIS files; a --route is ridden as it was made",
+                    one);
+}
+
+static bool check_together(const bool given[OPTION_COUNT], sim_error *error) {
+    for (int second = 0; second < OPTION_COUNT; second++) {
+        for (int first = 0; given[second] && first < second; first++) {
+            if (given[first] && !check_pair(first, second, error)) {
+                return false;
+            }
+        }
+        if (given[second] && !given[OPTION_ROUTE] && second > OPTION_ROUTE &&
+            second <= OPTION_CHECK && second != OPTION_CONSIST) {
+            return SIM_FAIL(error, "--%s needs a route; add --route", table[second].name);
+        }
+    }
+    return true;
+}
+
+static bool settle(vw_options *self, const bool given[OPTION_COUNT], sim_error *error) {
+    if (self->action < ACTION_HELP && !check_together(given, error)) {
+        return false;
+    }
     self->world.terrain_paths = self->terrain_paths;
     self->world.track_paths = self->track_paths;
     self->world.vias = self->vias;
+    self->given.start = given[OPTION_START];
+    self->given.time = given[OPTION_TIME];
+    self->given.weather = given[OPTION_WEATHER];
+    self->given.season = given[OPTION_SEASON];
     size_t run_outputs = 0;
     for (vw_output_kind kind = 0; kind < OUTPUT_TRACK; kind++) {
-        if (self->outputs[kind] && (self->outputs[OUTPUT_TRACK] || self->action == ACTION_LIST)) {
-            return SIM_FAIL(error, "--%s needs a ride, but --%s exits before one; run them apart",
-                            table[kind].name,
-                            self->action == ACTION_LIST ? "list" : "export-track");
-        }
-        run_outputs += self->outputs[kind] != NULL;
-    }
-    if (self->outputs[OUTPUT_TRACK] && self->action == ACTION_LIST) {
-        return SIM_FAIL(error, "--list and --export-track each exit when done; run them apart");
+        run_outputs += given[kind];
     }
     if (self->outputs[OUTPUT_RECORD]) {
         self->headless = self->deterministic = true;
@@ -274,9 +340,11 @@ static bool refuse_option(int code, char **argv, sim_error *error) {
 
 bool options_parse(vw_options *self, int argc, char **argv, sim_error *error) {
     *self = (vw_options){.game = {.camera = CAMERA_CHASE, .hour = 15.5, .speed = 1, .hud = true},
+                         .season = MSTS_SUMMER,
                          .width = 1280,
                          .height = 720,
                          .quality = QUALITY_AUTO};
+    bool given[OPTION_COUNT] = {false};
     struct option known[OPTION_COUNT + 1] = {{0}};
     for (int id = 0; id < OPTION_COUNT; id++) {
         known[id] =
@@ -288,6 +356,7 @@ bool options_parse(vw_options *self, int argc, char **argv, sim_error *error) {
             return refuse_option(code, argv, error);
         }
         const option_id id = code == 'h' ? OPTION_HELP : (option_id)(code - FIRST_CODE);
+        given[id] = true;
         if (!table[id].value) {
             apply_flag(self, id);
         } else if (!apply_value(self, id, (argument){table[id].name, optarg, error})) {
@@ -298,7 +367,7 @@ bool options_parse(vw_options *self, int argc, char **argv, sim_error *error) {
         return SIM_FAIL(error, "unexpected '%s'; name files with --terrain and --track",
                         argv[optind]);
     }
-    return settle(self, error);
+    return settle(self, given, error);
 }
 
 void options_free(vw_options *self) {

@@ -1,6 +1,7 @@
 /* The command line. */
 #pragma once
 
+#include "sim/msts/formats/activity.h"
 #include "tools/viewer/game/game.h"
 
 #include <headway/engine.h>
@@ -16,7 +17,13 @@ typedef enum vw_output_kind {
     OUTPUT_COUNT
 } vw_output_kind;
 
-typedef enum vw_action { ACTION_RIDE, ACTION_LIST, ACTION_HELP, ACTION_VERSION } vw_action;
+typedef enum vw_action {
+    ACTION_RIDE,
+    ACTION_LIST,
+    ACTION_CHECK,
+    ACTION_HELP,
+    ACTION_VERSION
+} vw_action;
 
 enum { OPTIONS_RECORD_FPS = 30 };
 
@@ -27,6 +34,12 @@ typedef struct vw_options {
     vw_game_desc game;
     const char **terrain_paths, **track_paths, **vias; /* owned; what `world` points to */
     const char *outputs[OUTPUT_COUNT];
+
+    const char *route, *path, *activity, *consist; /* of Open Rails */
+    msts_season season;
+    struct {
+        bool start, time, weather, season;
+    } given; /* a route or its activity may choose the others */
 
     int32_t width, height;
     vw_quality_level quality;

@@ -9,8 +9,8 @@ typedef struct vw_world_kind {
     bool (*list)(const vw_options *options, FILE *file, sim_error *error);
 
     /** Reads what can be checked before a window opens, and fills in all of the world but its
-     *  quality. NULL on failure. */
-    vw_world *(*open)(const vw_options *options, sim_error *error);
+     *  quality, and any options that the user left to it. NULL on failure. */
+    vw_world *(*open)(vw_options *options, sim_error *error);
 
     bool (*export_track)(const vw_world *world, FILE *file, sim_error *error);
 
