@@ -168,6 +168,7 @@ typedef struct hw_text_desc {
 
 typedef struct hw_extent {
     float width, height;
+    uint32_t missing; /* characters that no font has, which show as boxes */
 } hw_extent;
 
 typedef struct hw_panel_desc {

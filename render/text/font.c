@@ -182,6 +182,7 @@ hw__glyph_picture hw__fonts_rasterise(hw__fonts *fonts, uint32_t font, uint32_t 
                 HW__CLAMP(right - left, 0, WIDEST_PX), HW__CLAMP(bottom - top, 0, WIDEST_PX)},
         .advance = (int32_t)lrintf((float)advance * scale),
         .coverage = fonts->coverage,
+        .missing = glyph == 0,
     };
     fonts->scratch.used = 0;
     fonts->scratch.ran_out = false;

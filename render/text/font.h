@@ -14,6 +14,7 @@ typedef struct hw__glyph_picture {
     hw_rect box;             /* from the pen, which is at the top of the line */
     int32_t advance;         /* pixels to the next pen */
     const uint8_t *coverage; /* packed rows from the top; lives until the next glyph */
+    bool missing;            /* no font has the character */
     bool too_intricate;      /* for the memory set aside, so that some or all of it is missing */
 } hw__glyph_picture;
 

@@ -175,7 +175,8 @@ static hw__glyph *add_glyph(hw__glyphs *glyphs, uint64_t key, hw__glyph_picture 
     shelf->height = HW__MAX(shelf->height, picture.box.height);
     glyphs->count++;
     hw__glyph *cell = find_cell(glyphs, key);
-    *cell = (hw__glyph){key, 0, picture.advance, picture.box, patch.rect.x, patch.rect.y};
+    *cell = (hw__glyph){
+        key, 0, picture.advance, picture.box, patch.rect.x, patch.rect.y, picture.missing};
     return cell;
 }
 

@@ -12,6 +12,7 @@ typedef struct hw__glyph {
     int32_t advance;
     hw_rect box; /* from the pen; empty for a blank */
     int32_t atlas_x, atlas_y;
+    bool missing; /* no font has the character */
 } hw__glyph;
 
 /** All zero but `resources` is ready for use: a program that draws no text pays nothing. */

@@ -42,13 +42,14 @@ static const hw__glyph *next_glyph(hw__glyphs *glyphs, const char **text, hw__gl
 }
 
 /* Moves to the end of the line. */
-static float measure_line(hw__glyphs *glyphs, const char **text, hw__glyph_style style) {
-    float width = 0;
+static hw_extent measure_line(hw__glyphs *glyphs, const char **text, hw__glyph_style style) {
+    hw_extent line = {.height = (float)style.size_px};
     while (!ends_line(*text)) {
         const hw__glyph *glyph = next_glyph(glyphs, text, style);
-        width += glyph ? (float)glyph->advance : 0;
+        line.width += glyph ? (float)glyph->advance : 0;
+        line.missing += glyph && glyph->missing;
     }
-    return width;
+    return line;
 }
 
 static void draw_quad(const hw__glyphs *glyphs, hw__recorder *recorder, const hw_panel_desc *quad,
@@ -74,7 +75,7 @@ static void draw_lines(hw__glyphs *glyphs, hw__recorder *recorder, const hw_text
         const char *measured = text;
         const float before = desc->align == HW_ALIGN_LEFT
                                  ? 0
-                                 : measure_line(glyphs, &measured, style) /
+                                 : measure_line(glyphs, &measured, style).width /
                                        (desc->align == HW_ALIGN_CENTER ? 2.0f : 1.0f);
         float x = floorf(desc->x - before + 0.5f);
         while (!ends_line(text)) {
@@ -117,8 +118,10 @@ hw_extent hw__text_measure(hw__glyphs *glyphs, const hw_text_desc *desc) {
         return extent;
     }
     do {
-        extent.width = fmaxf(extent.width, measure_line(glyphs, &text, style));
-        extent.height += (float)style.size_px;
+        const hw_extent line = measure_line(glyphs, &text, style);
+        extent.width = fmaxf(extent.width, line.width);
+        extent.height += line.height;
+        extent.missing += line.missing;
     } while (*text++ == '\n');
     return extent;
 }

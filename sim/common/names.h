@@ -1,4 +1,5 @@
-/* Compares names as people type them: without regard to case, accents or punctuation. */
+/* Compares names as people type them: without regard to case, accents or punctuation. And spells
+ * them for a display that lacks their script. */
 #pragma once
 
 #include <stdbool.h>
@@ -18,3 +19,10 @@ bool sim_name_matches(sim_name_search *search, const char *name);
 
 /** ` (did you mean "NAME"?)` for the nearest miss so far, or "" if none was near. */
 const char *sim_name_suggestion(const sim_name_search *search);
+
+/** Whether the name's letters join, change places or run from right to left, so that drawing them
+ *  one by one would garble it. */
+bool sim_name_needs_shaping(const char *name);
+
+/** The name in Latin letters, for the caller to free. Han characters get their Mandarin sounds. */
+char *sim_name_romanised(const char *name);

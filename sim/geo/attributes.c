@@ -187,7 +187,7 @@ typedef struct measure {
     unit units[6];
 } measure;
 
-/* Of several values, such as "1435;1000", the first counts. NAN if there is none. */
+/* Of several values, such as "80;120", the first counts. NAN if there is none. */
 static double read_measure(OGRFeatureH feature, const measure *m, geo_misreads *misreads) {
     geo_value value = geo_attribute(feature, m->key);
     value.text[strcspn(value.text, ";")] = '\0';
@@ -250,7 +250,9 @@ sim_tags geo_tags_of(OGRFeatureH feature, sim_mode mode, geo_misreads *misreads)
                              {{"", 10}, {"%", 10}, {"‰", 1}, {"°", 17.8}}};
     sim_tags tags = {.flags = flags_of(feature, mode), .mode = (uint16_t)mode};
     tags.maxspeed_kmh = whole(read_measure(feature, &speed, misreads));
-    tags.gauge_mm = whole(read_measure(feature, &gauge, misreads));
+    /* Mixed gauge takes whichever train comes. */
+    const bool mixed = strchr(geo_attribute(feature, "gauge").text, ';') != NULL;
+    tags.gauge_mm = mixed ? 0 : whole(read_measure(feature, &gauge, misreads));
     tags.incline_permille = whole(read_measure(feature, &incline, misreads));
     return tags;
 }

@@ -254,6 +254,26 @@ static void note_gaps(const sim_graph *graph, sim_run run, sim_notices *notices)
     }
 }
 
+/* Track that gives no gauge has that of the track before it, or else of the first that does. */
+static void settle_gauge(const sim_linework *linework, sim_path *path, sim_notices *notices) {
+    uint16_t gauge_mm = 0;
+    bool noted = false;
+    for (size_t i = 0; i < path->count && gauge_mm == 0; i++) {
+        gauge_mm = path->vertices[i].tags.gauge_mm;
+    }
+    for (sim_vertex *v = path->vertices; v < path->vertices + path->count; v++) {
+        if (!noted && !sim_gauges_agree(gauge_mm, v->tags.gauge_mm)) {
+            noted = true;
+            SIM_NOTE(notices,
+                     "%s: the gauge changes from %d to %d mm at %s, and the train runs on; --from, "
+                     "--to and --line keep to one railway",
+                     linework->source, gauge_mm, v->tags.gauge_mm,
+                     sim_describe_place(linework->locator, v->position).text);
+        }
+        gauge_mm = v->tags.gauge_mm = v->tags.gauge_mm != 0 ? v->tags.gauge_mm : gauge_mm;
+    }
+}
+
 static bool check_length(const sim_linework *linework, double length_m, sim_error *error) {
     if (length_m > LONGEST_LINE_KM * 1000 * LENGTH_TOLERANCE) {
         return SIM_FAIL(error,
@@ -286,6 +306,7 @@ bool sim_find_route(const sim_graph *graph, const sim_journey *journey, sim_path
     *path = (sim_path){0};
     if (ok) {
         *path = path_of(graph, run, sim_journey_train_m(journey) + SWITCH_CLEARANCE_M);
+        settle_gauge(graph->linework, path, notices);
         note_gaps(graph, run, notices);
         if (!sim_journey_names_stations(journey)) {
             note_unused_track(graph, run, notices);

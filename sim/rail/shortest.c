@@ -7,6 +7,7 @@
 
 #define SIDING_COST 20.0
 #define REVERSAL_COST_M 2000.0
+#define GAUGE_BREAK_COST_M 1e7
 /* With that cost added, a run that reverses must be shorter than this share of one that does not.
  */
 #define MUCH_SHORTER 0.8
@@ -69,7 +70,10 @@ static void run_on(search *s, sim_arc arc, double cost_m, sim_arc previous) {
     for (const sim_arc *next = onward.arcs; next < onward.arcs + onward.count; next++) {
         const bool follows = sim_can_follow(s->graph, arc, *next);
         if (follows || sim_can_reverse_into(s->graph, arc, *next)) {
-            const double more_m = arc_cost_m(s->graph, *next) + (follows ? 0 : s->reversal_cost_m);
+            const bool fits = sim_gauges_agree(s->graph->edges[arc / 2].tags.gauge_mm,
+                                               s->graph->edges[*next / 2].tags.gauge_mm);
+            const double more_m = arc_cost_m(s->graph, *next) + (follows ? 0 : s->reversal_cost_m) +
+                                  (fits ? 0 : GAUGE_BREAK_COST_M);
             sim_frontier_push(&s->frontier, (sim_arrival){cost_m + more_m, *next, previous});
         }
     }

@@ -40,6 +40,11 @@ static inline bool sim_modes_agree(sim_mode a, sim_mode b) {
     return a == b || a == SIM_MODE_UNKNOWN || b == SIM_MODE_UNKNOWN;
 }
 
+/** Gauges within a few millimetres of each other, such as 1,520 and 1,524, take the same trains. */
+static inline bool sim_gauges_agree(uint16_t a_mm, uint16_t b_mm) {
+    return a_mm == 0 || b_mm == 0 || (a_mm < b_mm + 15 && b_mm < a_mm + 15);
+}
+
 /** A siding, or a tramway or the like: routes keep off it where they can. */
 static inline bool sim_is_minor(sim_tags tags) {
     return (tags.flags & SIM_TAG_SIDING) != 0 || tags.mode > SIM_MODE_RAIL;

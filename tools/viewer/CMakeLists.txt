@@ -6,7 +6,7 @@ add_library(headway_viewer_core STATIC
   models/builder.c models/props.c models/rolling_stock.c models/station.c models/trackwork.c
   game/controls.c game/flight.c game/game.c game/rig.c game/service.c game/world.c
   draw/atmosphere.c draw/camera.c draw/canvas.c draw/drawers.c draw/info.c draw/precipitation.c
-  draw/scene.c draw/sky.c draw/train.c
+  draw/labels.c draw/scene.c draw/sky.c draw/train.c
   landscape/cover.c landscape/ground_sampler.c landscape/landscape.c landscape/probe.c
   landscape/scenery_cell.c landscape/scenery_drawer.c landscape/section.c
   landscape/terrain_drawer.c landscape/tile.c landscape/viewpoint.c)

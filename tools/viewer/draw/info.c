@@ -16,7 +16,7 @@ static void draw_loading(const vw_scene *self, const vw_canvas *canvas) {
     const double y = canvas->height / 2;
     canvas_text(canvas, (vw_pen){x, y - 84, 16, canvas_dim, HW_ALIGN_CENTER, 0}, "H E A D W A Y");
     canvas_text(canvas, (vw_pen){x, y - 56, 38, NULL, HW_ALIGN_CENTER, canvas->width - 2 * margin},
-                "%s", world->name);
+                "%s", labels_shown(&self->labels, world->name));
     canvas_bar(canvas, (vw_area){x - 180, y + 8, 360, 4}, progress.fraction, canvas_red);
     canvas_text(canvas, (vw_pen){x, y + 24, 16, canvas_dim, HW_ALIGN_CENTER, 0},
                 "Loading: %u ready, %u to come", progress.settled, progress.pending);
@@ -26,10 +26,11 @@ static void draw_heading(const vw_scene *self, const vw_canvas *canvas) {
     const vw_service *service = &self->game->service;
     const double width = canvas->width / 2 - margin;
     canvas_text(canvas, (vw_pen){margin, margin - 4, 26, .max_width = width}, "%s",
-                self->world->info->name);
+                labels_shown(&self->labels, self->world->info->name));
     const vw_pen below = {margin, margin + 26, 17, .max_width = width};
     const char *end = service->stop.reverses ? "the reversal" : "the end of the line";
-    const char *stop = service->stop.station ? service->stop.station->name : end;
+    const char *stop =
+        service->stop.station ? labels_shown(&self->labels, service->stop.station->name) : end;
     if (!service->track) {
         canvas_text(canvas, below, "%.0f m up. Click to fly there", self->current.shot.eye.y);
     } else if (service->mode == SERVICE_MANUAL) {
@@ -168,7 +169,7 @@ static void draw_line_pins(const vw_scene *self, const vw_canvas *canvas) {
     if (service->stop.station && service->mode != SERVICE_MANUAL && !self->current.underground &&
         sim_distance(stop, eye) < label_range_m) {
         draw_pin(self, canvas, sim_add(stop, VEC(0, 9, 0)), canvas_dim,
-                 service->stop.station->name);
+                 labels_shown(&self->labels, service->stop.station->name));
     }
     const double middle_m = service_distance_m(service, canvas->frame);
     const sim_vec3 train = sim_track_pose(service->track, middle_m).position;
@@ -204,8 +205,9 @@ static void draw_help(const vw_canvas *canvas) {
 }
 
 static void draw_info(hw_frame *frame, void *user) {
-    const vw_scene *self = user;
+    vw_scene *self = user;
     const vw_game *game = self->game;
+    labels_choose(&self->labels, frame, self->world);
     const vw_canvas canvas = canvas_begin(frame);
     if (self->current.loading) {
         draw_loading(self, &canvas);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/viewer/draw/atmosphere.h"
+#include "tools/viewer/draw/labels.h"
 #include "tools/viewer/game/game.h"
 #include "tools/viewer/models/builder.h"
 
@@ -47,6 +48,7 @@ typedef struct vw_scene {
     hw_engine *engine;
     bool headless; /* nobody sees a held frame, so the world is left out of it */
     vw_scene_frame current;
+    vw_labels labels;
 
     hw_texture noise, shadow_map;
     vw_surface model, prop;

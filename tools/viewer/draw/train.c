@@ -8,6 +8,15 @@ static bool is_ours(const vw_scene *self, uint32_t car) {
     return !self->world->train || !self->world->modelled_cars[car];
 }
 
+static vw_car_kind locomotive_for(const sim_track *track) {
+    for (size_t i = 0; 100.0 * (double)i < sim_track_length_m(track); i++) {
+        if (sim_track_tags(track, 100.0 * (double)i).flags & SIM_TAG_NO_WIRES) {
+            return CAR_DIESEL_LOCOMOTIVE;
+        }
+    }
+    return CAR_LOCOMOTIVE;
+}
+
 static bool create_resources(vw_scene *self) {
     const sim_train_spec *spec = &self->game->service.spec;
     for (uint32_t i = 0; i < spec->car_count; i++) {
@@ -15,8 +24,8 @@ static bool create_resources(vw_scene *self) {
             continue;
         }
         const vw_car_kind coach = i + 1 == spec->car_count ? CAR_DRIVING_COACH : CAR_COACH;
-        self->cars[i] =
-            rolling_stock_create_car(self->engine, i ? coach : CAR_LOCOMOTIVE, &spec->cars[i]);
+        self->cars[i] = rolling_stock_create_car(
+            self->engine, i ? coach : locomotive_for(self->world->track), &spec->cars[i]);
         if (!self->cars[i].id) {
             return false;
         }
@@ -29,11 +38,11 @@ static bool create_resources(vw_scene *self) {
 
 /* `draw` has the mesh and its lighting. */
 static void place(const vw_scene *self, hw_frame *frame, vw_surface surface, hw_draw_desc draw,
-                  sim_vec3 position, sim_vec3 forward, double stretch) {
+                  sim_vec3 position, sim_vec3 forward, sim_vec3 scale) {
     float transform[16];
     hw_pose_matrix(&(hw_pose){.yaw_rad = (float)yaw_of(forward),
                               .pitch_rad = (float)pitch_of(forward),
-                              .scale = {1, 1, (float)stretch}},
+                              .scale = {XYZ_FLOAT(scale)}},
                    transform);
     draw.transform = transform;
     draw.position[0] = position.x;
@@ -58,22 +67,23 @@ static void draw_train(hw_frame *frame, void *user) {
             const hw_draw_desc cab = {.mesh = self->cab,
                                       .params = {0.2f * (float)sun, (float)open}};
             place(self, frame, (vw_surface){.lit = self->model.lit}, cab, self->current.shot.eye,
-                  sim_scale(car.forward, service_lead(service)), 1);
+                  sim_scale(car.forward, service_lead(service)), VEC(1, 1, 1));
             continue;
         }
         hw_draw_desc draw = {.mesh = self->cars[i], .params = {(float)sun, (float)open}};
         if (is_ours(self, i)) {
-            place(self, frame, self->model, draw, car.position, car.forward, 1);
+            place(self, frame, self->model, draw, car.position, car.forward, VEC(1, 1, 1));
             draw.mesh = self->bogie;
+            const sim_vec3 gauge = {trackwork_gauge_scale(service->track, car.distance_m), 1, 1};
             place(self, frame, self->model, draw, car.front_bogie.position, car.front_bogie.tangent,
-                  1);
+                  gauge);
             place(self, frame, self->model, draw, car.rear_bogie.position, car.rear_bogie.tangent,
-                  1);
+                  gauge);
         }
         draw.mesh = self->shade;
         draw.color = HW_RGBA(1, 1, 1, 0.55f);
         place(self, frame, (vw_surface){.lit = self->translucent}, draw, car.position, car.forward,
-              spec->cars[i].length_m);
+              VEC(1, 1, spec->cars[i].length_m));
     }
 }
 

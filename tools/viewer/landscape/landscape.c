@@ -29,9 +29,14 @@ static double tree_line_m(double latitude_deg) {
 }
 
 static void add_platform(vw_land *land, double distance_m) {
-    const double length_m = sim_track_length_m(land->track);
-    distance_m =
-        fmin(fmax(distance_m, end_platform_m), fmax(length_m - end_platform_m, length_m / 2));
+    sim_leg leg = sim_track_leg_at(land->track, distance_m);
+    /* Rails that two legs share are built once, as a part of the first. */
+    while (leg.index > 0 && distance_m <= leg.start_m + leg.retraced_m) {
+        distance_m = 2 * leg.start_m - distance_m;
+        leg = sim_track_leg(land->track, leg.index - 1);
+    }
+    distance_m = fmin(fmax(distance_m, leg.start_m + end_platform_m),
+                      fmax(leg.end_m - end_platform_m, (leg.start_m + leg.end_m) / 2));
     for (size_t i = 0; i < land->platform_count; i++) {
         if (fabs(land->platforms[i].distance_m - distance_m) < min_platform_gap_m) {
             return;

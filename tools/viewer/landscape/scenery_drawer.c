@@ -127,8 +127,9 @@ static void draw_line(const vw_scenery_drawer *self, hw_frame *frame) {
             const sim_pose start = sim_track_pose(track, (double)index * SECTION_LENGTH_M);
             const hw_content section = hw_want(frame, self->land->sections, HW_KEY(index),
                                                (float)-sim_distance(start.position, eye));
-            if (section.state == HW_CONTENT_READY) {
-                draw_section(self, frame, section.data);
+            const vw_section *built = section.data;
+            if (section.state == HW_CONTENT_READY && built->mesh.id) {
+                draw_section(self, frame, built);
             }
         }
     }

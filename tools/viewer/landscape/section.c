@@ -5,9 +5,10 @@
 #include "tools/viewer/models/trackwork.h"
 
 enum { SLEEPERS = 180, MASTS = 4, WIRE_STEPS = 6 /* between two masts */ };
+static const double sleeper_depth_m = 0.15;
 static const double mast_spacing_m = SECTION_LENGTH_M / MASTS;
 
-/* Builds on whichever side of the track the ground is nearer the level of the rails. */
+/* Builds on a side with no other track, where the ground is nearer the level of the rails. */
 static void add_station(vw_trackwork *works, vw_ground_sampler *sampler,
                         const vw_platform *platform) {
     const sim_pose pose = sim_track_pose(works->track, platform->distance_m);
@@ -17,17 +18,33 @@ static void add_station(vw_trackwork *works, vw_ground_sampler *sampler,
         const sim_vec3 plot = basis_point(&track, VEC(i ? 12 : -12, 0, 0));
         misfit_m[i] =
             fabs(ground_sampler_read(sampler, plot.x, plot.z, 1, 1)->height_m[0] - plot.y);
+        sim_nearest other;
+        misfit_m[i] += sim_track_nearest(works->track, plot.x, plot.z, 10, &other) ? 100 : 0;
     }
     station_build(works, platform->distance_m, misfit_m[1] <= misfit_m[0] ? 1 : -1);
 }
 
+static bool is_wired(const sim_track *track, double distance_m) {
+    return !(sim_track_tags(track, distance_m).flags & SIM_TAG_NO_WIRES);
+}
+
+static bool holds(sim_stretch stretch, double distance_m) {
+    return distance_m >= stretch.start_m && distance_m < stretch.end_m;
+}
+
+/* The rails of a leg's own that lie around a distance; none if they are another leg's. */
+static sim_stretch rails_at(const sim_track *track, double distance_m) {
+    const sim_stretch own = trackwork_own_rails(track, sim_track_leg_at(track, distance_m).index);
+    return holds(own, distance_m) ? own : (sim_stretch){0};
+}
+
 /* Masts stand half a spacing in from the section's ends; the wire hangs from each to the next. */
 static void add_wires(vw_trackwork *works) {
-    const double length_m = sim_track_length_m(works->track);
     for (int i = 0; i < MASTS; i++) {
         const double mast_m = works->start_m + (i + 0.5) * mast_spacing_m;
-        if (mast_m + mast_spacing_m > length_m) {
-            return;
+        if (!holds(rails_at(works->track, mast_m), mast_m + mast_spacing_m) ||
+            !is_wired(works->track, mast_m) || !is_wired(works->track, mast_m + mast_spacing_m)) {
+            continue;
         }
         const sim_vec3 to = trackwork_move_to(works, mast_m + mast_spacing_m).origin;
         const sim_vec3 from = trackwork_move_to(works, mast_m).origin;
@@ -52,18 +69,38 @@ static hw_mesh load_row(hw_load *load, vw_trackwork *works, vw_prop_kind kind, u
     uint32_t placed = 0;
     for (uint32_t i = 0; i < count; i++) {
         const double distance_m = works->start_m + (i + 0.5) * SECTION_LENGTH_M / count;
-        if (distance_m > works->end_m ||
-            (kind == PROP_MAST && sim_track_structure(works->track, distance_m) == SIM_TUNNEL)) {
+        if (!holds(rails_at(works->track, distance_m), distance_m) ||
+            (kind == PROP_MAST && (sim_track_structure(works->track, distance_m) == SIM_TUNNEL ||
+                                   !is_wired(works->track, distance_m)))) {
             continue;
         }
-        const vw_basis at = trackwork_move_to(works, distance_m);
+        vw_basis at = trackwork_move_to(works, distance_m);
+        /* A sleeper's length follows the gauge, and its top stays under the rails. */
+        const double scale =
+            kind == PROP_SLEEPER ? 0.4 + 0.6 * trackwork_gauge_scale(works->track, distance_m) : 1;
+        at.origin.y -= sleeper_depth_m * (1 - scale);
         row[placed++] = (vw_prop_instance){.position = {XYZ_FLOAT(at.origin)},
                                            .yaw_rad = (float)yaw_of(sim_scale(at.back, -1)),
-                                           .scale = 1,
+                                           .scale = (float)scale,
                                            .tint = {UINT8_MAX, UINT8_MAX, UINT8_MAX},
                                            .light = works->builder->light};
     }
     return props_load_instances(load, row, placed);
+}
+
+/* Builds on each stretch of the section that has rails of its own. */
+static void build_by_leg(const vw_trackwork *section, void (*build)(vw_trackwork *)) {
+    const size_t last = sim_track_leg_at(section->track, section->end_m).index;
+    for (size_t leg = sim_track_leg_at(section->track, section->start_m).index; leg <= last;
+         leg++) {
+        const sim_stretch own = trackwork_own_rails(section->track, leg);
+        vw_trackwork part = *section;
+        part.start_m = fmax(own.start_m, section->start_m);
+        part.end_m = fmin(own.end_m, section->end_m);
+        if (part.start_m < part.end_m) {
+            build(&part);
+        }
+    }
 }
 
 hw_result section_load(hw_load *load, const hw_load_request *request, void *user) {
@@ -85,7 +122,7 @@ hw_result section_load(hw_load *load, const hw_load_request *request, void *user
         works.daylight[i] =
             ground_sampler_daylight(sampler, sim_add(end.position, VEC(0, 2, 0)), 0);
     }
-    trackwork_build_bed(&works);
+    build_by_leg(&works, trackwork_build_bed);
     for (size_t i = 0; i < land->platform_count; i++) {
         if (land->platforms[i].distance_m >= start_m &&
             land->platforms[i].distance_m < works.end_m) {
@@ -93,7 +130,7 @@ hw_result section_load(hw_load *load, const hw_load_request *request, void *user
         }
     }
     made->bed_indices = mesh.index_count;
-    trackwork_build_rails(&works);
+    build_by_leg(&works, trackwork_build_rails);
     made->solid_indices = mesh.index_count;
     add_wires(&works);
     made->wire_indices = mesh.index_count - made->solid_indices;

@@ -12,7 +12,7 @@
 /** Everything is relative to `origin`, the middle of the section. */
 typedef struct vw_section {
     sim_vec3 origin;
-    hw_mesh mesh;
+    hw_mesh mesh;            /* none where the journey only retraces its rails */
     uint32_t bed_indices;    /* first: ballast, viaducts, tunnels and stations */
     uint32_t solid_indices;  /* then, up to here, rails */
     uint32_t wire_indices;   /* then this many for lines */

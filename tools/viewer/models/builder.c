@@ -134,5 +134,5 @@ hw_mesh builder_create(vw_builder *self, hw_engine *engine) {
 
 hw_mesh builder_load(vw_builder *self, hw_load *load) {
     const hw_mesh_desc desc = describe(self);
-    return finish(self, hw_load_mesh(load, &desc));
+    return finish(self, desc.index_count > 0 ? hw_load_mesh(load, &desc) : (hw_mesh){0});
 }

@@ -132,9 +132,10 @@ static void add_pantograph(vw_builder *mesh, double z, double top_m) {
 hw_mesh rolling_stock_create_car(hw_engine *engine, vw_car_kind kind, const sim_car *car) {
     vw_builder mesh = builder_begin();
     const double half_m = car->length_m / 2 - coupler_m;
+    const bool pulls = kind == CAR_LOCOMOTIVE || kind == CAR_DIESEL_LOCOMOTIVE;
     for (int end = 0; end < 2; end++) {
         mesh.place = basis_facing(VEC(0, 0, 0), VEC(0, 0, end ? 1 : -1));
-        if (kind == CAR_LOCOMOTIVE || (kind == CAR_DRIVING_COACH && end)) {
+        if (pulls || (kind == CAR_DRIVING_COACH && end)) {
             add_nose(&mesh, -half_m);
         } else {
             add_vestibule(&mesh, -half_m);
@@ -147,9 +148,11 @@ hw_mesh rolling_stock_create_car(hw_engine *engine, vw_car_kind kind, const sim_
                 black);
     builder_box(&mesh, VEC(-1.1, 0.28, -tank_m), VEC(1.1, 0.7, tank_m), charcoal);
     if (kind == CAR_LOCOMOTIVE) {
-        add_sides(&mesh, half_m - nose_m, PANEL_GRILLE, 0.9);
         add_pantograph(&mesh, half_m - 3.6, PROP_WIRE_HEIGHT_M - 0.05);
         add_pantograph(&mesh, 4.2 - half_m, 4.15);
+    }
+    if (pulls) {
+        add_sides(&mesh, half_m - nose_m, PANEL_GRILLE, 0.9);
         builder_box(&mesh, VEC(-0.7, 3.6, -1.6), VEC(0.7, 4.05, 1.6), charcoal);
     } else {
         add_sides(&mesh, half_m - nose_m, PANEL_WINDOW, 0.28);

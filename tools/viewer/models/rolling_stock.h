@@ -11,6 +11,7 @@
 
 typedef enum vw_car_kind {
     CAR_LOCOMOTIVE,
+    CAR_DIESEL_LOCOMOTIVE,
     CAR_COACH,
     CAR_DRIVING_COACH, /* with a cab at its rear, to lead on the way back */
 } vw_car_kind;

@@ -73,8 +73,9 @@ void station_build(vw_trackwork *works, double distance_m, double side) {
     const double left = fmin(side * 1.75, side * 5);
     const double right = fmax(side * 1.75, side * 5);
     const vw_profile_point platform[] = {{left, -3}, {left, 0.35}, {right, 0.35}, {right, -3}};
-    const double from_m = fmax(distance_m - platform_half_m, 0);
-    const double to_m = fmin(distance_m + platform_half_m, sim_track_length_m(works->track));
+    const sim_leg leg = sim_track_leg_at(works->track, distance_m);
+    const double from_m = fmax(distance_m - platform_half_m, leg.start_m);
+    const double to_m = fmin(distance_m + platform_half_m, leg.end_m - 1e-3);
     trackwork_sweep(works, from_m, to_m, platform, LENGTH_OF(platform), paving);
     for (int i = 0; i <= 5; i++) {
         mesh->place = trackwork_move_to(works, sim_lerp(from_m, to_m, i / 5.0));

@@ -35,6 +35,18 @@ double trackwork_openness(const sim_track *track, double distance_m) {
     return sim_smoothstep(14, -6, fmin(distance_m - span->start_m, span->end_m - distance_m));
 }
 
+double trackwork_gauge_scale(const sim_track *track, double distance_m) {
+    const double head_mm = 65;
+    const uint16_t gauge_mm = sim_track_tags(track, distance_m).gauge_mm;
+    return gauge_mm ? (gauge_mm + head_mm) / (2000 * TRACKWORK_HALF_GAUGE_M) : 1;
+}
+
+/* A leg's very end belongs to the next, which faces the other way. */
+sim_stretch trackwork_own_rails(const sim_track *track, size_t leg) {
+    const sim_leg own = sim_track_leg(track, leg);
+    return (sim_stretch){own.start_m + own.retraced_m, own.end_m - 1e-3};
+}
+
 vw_basis trackwork_move_to(vw_trackwork *self, double distance_m) {
     const double t = sim_clamp((distance_m - self->start_m) / (self->end_m - self->start_m), 0, 1);
     self->builder->light =
@@ -169,7 +181,7 @@ static void add_tunnel(vw_trackwork *self, const sim_span *span, double from_m, 
         add_portal(self, span->start_m, 1);
         from_m -= TRACKWORK_PORTAL_OUT_M;
     }
-    if (to_m == span->end_m) {
+    if (to_m > span->end_m - 0.01) {
         add_portal(self, span->end_m, -1);
         to_m += TRACKWORK_PORTAL_OUT_M;
     }
@@ -191,6 +203,16 @@ static void add_buffer_stop(vw_trackwork *self, double distance_m) {
     builder_reset_place(mesh);
 }
 
+/* Whether the leg after this one goes back over all of it, and on beyond its start. */
+static bool is_overrun(const sim_track *track, size_t leg) {
+    if (leg + 1 >= sim_track_leg_count(track)) {
+        return false;
+    }
+    const sim_leg next = sim_track_leg(track, leg + 1);
+    const double length_m = next.start_m - sim_track_leg(track, leg).start_m;
+    return next.retraced_m > length_m - 1 && next.end_m - next.start_m > length_m + 1;
+}
+
 void trackwork_build_bed(vw_trackwork *self) {
     /* On the ground it reaches far down, to meet an embankment that a coarse tile leaves out. */
     static const vw_profile_point bed[] = {{-5.5, -4.5}, {-2.5, -0.72}, {-1.6, -0.22},
@@ -208,10 +230,12 @@ void trackwork_build_bed(vw_trackwork *self) {
         }
         from_m = to_m;
     }
-    if (self->start_m == 0) {
+    const size_t leg = sim_track_leg_at(self->track, self->start_m).index;
+    if (self->start_m == 0 && !is_overrun(self->track, 0)) {
         add_buffer_stop(self, 0);
     }
-    if (self->end_m == sim_track_length_m(self->track)) {
+    if (self->end_m == trackwork_own_rails(self->track, leg).end_m &&
+        !is_overrun(self->track, leg + 1)) {
         add_buffer_stop(self, self->end_m);
     }
 }
@@ -220,7 +244,8 @@ void trackwork_build_rails(vw_trackwork *self) {
     const vw_paint rust = {.rgb = 0x5a4032};
     const vw_paint polished = {0xb4b4b8, .gloss = 100};
     for (int side = -1; side <= 1; side += 2) {
-        const double x = side * TRACKWORK_HALF_GAUGE_M;
+        const double x =
+            side * TRACKWORK_HALF_GAUGE_M * trackwork_gauge_scale(self->track, self->start_m);
         const vw_profile_point rail[] = {
             {x - 0.06, -0.16}, {x - 0.04, 0}, {x + 0.04, 0}, {x + 0.06, -0.16}};
         for (size_t i = 0; i < 3; i++) {

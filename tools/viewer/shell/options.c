@@ -36,6 +36,7 @@ typedef enum option_id {
     OPTION_FULLSCREEN,
     OPTION_QUALITY,
     OPTION_NO_HUD,
+    OPTION_FONT,
     OPTION_THREADING,
     OPTION_HEADLESS,
     OPTION_DETERMINISTIC,
@@ -80,6 +81,7 @@ static const struct {
     {"fullscreen", NULL, "fill the screen", NULL},
     {"quality", "LEVEL", "low, high or auto (default: low on a software renderer)", NULL},
     {"no-hud", NULL, "hide the info display", NULL},
+    {"font", "FILE", "a font for names in other scripts; may be repeated", NULL},
     {"threading", "MODE", "auto (default), threaded or inline", "The run"},
     {"headless", NULL, "draw with no window and no display", NULL},
     {"deterministic", NULL, "make every run give the same frames", NULL},
@@ -216,6 +218,9 @@ static bool apply_value(vw_options *self, option_id id, argument given) {
         return true;
     case OPTION_TRACK:
         SIM_APPEND(self->track_paths, self->world.track_count, given.text);
+        return true;
+    case OPTION_FONT:
+        SIM_APPEND(self->fonts, self->font_count, given.text);
         return true;
     case OPTION_LINE:
         self->world.line = given.text;
@@ -371,6 +376,7 @@ bool options_parse(vw_options *self, int argc, char **argv, sim_error *error) {
 }
 
 void options_free(vw_options *self) {
+    free(self->fonts);
     free(self->vias);
     free(self->track_paths);
     free(self->terrain_paths);

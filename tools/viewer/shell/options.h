@@ -33,6 +33,8 @@ typedef struct vw_options {
     sim_world_desc world;
     vw_game_desc game;
     const char **terrain_paths, **track_paths, **vias; /* owned; what `world` points to */
+    const char **fonts;                                /* owned */
+    size_t font_count;
     const char *outputs[OUTPUT_COUNT];
 
     const char *route, *path, *activity, *consist; /* of Open Rails */

@@ -80,6 +80,11 @@ static bool start(viewer *self, const vw_world_kind *kind, vw_world *world, sim_
         return false;
     }
     hw_engine *engine = self->engine;
+    for (size_t i = 0; i < options->font_count; i++) {
+        if (!labels_add_font(engine, options->fonts[i], error)) {
+            return false;
+        }
+    }
     world->quality = quality_choose(options->quality, hw_engine_get_info(engine)->software);
     return (hw_content_set_budget(engine, world->quality->content_bytes) == HW_OK &&
             game_start(&self->game, engine, world, &options->game) &&
@@ -147,6 +152,7 @@ bool ride(const vw_options *options, const vw_world_kind *kind, vw_world *world,
             output_discard(&outputs[i]);
         }
     }
+    labels_free(&self.scene.labels);
     capture_free(&self.screenshot);
     capture_free(&self.film);
     return complete;
