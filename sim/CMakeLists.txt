@@ -20,7 +20,7 @@ add_library(headway_sim STATIC
   geo/attributes.c geo/features.c geo/formats.c geo/gtfs.c geo/names.c geo/osm.c geo/reading.c
   geo/track_files.c
 
-  fit/fixes.c fit/plan.c fit/railway.c fit/reversals.c fit/tidy.c
+  fit/branches.c fit/fixes.c fit/plan.c fit/railway.c fit/reversals.c fit/tidy.c
 
   fit/coverage.c fit/earthworks.c fit/grade_limits.c fit/heights.c fit/l1_fit.c fit/landscape.c
   fit/legs.c fit/nodes.c fit/profile.c fit/sketch.c fit/structures.c fit/valley.c

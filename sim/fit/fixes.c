@@ -14,6 +14,7 @@
 #define STOP_PAUSE_M 60.0 /* between two such turns, or else STOP_PAUSE_FIXES */
 #define STOP_OFFSET_M 15.0
 
+#define LEAST_SWING_M 0.2
 #define LEAST_NOISE_M 1.0
 #define MOST_NOISE_M 40.0   /* more is a shape that was meant */
 #define NOISE_RADIUS_M 3000 /* of the curves that smoothing leaves of it */
@@ -154,8 +155,9 @@ static size_t end_of_scatter(const sim_fixes *f, size_t first) {
 }
 
 /* The scatter of a receiver at rest becomes its centre, or nothing if the line runs through that.
- */
-static void collapse_stops(sim_fixes *f) {
+ * Returns the radius of the widest. */
+static double collapse_stops(sim_fixes *f) {
+    double widest_m = 0;
     sim_fixes kept = {0};
     for (size_t i = 0; i < f->count; i++) {
         size_t last = turns_sharply(f, i) ? end_of_scatter(f, i) : i;
@@ -168,6 +170,7 @@ static void collapse_stops(sim_fixes *f) {
         for (; i <= last; i++) {
             radius_m = fmax(radius_m, 1.2 * sim_distance(f->points[i], centre));
         }
+        widest_m = fmax(widest_m, radius_m);
         while (kept.count > 0 && sim_distance(kept.points[kept.count - 1], centre) < radius_m) {
             kept.count--;
         }
@@ -183,6 +186,7 @@ static void collapse_stops(sim_fixes *f) {
     }
     free(f->points);
     *f = kept;
+    return widest_m;
 }
 
 static int compare_doubles(const void *left, const void *right) {
@@ -191,9 +195,9 @@ static int compare_doubles(const void *left, const void *right) {
     return (*a > *b) - (*a < *b);
 }
 
-/* Noise puts most fixes on the other side of the line from the one before, as no curve does.
- * Returns about its standard deviation, or 0. */
-static double noise_m(const sim_fixes *f) {
+/* Noise puts a fix on the other side of the line from the one before, as no curve does. Returns
+ * the swing that this share of the fixes stays within. */
+static double swing_m(const sim_fixes *f, double share) {
     if (f->count < LOG_FIXES) {
         return 0;
     }
@@ -206,8 +210,14 @@ static double noise_m(const sim_fixes *f) {
         swings_m[i] = sim_dot(a, b) < 0 ? fmin(sim_length(a), sim_length(b)) : 0;
     }
     qsort(swings_m, count, sizeof *swings_m, compare_doubles);
-    const double noise = 3 * swings_m[count / 2];
+    const double swing = swings_m[(size_t)(share * (double)count)];
     free(swings_m);
+    return swing;
+}
+
+/* About the standard deviation of noise that differs from each fix to the next, or 0. */
+static double noise_m(const sim_fixes *f) {
+    const double noise = 3 * swing_m(f, 0.5);
     return noise >= LEAST_NOISE_M && noise <= MOST_NOISE_M ? noise : 0;
 }
 
@@ -274,13 +284,18 @@ void sim_mend_fixes(sim_fixes *fixes, sim_piece_kind kind, sim_oddities *strays)
     }
     /* A stray fix can hide a stop, and a stop a stray fix. */
     drop_strays(fixes, is_log, STRAY_M, strays);
-    collapse_stops(fixes);
+    const double scatter_m = collapse_stops(fixes);
     drop_strays(fixes, is_log, STRAY_M, strays);
     if (is_log) {
         drop_stray_ends(fixes, strays);
     }
-    /* The stops may have been all the noise. */
-    if (noise > 0 && fixes->count > 2 && noise_m(fixes) > 0) {
-        smooth(fixes, noise);
+    /* An error that drifts slowly shows its size only at a stop. The stops may also have been all
+     * the noise. */
+    const double error_m = fmax(noise, is_log ? fmin(scatter_m / 3, MOST_NOISE_M / 4) : 0);
+    if (error_m > 0 && swing_m(fixes, 0.75) > LEAST_SWING_M) {
+        merge_crowded(fixes, 3 * error_m);
+        if (fixes->count > 2) {
+            smooth(fixes, error_m);
+        }
     }
 }

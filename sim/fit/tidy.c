@@ -1,5 +1,6 @@
 #include "sim/fit/tidy.h"
 
+#include "sim/fit/branches.h"
 #include "sim/fit/fixes.h"
 #include "sim/geo/frame.h"
 
@@ -113,20 +114,20 @@ static void add_divided(sim_linework *tidy, const sim_piece *like, const sim_fix
 static void note_oddities(const sim_linework *linework, sim_oddities strays, sim_oddities steps,
                           sim_notices *notices) {
     if (strays.count > 0) {
-        SIM_NOTE(notices, "%s: left out %zu stray point%s, up to %.1f km off the line near %s",
-                 linework->source, strays.count, strays.count > 1 ? "s" : "", strays.worst_m / 1000,
+        SIM_NOTE(notices, "%s: left out %zu stray point%s, up to %.*f km off the line near %s",
+                 linework->source, strays.count, strays.count > 1 ? "s" : "",
+                 (strays.worst_m < 1000) + 1, strays.worst_m / 1000,
                  sim_describe_place(linework->locator, strays.worst_at).text);
     }
     if (steps.count > 0) {
+        const int decimals = steps.worst_m < VERY_LONG_STEP_M;
         SIM_NOTE(
             notices,
             "%s: one step of the line is %.*f km long, from %s%s, and is ridden straight; unless "
             "it is a tunnel or lost signal, remove the stray point or add the missing ones",
-            linework->source,
-            steps.worst_m<100e3, steps.worst_m / 1000,
-                          sim_describe_place(linework->locator, steps.worst_at).text, steps.count> 1
-                ? " (the longest of several)"
-                : "");
+            linework->source, decimals, steps.worst_m / 1000,
+            sim_describe_place(linework->locator, steps.worst_at).text,
+            steps.count > 1 ? " (the longest of several)" : "");
     }
 }
 
@@ -159,5 +160,6 @@ void sim_tidy_linework(sim_linework *linework, sim_notices *notices) {
     linework->point_count = tidy.point_count;
     linework->pieces = tidy.pieces;
     linework->piece_count = tidy.piece_count;
+    sim_add_branch_points(linework);
     note_oddities(linework, strays, steps, notices);
 }

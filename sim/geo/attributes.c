@@ -158,10 +158,11 @@ geo_role geo_role_of(OGRFeatureH feature, sim_mode *mode) {
     const geo_value transport = geo_attribute(feature, "public_transport");
     const bool is_station =
         among(railway.text, LIST("station", "halt", "railway_station", "railway_halt"));
-    if (is_station || EQUAL(railway.text, "stop") ||
-        among(transport.text, LIST("station", "stop_position"))) {
+    const bool is_stop = EQUAL(railway.text, "stop") ||
+                         EQUAL(geo_attribute(feature, "building").text, "train_station");
+    if (is_station || is_stop || among(transport.text, LIST("station", "stop_position"))) {
         *mode = mode_served(feature);
-        if (is_station || EQUAL(railway.text, "stop") || *mode != SIM_MODE_UNKNOWN) {
+        if (is_station || is_stop || *mode != SIM_MODE_UNKNOWN) {
             return is_station ? GEO_STATION : GEO_STOP;
         }
     }
@@ -181,7 +182,7 @@ typedef struct unit {
 
 /* An attribute that holds an amount. */
 typedef struct measure {
-    const char *key;
+    const char *const *keys; /* the first that has a value counts */
     double low, high;
     const char *const *silent_words; /* which say no amount, and are no mistake */
     unit units[6];
@@ -189,7 +190,7 @@ typedef struct measure {
 
 /* Of several values, such as "80;120", the first counts. NAN if there is none. */
 static double read_measure(OGRFeatureH feature, const measure *m, geo_misreads *misreads) {
-    geo_value value = geo_attribute(feature, m->key);
+    geo_value value = geo_first_attribute(feature, m->keys);
     value.text[strcspn(value.text, ";")] = '\0';
     if (value.text[0] == '\0' || denies(value.text) || among(value.text, m->silent_words)) {
         return NAN;
@@ -205,7 +206,7 @@ static double read_measure(OGRFeatureH feature, const measure *m, geo_misreads *
         }
     }
     if (misreads->count++ == 0) {
-        snprintf(misreads->first, sizeof misreads->first, "%s=%.40s", m->key, value.text);
+        snprintf(misreads->first, sizeof misreads->first, "%s=%.40s", m->keys[0], value.text);
     }
     return NAN;
 }
@@ -233,17 +234,17 @@ static uint16_t flags_of(OGRFeatureH feature, sim_mode mode) {
 }
 
 sim_tags geo_tags_of(OGRFeatureH feature, sim_mode mode, geo_misreads *misreads) {
-    const measure speed = {"maxspeed",
+    const measure speed = {LIST("maxspeed", "maxspeed:forward", "maxspeed:backward"),
                            1,
                            1000,
                            LIST("signals", "variable", "unknown"),
                            {{"", 1}, {"km/h", 1}, {"kmh", 1}, {"kph", 1}, {"mph", 1.609344}}};
-    const measure gauge = {"gauge",
+    const measure gauge = {LIST("gauge"),
                            100,
                            3500,
                            LIST("standard", "unknown"),
                            {{"", 1}, {"mm", 1}, {"", 1000}, {"m", 1000}}};
-    const measure incline = {"incline",
+    const measure incline = {LIST("incline"),
                              -1200,
                              1200,
                              LIST("up", "down", "yes"),
@@ -259,7 +260,7 @@ sim_tags geo_tags_of(OGRFeatureH feature, sim_mode mode, geo_misreads *misreads)
 
 /* Programs write 0 where they know no height. */
 double geo_height_of(OGRFeatureH feature, geo_misreads *misreads) {
-    const measure height = {"ele",
+    const measure height = {LIST("ele"),
                             -500,
                             9000,
                             LIST("unknown"),

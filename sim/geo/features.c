@@ -46,8 +46,12 @@ typedef struct reader {
 
 static const char *feature_label(const reader *r) {
     const geo_value name = geo_name_of(r->feature);
-    return name.text[0] != '\0' ? CPLSPrintf("\"%s\"", name.text)
-                                : CPLSPrintf("feature %zu", r->number);
+    const geo_value id = geo_attribute(r->feature, "osm_id");
+    if (name.text[0] != '\0') {
+        return CPLSPrintf("\"%s\"", name.text);
+    }
+    return id.text[0] != '\0' ? CPLSPrintf("OSM object %s", id.text)
+                              : CPLSPrintf("feature %zu", r->number);
 }
 
 static void omit(const reader *r, omission *o) {
@@ -352,7 +356,15 @@ static bool check_found(const reader *r) {
     return true;
 }
 
-bool geo_read_features(geo_reading *reading) {
+/* GDAL skips a broken point or part of a line, and says so only in a debugging message. */
+static void watch_for_skips(CPLErr severity, CPLErrorNum number, const char *message) {
+    (void)severity, (void)number;
+    bool *skipped = CPLGetErrorHandlerUserData();
+    *skipped |= strstr(message, "parsing failure") || strstr(message, "got null object") ||
+                strstr(message, "without lat");
+}
+
+static bool read_file(geo_reading *reading, const bool *skipped) {
     char *folder = geo_zip_folder(reading->path);
     geo_osm_keep_all_tags(true);
     GDALDatasetH dataset = geo_open(folder != NULL ? folder : reading->path, GDAL_OF_VECTOR);
@@ -371,8 +383,27 @@ bool geo_read_features(geo_reading *reading) {
         (!r.osm || geo_osm_find_deletions(reading->path, &r.deletions, reading->error)) &&
         read_dataset(&r, dataset) && check_found(&r);
     note_omissions(&r);
+    if (*skipped && r.broken.count == 0) {
+        SIM_NOTE(reading->notices,
+                 "%s: left out a point or a part of a line, whose coordinates are missing or "
+                 "broken; ogrinfo --debug on -al shows where",
+                 reading->path);
+    }
     free(r.deletions.keys);
     OCTDestroyCoordinateTransformation(r.transform);
     GDALClose(dataset);
+    return ok;
+}
+
+bool geo_read_features(geo_reading *reading) {
+    bool skipped = false;
+    CPLSetThreadLocalConfigOption("CPL_DEBUG", "GeoJSON,GPX");
+    CPLPushErrorHandlerEx(watch_for_skips, &skipped);
+    geo_begin();
+    CPLSetCurrentErrorHandlerCatchDebug(FALSE);
+    const bool ok = read_file(reading, &skipped);
+    geo_end();
+    CPLPopErrorHandler();
+    CPLSetThreadLocalConfigOption("CPL_DEBUG", NULL);
     return ok;
 }

@@ -1,11 +1,14 @@
 #include "sim/rail/route.h"
 
+#include "sim/common/nearby.h"
 #include "sim/rail/waypoints.h"
 
 #define SHORTEST_LINE_M 100.0
 #define LONGEST_LINE_KM 5000
 #define LENGTH_TOLERANCE 1.01 /* lengths on the globe are approximate */
 #define MOSTLY_USED 0.9
+#define BESIDE_M 40.0 /* a track this near to the route is a part of the same line */
+#define NAMESAKES_APART_M 3000.0
 #define SWITCH_CLEARANCE_M 50.0 /* between a train that reverses and the switch */
 
 static sim_arc arc_between(const sim_graph *graph, uint32_t from, uint32_t to) {
@@ -217,12 +220,58 @@ static sim_path path_of(const sim_graph *graph, sim_run run, double headshunt_m)
     return path;
 }
 
+/* The length of the main lines, less the tracks that only run beside the route. */
+static double other_lines_m(const sim_graph *graph, sim_run run) {
+    sim_vec3 *middles = SIM_NEW(sim_vec3, graph->edge_count);
+    bool *beside = SIM_NEW(bool, graph->edge_count);
+    for (sim_arc arc = 0; arc < 2 * graph->edge_count; arc += 2) {
+        middles[arc / 2] = sim_arc_point(graph, arc, 0.5);
+    }
+    const sim_nearby all = sim_nearby_sort(middles, graph->edge_count);
+    for (const sim_stride *s = run.strides; s < run.strides + run.count; s++) {
+        const sim_vec3 a = sim_arc_point(graph, s->arc, 0);
+        const sim_vec3 b = sim_arc_point(graph, s->arc, 1);
+        const sim_nearby around =
+            sim_nearby_candidates(all, middles[s->arc / 2], sim_distance(a, b) / 2 + BESIDE_M);
+        for (size_t i = 0; i < around.count; i++) {
+            const sim_vec3 middle = middles[around.entries[i].index];
+            const sim_vec3 foot = sim_mix(a, b, sim_nearest_on_segment(a, b, middle));
+            beside[around.entries[i].index] |= sim_distance(foot, middle) < BESIDE_M;
+        }
+    }
+    double length_m = 0;
+    for (size_t i = 0; i < graph->edge_count; i++) {
+        const sim_edge *edge = &graph->edges[i];
+        length_m += beside[i] || edge->tags.flags & SIM_TAG_SIDING ? 0 : edge->length_m;
+    }
+    free(all.entries);
+    free(beside);
+    free(middles);
+    return length_m;
+}
+
+static void note_namesakes(const sim_graph *graph, const itinerary *plan, sim_notices *notices) {
+    for (size_t i = 0; i < plan->count; i++) {
+        const sim_platform *ps = plan->waypoints[i].platforms;
+        const sim_vec3 first = sim_arc_point(graph, ps[0].arc, ps[0].fraction);
+        for (const sim_platform *p = ps; p < ps + plan->waypoints[i].count; p++) {
+            const sim_vec3 other = sim_arc_point(graph, p->arc, p->fraction);
+            if (sim_distance(first, other) > NAMESAKES_APART_M) {
+                SIM_NOTE(notices,
+                         "%s: \"%s\" is at both %s and %s, and the route takes whichever suits it "
+                         "best; --via or --line chooses",
+                         graph->linework->source, plan->names[i],
+                         sim_describe_place(graph->linework->locator, first).text,
+                         sim_describe_place(graph->linework->locator, other).text);
+                break;
+            }
+        }
+    }
+}
+
 static void note_unused_track(const sim_graph *graph, sim_run run, sim_notices *notices) {
     const double used_m = sim_run_length_m(graph, run);
-    double total_m = 0;
-    for (size_t i = 0; i < graph->edge_count; i++) {
-        total_m += graph->edges[i].tags.flags & SIM_TAG_SIDING ? 0 : graph->edges[i].length_m;
-    }
+    const double total_m = used_m + other_lines_m(graph, run);
     if (used_m < MOSTLY_USED * total_m) {
         const sim_locator locator = graph->linework->locator;
         const sim_stride *last = &run.strides[run.count - 1];
@@ -286,22 +335,30 @@ static bool check_length(const sim_linework *linework, double length_m, sim_erro
                     linework->source, length_m, SHORTEST_LINE_M);
 }
 
-bool sim_find_run(const sim_graph *graph, const sim_journey *journey, sim_run *run,
-                  sim_error *error) {
+static bool plan_run(const sim_graph *graph, const sim_journey *journey, sim_run *run,
+                     sim_notices *notices, sim_error *error) {
     itinerary plan = {0};
     *run = (sim_run){0};
     const bool ok =
         plan_stops(graph, journey, &plan, error) && find_run(graph, journey, &plan, run, error);
+    if (ok && notices != NULL) {
+        note_namesakes(graph, &plan, notices);
+    }
     for (size_t i = 0; i < plan.count; i++) {
         free(plan.waypoints[i].platforms);
     }
     return ok;
 }
 
+bool sim_find_run(const sim_graph *graph, const sim_journey *journey, sim_run *run,
+                  sim_error *error) {
+    return plan_run(graph, journey, run, NULL, error);
+}
+
 bool sim_find_route(const sim_graph *graph, const sim_journey *journey, sim_path *path,
                     sim_notices *notices, sim_error *error) {
     sim_run run = {0};
-    const bool ok = sim_find_run(graph, journey, &run, error) &&
+    const bool ok = plan_run(graph, journey, &run, notices, error) &&
                     check_length(graph->linework, sim_run_length_m(graph, run), error);
     *path = (sim_path){0};
     if (ok) {

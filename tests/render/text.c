@@ -25,6 +25,7 @@ static void measure(hw_frame *frame, void *user) {
     (void)user;
     const hw_extent lines = hw_measure_text(frame, &(hw_text_desc){"i\r\nWWW\n", .size_px = 18});
     ck_assert(lines.width == 3 * width_of(frame, "W") && lines.height == 3 * 18);
+    ck_assert_uint_eq(hw_measure_text(frame, &(hw_text_desc){.text = "ü東\n村"}).missing, 2);
     ck_assert(width_of(frame, "ü") == width_of(frame, "u"));
     ck_assert(width_of(frame, "a\xff\xc3z") == width_of(frame, "a\ufffd\ufffdz"));
     ck_assert(hw_measure_text(frame, &(hw_text_desc){"x", .size_px = 300}).width == 0);

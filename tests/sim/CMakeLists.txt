@@ -3,7 +3,7 @@ find_package(Threads REQUIRED)
 
 headway_add_fixture(fixtures headway_sim PkgConfig::GDAL)
 
-foreach(suite IN ITEMS ground local_only profile real_data reversals route terrain track track_files train weather)
+foreach(suite IN ITEMS ground features formats local_only logs profile real_data reversals route terrain track track_files train weather)
   headway_add_suite(${suite} test_fixtures Threads::Threads)
 endforeach()
 

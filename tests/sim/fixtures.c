@@ -146,6 +146,24 @@ void assert_refused(sim_world_desc desc, const char *words) {
     ck_assert_ptr_null(strchr(error.message, '\n'));
 }
 
+void assert_noted(const sim_world *world, const char *words) {
+    const sim_world_info *info = sim_world_describe(world);
+    bool found = false;
+    for (size_t i = 0; i < info->notice_count; i++) {
+        found = found || strstr(info->notices[i], words) != NULL;
+    }
+    ck_assert_msg(found, "no notice has \"%s\"; the first is \"%s\"", words,
+                  info->notice_count > 0 ? info->notices[0] : "");
+}
+
+double tightest_radius_m(const sim_track *track) {
+    double curvature = 1e-9;
+    for (int m = 0; m < sim_track_length_m(track); m += 2) {
+        curvature = fmax(curvature, fabs(sim_track_pose(track, m).curvature_per_m));
+    }
+    return 1 / curvature;
+}
+
 double ground_at(sim_ground *ground, double x, double z) {
     float height_m = NAN;
     const sim_grid grid = {x, z, .spacing_m = 1, .size = 1, .height_m = &height_m};

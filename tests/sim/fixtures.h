@@ -72,6 +72,11 @@ const sim_world *open_line_over(height_fn *height, double max_grade_percent);
 /** Fails the test unless opening fails with one line that contains `words`. */
 void assert_refused(sim_world_desc desc, const char *words);
 
+/** Fails the test unless one of the world's notices contains `words`. */
+void assert_noted(const sim_world *world, const char *words);
+
+double tightest_radius_m(const sim_track *track);
+
 /** The height of the finished ground at a point of the world's frame. */
 double ground_at(sim_ground *ground, double x, double z);
 

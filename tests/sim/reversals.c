@@ -5,14 +5,6 @@
 
 #define RAIL "\"railway\": \"rail\""
 
-static double tightest_radius_m(const sim_track *track) {
-    double curvature = 1e-9;
-    for (int m = 0; m < sim_track_length_m(track); m += 2) {
-        curvature = fmax(curvature, fabs(sim_track_pose(track, m).curvature_per_m));
-    }
-    return 1 / curvature;
-}
-
 /* Two lines meet at a switch 500 m before a terminus, and again by a loop that goes `loop`. */
 static const sim_track *open_junction(const char *loop, sim_world_desc journey) {
     WRITE_GEOJSON("net.geojson", TAGGED("-3000 0 0 0 500 0", RAIL),

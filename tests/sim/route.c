@@ -2,6 +2,7 @@
 #include "tests/sim/fixtures.h"
 #include "tests/support/suite.h"
 
+#define RAIL "\"railway\": \"rail\""
 #define SIDING "\"service\": \"siding\""
 
 static double route_m(const char *from, const char *to) {
@@ -93,7 +94,68 @@ START_TEST(a_ring_a_spiral_and_a_return_trip_are_ridden_as_drawn) {
 }
 END_TEST
 
-SUITE(TEST(shuffled_reversed_and_gapped_pieces_are_joined),
+START_TEST(a_ring_is_joined_to_itself) {
+    WRITE_GEOJSON("net.geojson", LINE("0 0 1000 0 1000 1000 -1000 1000 -1000 0 0 0"),
+                  STATION("500 0", "Alpha"), STATION("-500 0", "Omega"), STATION("0 1000", "Far"));
+    ASSERT_NEAR(route_m("Alpha", "Omega"), 1000, 1);
+    const sim_track *round = open_track(
+        (sim_world_desc){TRACK("net.geojson"), .from = "Alpha", VIA("Far"), .to = "Alpha"});
+    ASSERT_NEAR(sim_track_length_m(round), 6000, 90);
+    ck_assert_uint_eq(sim_track_leg_count(round), 1);
+}
+
+START_TEST(a_stub_at_a_joint_is_no_reversal) {
+    WRITE_GEOJSON("net.geojson", LINE("0 0 3000 0"), LINE("3000 0 2996 1 6000 0"),
+                  STATION("0 0", "Alpha"), STATION("6000 0", "Beta"));
+    ASSERT_NEAR(route_m("Alpha", "Beta"), 6000, 3);
+}
+
+START_TEST(a_branch_may_leave_between_two_points) {
+    WRITE_GEOJSON("net.geojson", LINE("0 0 6000 0"), LINE("3000 3 4000 100 5000 400"),
+                  STATION("0 0", "Alpha"), STATION("5000 400", "Beta"));
+    ASSERT_NEAR(route_m("Alpha", "Beta"), 5049, 5);
+}
+
+START_TEST(a_break_is_placed) {
+    WRITE_GEOJSON("net.geojson", TAGGED("-3000 0 0 0", RAIL), TAGGED("40 0 3000 0", RAIL),
+                  STATION("-3000 0", "Alpha"), STATION("3000 0", "Beta"));
+    assert_refused((sim_world_desc){TRACK("net.geojson"), .from = "Alpha", .to = "Beta"},
+                   "gap of 40 m, from 46.50000 N 9.50000 E");
+    assert_noted(open_world((sim_world_desc){TRACK("net.geojson")}), "3.0 km of its 6.0 km");
+}
+
+START_TEST(the_other_track_of_a_double_line_is_not_missed) {
+    WRITE_GEOJSON("net.geojson", TAGGED("0 0 3000 0", RAIL), TAGGED("3000 4 0 4", RAIL));
+    const sim_world *world = open_world((sim_world_desc){TRACK("net.geojson")});
+    ck_assert_uint_eq(sim_world_describe(world)->notice_count, 0);
+}
+
+START_TEST(names_match_as_they_are_typed) {
+    WRITE_GEOJSON("net.geojson", LINE("0 0 9000 0"), STATION("0 0", "Èvre"),
+                  STATION("1000 0", "St. Zürberg-Straße"), STATION("4000 0", "Mill"),
+                  TAGGED("2000 0", "\"name\": \"東村\", \"name:en\": \"East\""),
+                  STATION("9000 0", "Mill"));
+    ASSERT_NEAR(route_m("e\u0300vre", "st zurberg strasse"), 1000, 1);
+    ASSERT_NEAR(route_m("EVRE", "east"), 2000, 1);
+    assert_refused((sim_world_desc){TRACK("net.geojson"), .from = "Evr"}, "mean \"Èvre\"");
+    assert_noted(open_world((sim_world_desc){TRACK("net.geojson"), .from = "Evre", .to = "Mill"}),
+                 "\"Mill\" is at both");
+}
+
+START_TEST(a_route_keeps_to_its_gauge_or_says_that_it_does_not) {
+    WRITE_GEOJSON("net.geojson", TAGGED("-500 0 0 0 1200 500 2400 0 2900 0", "\"gauge\": 1435"),
+                  TAGGED("0 0 1200 0 2400 0", "\"gauge\": 1000"), STATION("-500 0", "West"),
+                  STATION("1200 0", "Narrow"), STATION("2900 0", "East"));
+    ASSERT_NEAR(route_m("West", "East"), 3600, 20);
+    assert_noted(open_world((sim_world_desc){TRACK("net.geojson"), .from = "West", .to = "Narrow"}),
+                 "from 1435 to 1000 mm at 46.50000 N 9.50000 E");
+}
+
+SUITE(TEST(a_ring_is_joined_to_itself), TEST(a_stub_at_a_joint_is_no_reversal),
+      TEST(a_branch_may_leave_between_two_points), TEST(a_break_is_placed),
+      TEST(the_other_track_of_a_double_line_is_not_missed), TEST(names_match_as_they_are_typed),
+      TEST(a_route_keeps_to_its_gauge_or_says_that_it_does_not),
+      TEST(shuffled_reversed_and_gapped_pieces_are_joined),
       TEST(the_longest_route_avoids_sidings_and_reversals), TEST(named_stations_choose_the_route),
       TEST(the_list_has_the_stations_of_every_route),
       TEST(the_longest_route_goes_the_long_way_round_and_a_named_one_does_not),

@@ -112,7 +112,24 @@ START_TEST(a_failed_recording_leaves_the_old_film) {
     ck_assert_str_eq(script_output(), "old\n");
 }
 
-SUITE(TEST_EACH(bad_input_gets_one_line_and_a_failure, COUNT_OF(refusals)),
+/* The pictures are the same only if each name is drawn in its English form. */
+START_TEST(a_name_that_cannot_be_drawn_is_shown_in_english_or_romanised) {
+    ASSERT_SUCCEEDS("true");
+    WRITE_GEOJSON("plain.geojson", TAGGED("0 0 900 0", "\"name\": \"Hill\""),
+                  STATION("600 0", "Port"));
+    WRITE_GEOJSON("other.geojson", TAGGED("0 0 900 0", "\"name\": \"山\", \"name:en\": \"Hill\""),
+                  TAGGED("600 0", "\"name\": \"ميناء\", \"name:en\": \"Port\""),
+                  STATION("900 0", "さくら"));
+    ASSERT_SUCCEEDS("for f in plain other; do headway-viewer --track $f.geojson --quality low "
+                    "--size 240x100 --headless --deterministic --screenshot $f.png; done\n"
+                    "cmp plain.png other.png");
+    ASSERT_CONTAINS(script_output(), "as \"Sakura\"; give them a name:en, or add --font");
+    ck_assert_int_eq(run_script(SMALL_RIDE "--headless --font line.geojson"), 1);
+    ASSERT_CONTAINS(script_output(), "line.geojson: --font needs");
+}
+
+SUITE(TEST(a_name_that_cannot_be_drawn_is_shown_in_english_or_romanised),
+      TEST_EACH(bad_input_gets_one_line_and_a_failure, COUNT_OF(refusals)),
       TEST(listing_and_exporting_need_no_display), TEST(a_write_that_fails_leaves_the_old_file),
       TEST(the_account_of_the_railway_goes_to_standard_error),
       TEST(a_run_writes_its_stats_rows_and_trace),

@@ -113,6 +113,21 @@ START_TEST(the_driver_calls_at_stations_waits_and_returns) {
     end();
 }
 
+START_TEST(the_journey_goes_on_through_a_reversal_with_the_other_end_leading) {
+    WRITE_GEOJSON("line.geojson", LINE("0 0 800 0 500 0 0 200"));
+    begin((sim_world_desc){TRACK("line.geojson")},
+          (vw_game_desc){.camera = CAMERA_CHASE, .speed = 1});
+    world->ground = at_sea_level;
+    run_s(0.1);
+    run_until(SERVICE_WAITING);
+    ck_assert(game.service.stop.reverses && service_leading_car(&game.service) == 0);
+    run_until(SERVICE_RUNNING);
+    run_s(5);
+    ck_assert(game.service.train.speed_mps > 1 && game.service.train.distance_m > 850);
+    ck_assert_uint_eq(service_leading_car(&game.service), game.service.spec.car_count - 1);
+    end();
+}
+
 /* By then it has called at the station and at the end, and is on its way back. */
 START_TEST(the_train_is_in_the_same_state_at_every_frame_rate) {
     static const int rates[] = {60, 7, 15, 144, 240};
@@ -231,7 +246,8 @@ START_TEST(no_camera_is_ever_inside_a_hill) {
     end();
 }
 
-SUITE(TEST(the_train_is_in_the_same_state_at_every_frame_rate),
+SUITE(TEST(the_journey_goes_on_through_a_reversal_with_the_other_end_leading),
+      TEST(the_train_is_in_the_same_state_at_every_frame_rate),
       TEST(the_driver_calls_at_stations_waits_and_returns),
       TEST(the_keyboard_takes_over_and_hands_back),
       TEST(a_camera_change_ignores_others_until_it_ends),

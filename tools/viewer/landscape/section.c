@@ -75,6 +75,11 @@ static hw_mesh load_row(hw_load *load, vw_trackwork *works, vw_prop_kind kind, u
             continue;
         }
         vw_basis at = trackwork_move_to(works, distance_m);
+        const sim_vec3 foot = sim_add(basis_point(&at, VEC(2.5, 0, 0)), works->origin);
+        sim_nearest crossed;
+        if (kind == PROP_MAST && sim_track_nearest(works->track, foot.x, foot.z, 2, &crossed)) {
+            continue;
+        }
         /* A sleeper's length follows the gauge, and its top stays under the rails. */
         const double scale =
             kind == PROP_SLEEPER ? 0.4 + 0.6 * trackwork_gauge_scale(works->track, distance_m) : 1;
