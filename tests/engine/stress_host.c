@@ -485,6 +485,9 @@ static hw_engine_desc describe(host *it) {
         .profile = {.csv = plan->files ? tmpfile() : NULL, .trace = plan->files ? tmpfile() : NULL},
         .allocator = test_heap_allocator(plan->heap),
         .logger = {judge_message, it},
+        /* Thousands of lives each look at a busy machine's cores otherwise. */
+        .loader_priority =
+            plan->heap->fail_from ? HW_LOADER_PRIORITY_NORMAL : HW_LOADER_PRIORITY_AUTO,
     };
 }
 

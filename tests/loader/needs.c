@@ -1,6 +1,9 @@
 /* Content that needs other content: sharing, failure, cycles, reloading and the budget. */
 #include "tests/loader/graph.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #define EXPECT_STATE(number, name) ck_assert_int_eq(nodes[number].seen.state, HW_CONTENT_##name)
 
 /* 1 and 2 are wanted, and share 4 through 3. */
@@ -61,6 +64,18 @@ START_TEST(a_failed_need_fails_its_parents_unless_it_is_optional_and_mending_it_
     rig_settle(graph.engine);
     ck_assert(graph_data(1)->needs[0] == graph_data(3) && graph_data(2)->needs[0] == graph_data(4));
     graph_destroy();
+}
+END_TEST
+
+START_TEST(the_trace_names_a_load_by_its_label) {
+    static char text[1 << 20];
+    FILE *trace = tmpfile();
+    create_diamond(RIG_INLINE, (hw_engine_desc){.profile.trace = trace});
+    rig_settle(graph.engine);
+    graph_destroy();
+    rewind(trace);
+    ck_assert(fread(text, 1, sizeof text - 1, trace) > 0 && strstr(text, "node 4.bin"));
+    fclose(trace);
 }
 END_TEST
 
@@ -160,7 +175,7 @@ SUITE(TEST_EACH(shared_content_is_loaded_and_counted_once, BOTH_MODES),
       TEST_EACH(a_need_inherits_the_priority_of_its_most_urgent_parent, 2),
       TEST_EACH(a_failed_need_fails_its_parents_unless_it_is_optional_and_mending_it_mends_them,
                 BOTH_MODES),
-      TEST_EACH(a_cycle_is_a_named_error, 3),
+      TEST(the_trace_names_a_load_by_its_label), TEST_EACH(a_cycle_is_a_named_error, 3),
       TEST_EACH(the_old_result_is_drawn_until_it_has_been_rebuilt_on_a_reloaded_need, BOTH_MODES),
       TEST_EACH(a_cached_parent_catches_up_with_its_needs_when_it_is_wanted_again, BOTH_MODES),
       TEST_EACH(the_second_stage_can_name_more_needs, BOTH_MODES),

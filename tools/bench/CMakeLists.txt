@@ -6,6 +6,7 @@ find_package(Threads REQUIRED)
 
 add_executable(headway-bench
   json.c loops.c main.c options.c recording.c report.c result.c table.c work.c
+  scenarios/cache.c scenarios/storage.c
   scenarios/custom.c scenarios/events.c scenarios/handoff.c scenarios/idle.c scenarios/latency.c
   scenarios/overlap.c scenarios/peer.c scenarios/peer_world.c scenarios/primitives.c
   scenarios/smoothness.c scenarios/streaming.c scenarios/tasks.c scenarios/wants.c)

@@ -25,6 +25,8 @@ static const scenario *const scenarios[] = {
     &scale_primitives_scenario,
     &scale_tasks_scenario,
     &scale_wants_scenario,
+    &scale_cache_scenario,
+    &slow_storage_scenario,
     &custom_scenario,
     /* clang-format on */
 };

@@ -71,6 +71,7 @@ extern const scenario overlap_scenario, one_core_scenario, handoff_scenario, pri
     latency_scenario, latency_tuned_scenario, streaming_scenario, streaming_tuned_scenario,
     smoothness_scenario, tasks_scenario, events_scenario, peer_scenario, idle_scenario,
     scale_primitives_scenario, scale_tasks_scenario, scale_wants_scenario, custom_scenario;
+extern const scenario scale_cache_scenario, slow_storage_scenario;
 
 /** A cost at full size may be 1.5 times that at a tenth of the size. */
 #define SCALING_TARGET_RATIO (1 / 1.5)

@@ -1,8 +1,8 @@
 /* A city streamed from glTF files, which Assimp reads on the loader.
  *
- * A texture file is content of its own, so all the models that name it share one copy. A file that
- * cannot be read shows as a magenta block. A file's version is the time at which it was saved, so
- * saving it again reloads it. Frames are drawn only when something has changed. */
+ * A model needs its texture files, so all the models that name one share a copy. A file that cannot
+ * be read shows as a magenta block, and one that is saved again reloads. Frames are drawn only when
+ * something has changed. */
 #include <headway/headway.h>
 
 #include <assimp/cimport.h>
@@ -12,18 +12,20 @@
 #include <dirent.h>
 #include <math.h>
 #include <stb_image.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <time.h>
 
 enum { PATH_BYTES = 4096, RANGE_LOTS = 9 };
 
 typedef struct part {
     hw_mesh mesh;
     float color[4];
-    hw_texture embedded;
-    char texture_path[PATH_BYTES]; /* empty unless its texture is a file of its own */
+    hw_texture texture;
+    uint32_t need; /* from 1, if its texture is a file of its own */
 } part;
 
 typedef struct model {
@@ -32,16 +34,19 @@ typedef struct model {
     float low[3], high[3];
 } model;
 
+/* A file that has been read. The loader adds these, and the main loop watches them. */
 typedef struct file {
-    char path[PATH_BYTES];
-    uint64_t version;
+    struct file *next;
+    hw_content_type type;
+    uint64_t stamp;
+    char path[];
 } file;
 
 typedef struct city {
     hw_content_type models, textures;
-    file *files; /* the models, and then the textures that they turn out to name */
-    size_t model_count, file_count;
-    char unwatched[PATH_BYTES]; /* a texture that the drawer has met, for the main loop to watch */
+    char (*paths)[PATH_BYTES];
+    size_t model_count;
+    _Atomic(file *) files;
     double centre[2], zoom;
     int picked[2]; /* a lot */
     bool has_pick;
@@ -49,32 +54,48 @@ typedef struct city {
 
 /* ---- On the loader ---- */
 
-static hw_result adopt_pixels(hw_load *load, stbi_uc *pixels, int width, int height,
+/* Times are in seconds, so a file that is still that new gets one more stamp when it no longer is.
+ */
+static uint64_t stamp_of(const char *path) {
+    struct stat status = {0};
+    stat(path, &status);
+    return ((uint64_t)status.st_mtime << 32 ^ (uint64_t)status.st_size << 1) |
+           (time(NULL) == status.st_mtime);
+}
+
+static void watch(city *c, hw_content_type type, const char *path) {
+    file *f = c->files;
+    while (f && strcmp(f->path, path) != 0) {
+        f = f->next;
+    }
+    if (!f && (f = malloc(sizeof *f + strlen(path) + 1))) {
+        *f = (file){c->files, type, stamp_of(path)};
+        memcpy(f->path, path, strlen(path) + 1);
+        c->files = f;
+    }
+}
+
+static hw_result adopt_pixels(hw_load *load, stbi_uc *pixels, const int size[2],
                               hw_texture *texture) {
     if (!pixels) {
-        return HW_ERROR_LOAD;
+        return hw_load_fail(load, "cannot read the image: %s", stbi_failure_reason());
     }
+    const hw_bytes bytes = {pixels, 4 * (size_t)size[0] * (size_t)size[1]};
     *texture = hw_load_texture(
-        load, &(hw_texture_desc){.width = width,
-                                 .height = height,
-                                 .pixels = {pixels, 4 * (size_t)width * (size_t)height},
-                                 .mipmaps = true});
+        load, &(hw_texture_desc){size[0], size[1], .pixels = bytes, .mipmaps = true});
     stbi_image_free(pixels);
     return HW_OK;
 }
 
 static hw_result load_texture(hw_load *load, const hw_load_request *request, void *user) {
-    (void)user;
-    const char *path = request->params.data;
-    int width = 0, height = 0;
-    stbi_uc *pixels = stbi_load(path, &width, &height, NULL, 4);
-    if (adopt_pixels(load, pixels, width, height, request->data) != HW_OK) {
-        return hw_load_fail(load, "%s: %s", path, stbi_failure_reason());
-    }
-    return HW_OK;
+    city *c = user;
+    watch(c, c->textures, request->params.data);
+    int size[2];
+    stbi_uc *pixels = stbi_load(request->params.data, &size[0], &size[1], NULL, 4);
+    return adopt_pixels(load, pixels, size, request->data);
 }
 
-static hw_result load_material(hw_load *load, const struct aiScene *scene,
+static hw_result load_material(hw_load *load, const city *c, const struct aiScene *scene,
                                const struct aiMaterial *material, const char *path, part *p) {
     struct aiColor4D color = {1, 1, 1, 1};
     aiGetMaterialColor(material, AI_MATKEY_COLOR_DIFFUSE, &color);
@@ -84,23 +105,25 @@ static hw_result load_material(hw_load *load, const struct aiScene *scene,
         return HW_OK;
     }
     const unsigned long index = strtoul(name.data + 1, NULL, 10);
-    if (name.data[0] != '*' || index >= scene->mNumTextures) {
-        const char *slash = strrchr(path, '/');
-        const int folder_bytes = slash ? (int)(slash - path) + 1 : 0;
-        snprintf(p->texture_path, sizeof p->texture_path, "%.*s%s", folder_bytes, path, name.data);
-        return HW_OK;
+    if (name.data[0] == '*' && index < scene->mNumTextures) {
+        const struct aiTexture *image = scene->mTextures[index]; /* mWidth bytes of PNG or JPEG */
+        int size[2];
+        stbi_uc *pixels = stbi_load_from_memory((const stbi_uc *)image->pcData, (int)image->mWidth,
+                                                &size[0], &size[1], NULL, 4);
+        return adopt_pixels(load, pixels, size, &p->texture);
     }
-    const struct aiTexture *image = scene->mTextures[index]; /* mWidth bytes of PNG or JPEG */
-    int width = 0, height = 0;
-    stbi_uc *pixels = stbi_load_from_memory((const stbi_uc *)image->pcData, (int)image->mWidth,
-                                            &width, &height, NULL, 4);
-    if (adopt_pixels(load, pixels, width, height, &p->embedded) != HW_OK) {
-        return hw_load_fail(load, "%s: image %lu: %s", path, index, stbi_failure_reason());
-    }
+    const char *slash = strrchr(path, '/');
+    char beside[PATH_BYTES];
+    snprintf(beside, sizeof beside, "%.*s%s", slash ? (int)(slash - path) + 1 : 0, path, name.data);
+    p->need = 1 + hw_load_need(load, &(hw_need_desc){c->textures,
+                                                     hw_key_from_text(beside),
+                                                     {beside, strlen(beside) + 1},
+                                                     beside,
+                                                     .optional = true});
     return HW_OK;
 }
 
-static hw_result load_mesh(hw_load *load, const struct aiMesh *from, model *m, part *p) {
+static void load_mesh(hw_load *load, const struct aiMesh *from, model *m, part *p) {
     hw_vertex *vertices = calloc(from->mNumVertices, sizeof *vertices);
     uint32_t(*triangles)[3] = calloc(from->mNumFaces, sizeof *triangles);
     if (vertices && triangles) {
@@ -124,51 +147,50 @@ static hw_result load_mesh(hw_load *load, const struct aiMesh *from, model *m, p
                                                      .vertex_count = from->mNumVertices,
                                                      .indices = triangles,
                                                      .index_count = 3 * from->mNumFaces});
+    } else {
+        hw_load_fail(load, "no memory for a mesh");
     }
     free(vertices);
     free(triangles);
-    return p->mesh.id ? HW_OK : hw_load_fail(load, "no memory for a mesh");
-}
-
-static hw_result load_parts(hw_load *load, const struct aiScene *scene, const char *path,
-                            model *m) {
-    hw_result result = HW_OK;
-    for (uint32_t i = 0; i < scene->mNumMeshes && result == HW_OK; i++) {
-        const struct aiMesh *mesh = scene->mMeshes[i];
-        if (mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) {
-            part *p = &m->parts[m->part_count++];
-            result = load_mesh(load, mesh, m, p);
-            if (result == HW_OK) {
-                result =
-                    load_material(load, scene, scene->mMaterials[mesh->mMaterialIndex], path, p);
-            }
-        }
-    }
-    return result == HW_OK && m->part_count == 0 ? hw_load_fail(load, "%s: no triangles", path)
-                                                 : result;
 }
 
 static hw_result load_model(hw_load *load, const hw_load_request *request, void *user) {
-    (void)user;
+    city *c = user;
     const char *path = request->params.data;
+    watch(c, c->models, path);
     const struct aiScene *scene = aiImportFile(
         path, aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType |
                   aiProcess_PreTransformVertices | aiProcess_GenNormals | aiProcess_FlipUVs);
     if (!scene) {
-        return hw_load_fail(load, "%s: %s", path, aiGetErrorString());
+        return hw_load_fail(load, "%s", aiGetErrorString());
     }
     model *m = request->data;
     *m = (model){.parts = calloc(scene->mNumMeshes, sizeof(part)),
                  .low = {INFINITY, INFINITY, INFINITY},
                  .high = {-INFINITY, -INFINITY, -INFINITY}};
     hw_load_add_bytes(load, scene->mNumMeshes * sizeof(part));
-    const hw_result result =
-        m->parts ? load_parts(load, scene, path, m) : hw_load_fail(load, "%s: no memory", path);
-    aiReleaseImport(scene);
-    if (result != HW_OK) {
-        free(m->parts); /* `unload` follows only a load that succeeded */
+    hw_result result = m->parts ? HW_OK : hw_load_fail(load, "no memory");
+    for (uint32_t i = 0; m->parts && i < scene->mNumMeshes && result == HW_OK; i++) {
+        const struct aiMesh *mesh = scene->mMeshes[i];
+        if (mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE) {
+            part *p = &m->parts[m->part_count++];
+            load_mesh(load, mesh, m, p);
+            result =
+                load_material(load, c, scene, scene->mMaterials[mesh->mMaterialIndex], path, p);
+        }
     }
-    return result;
+    aiReleaseImport(scene);
+    return HW_OK; /* so that `unload` follows; a reason that was recorded still fails the load */
+}
+
+static hw_result finish_model(hw_load *load, const hw_load_request *request, void *user) {
+    (void)user;
+    const model *m = request->data;
+    for (part *p = m->parts; p < m->parts + m->part_count; p++) {
+        const hw_texture *shared = p->need ? request->needs[p->need - 1].data : NULL;
+        p->texture = shared ? *shared : p->texture;
+    }
+    return m->part_count > 0 ? HW_OK : hw_load_fail(load, "no triangles");
 }
 
 static void unload_model(void *data, void *user) {
@@ -176,83 +198,10 @@ static void unload_model(void *data, void *user) {
     free(((model *)data)->parts);
 }
 
-/* ---- Files, which only the main loop touches ---- */
-
-static uint64_t version_on_disk(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0) {
-        return 1;
-    }
-    /* Two writes within one tick of the file system's clock share a time, but seldom a size. */
-    return (uint64_t)(HW_SECONDS(status.st_ctim.tv_sec) + status.st_ctim.tv_nsec + status.st_size);
-}
-
-static const file *find_file(const city *c, const char *path) {
-    for (size_t i = 0; i < c->file_count; i++) {
-        if (strcmp(c->files[i].path, path) == 0) {
-            return &c->files[i];
-        }
-    }
-    return NULL;
-}
-
-/* False if the path is watched already, or there is no memory. */
-static bool watch(city *c, const char *path) {
-    file *files =
-        find_file(c, path) ? NULL : realloc(c->files, (c->file_count + 1) * sizeof *files);
-    if (!files) {
-        return false;
-    }
-    c->files = files;
-    file *added = &files[c->file_count++];
-    snprintf(added->path, sizeof added->path, "%s", path);
-    added->version = version_on_disk(path);
-    return true;
-}
-
-static bool notice_changes(city *c) {
-    bool changed = c->unwatched[0] && watch(c, c->unwatched);
-    for (size_t i = 0; i < c->file_count; i++) {
-        const uint64_t version = version_on_disk(c->files[i].path);
-        changed |= version != c->files[i].version;
-        c->files[i].version = version;
-    }
-    return changed;
-}
-
-static int is_gltf(const struct dirent *entry) {
-    const char *dot = strrchr(entry->d_name, '.');
-    return dot && (strcasecmp(dot, ".glb") == 0 || strcasecmp(dot, ".gltf") == 0);
-}
-
-static void add_models(city *c, const char *file_or_folder) {
-    struct dirent **entries = NULL;
-    const int count = scandir(file_or_folder, &entries, is_gltf, alphasort);
-    if (count < 0) {
-        watch(c, file_or_folder);
-    }
-    for (int i = 0; i < count; i++) {
-        char path[PATH_BYTES];
-        snprintf(path, sizeof path, "%s/%s", file_or_folder, entries[i]->d_name);
-        watch(c, path);
-        free(entries[i]);
-    }
-    free(entries);
-    c->model_count = c->file_count;
-}
-
 /* ---- On the updater. A lot is one unit square, and its model is scaled to fit. ---- */
 
-static hw_content want_file(hw_frame *frame, hw_content_type type, const file *f, float priority) {
-    return hw_want_with(frame, type,
-                        &(hw_want_desc){.key = hw_key_from_text(f->path),
-                                        .priority = priority,
-                                        .version = f->version,
-                                        .params = {f->path, strlen(f->path) + 1}});
-}
-
-static const file *file_of_lot(const city *c, int x, int z) {
-    return &c->files[(((uint32_t)x * 7919 + (uint32_t)z) * 2654435761u >> 12) % c->model_count];
+static const char *path_of_lot(const city *c, int x, int z) {
+    return c->paths[(((uint32_t)x * 7919 + (uint32_t)z) * 2654435761u >> 12) % c->model_count];
 }
 
 static float scale_of(const model *m) {
@@ -275,8 +224,8 @@ static void pick(hw_frame *frame, city *c, const hw_input *input) {
         const double along = i / 50.0;
         c->picked[0] = (int)lround(ray.origin[0] + along * ray.direction[0]);
         c->picked[1] = (int)lround(ray.origin[2] + along * ray.direction[2]);
-        const file *f = file_of_lot(c, c->picked[0], c->picked[1]);
-        const model *m = hw_peek(frame, c->models, hw_key_from_text(f->path)).data;
+        const char *path = path_of_lot(c, c->picked[0], c->picked[1]);
+        const model *m = hw_peek(frame, c->models, hw_key_from_text(path)).data;
         const float height = m ? (m->high[1] - m->low[1]) * scale_of(m) : 0.5f;
         c->has_pick = ray.origin[1] + along * ray.direction[1] < height;
     }
@@ -298,7 +247,7 @@ static void update(hw_frame *frame, void *user) {
     }
 }
 
-static void draw_model(hw_frame *frame, city *c, const model *m, hw_draw_desc lot) {
+static void draw_model(hw_frame *frame, const model *m, hw_draw_desc lot) {
     const float scale = scale_of(m);
     float transform[16];
     hw_pose_matrix(&(hw_pose){.scale = {scale, scale, scale}}, transform);
@@ -306,15 +255,10 @@ static void draw_model(hw_frame *frame, city *c, const model *m, hw_draw_desc lo
     lot.position[1] -= scale * m->low[1];
     lot.position[2] -= scale * (m->low[2] + m->high[2]) / 2;
     for (const part *p = m->parts; p < m->parts + m->part_count; p++) {
-        const file *f = p->texture_path[0] ? find_file(c, p->texture_path) : NULL;
-        if (p->texture_path[0] && !f) {
-            memcpy(c->unwatched, p->texture_path, sizeof c->unwatched);
-        }
-        const hw_texture *shared = f ? want_file(frame, c->textures, f, 1).data : NULL;
         hw_draw_desc draw = lot;
         draw.mesh = p->mesh;
         draw.transform = transform;
-        draw.textures[0] = shared ? *shared : p->embedded;
+        draw.textures[0] = p->texture;
         draw.color = lot.color ? lot.color : p->color;
         hw_draw(frame, &draw);
     }
@@ -325,17 +269,20 @@ static void draw_lot(hw_frame *frame, city *c, int x, int z) {
     if (!hw_view_sees_sphere(hw_frame_view(frame), (double[]){x, 0.7, z}, 1.3)) {
         return;
     }
-    const file *f = file_of_lot(c, x, z);
+    const char *path = path_of_lot(c, x, z);
     const float distance = (float)hypot(x - c->centre[0], z - c->centre[1]);
-    const hw_content content = want_file(frame, c->models, f, -distance);
+    const hw_content content =
+        hw_want_with(frame, c->models,
+                     &(hw_want_desc){hw_key_from_text(path), -distance,
+                                     .params = {path, strlen(path) + 1}, .label = path});
     static const float HIGHLIGHT[4] = {2, 2, 0, 1}, MISSING[4] = {1, 0, 1, 1};
     if (c->has_pick && x == c->picked[0] && z == c->picked[1]) {
-        const char *text = content.state == HW_CONTENT_FAILED ? content.error : f->path;
+        const char *text = content.state == HW_CONTENT_FAILED ? content.error : path;
         hw_draw_text(frame, &(hw_text_desc){.text = text, .x = 12, .y = 32});
         lot.color = HIGHLIGHT;
     }
     if (content.state == HW_CONTENT_READY) {
-        draw_model(frame, c, content.data, lot);
+        draw_model(frame, content.data, lot);
     } else if (content.state == HW_CONTENT_FAILED) {
         lot.mesh = hw_engine_builtins(hw_frame_engine(frame))->cube;
         lot.color = lot.color ? lot.color : MISSING;
@@ -364,6 +311,8 @@ static void draw(hw_frame *frame, void *user) {
         &(hw_text_desc){.text = "Arrows move, the wheel zooms, a click picks.", .x = 12, .y = 10});
 }
 
+/* ---- The main loop ---- */
+
 static int show(city *c) {
     const hw_engine_desc desc = {.window.title = "Headway: models",
                                  .pacing.mode = HW_PACING_ON_DEMAND,
@@ -374,21 +323,51 @@ static int show(city *c) {
     if (!engine) {
         return 1;
     }
-    c->models = hw_content_type_add(engine, &(hw_content_type_desc){.name = "model",
-                                                                    .data_size = sizeof(model),
-                                                                    .load = load_model,
-                                                                    .unload = unload_model});
+    c->models = hw_content_type_add(
+        engine, &(hw_content_type_desc){"model", sizeof(model), load_model, unload_model, .user = c,
+                                        .finish = finish_model});
     c->textures = hw_content_type_add(
-        engine, &(hw_content_type_desc){
-                    .name = "texture", .data_size = sizeof(hw_texture), .load = load_texture});
+        engine, &(hw_content_type_desc){"texture", sizeof(hw_texture), load_texture, .user = c});
     while (hw_engine_step(engine)) { /* with nothing to draw, a step is a short sleep */
-        hw_engine_sync(engine);      /* the city is this thread's until the next step */
-        if (notice_changes(c)) {
-            hw_engine_wake(engine);
+        hw_engine_sync(engine);      /* this thread is the updater until the next step */
+        for (file *f = c->files; f; f = f->next) {
+            const uint64_t stamp = stamp_of(f->path);
+            if (stamp != f->stamp) {
+                f->stamp = stamp;
+                hw_content_invalidate(engine, f->type, hw_key_from_text(f->path));
+            }
         }
     }
     hw_engine_destroy(engine);
     return 0;
+}
+
+static void add_model(city *c, const char *folder, const char *name) {
+    void *paths = realloc(c->paths, (c->model_count + 1) * sizeof *c->paths);
+    if (paths) {
+        c->paths = paths;
+        snprintf(c->paths[c->model_count++], PATH_BYTES, "%s%s%s", folder, *folder ? "/" : "",
+                 name);
+    }
+}
+
+static void add_models(city *c, const char *file_or_folder) {
+    DIR *folder = opendir(file_or_folder);
+    if (!folder) {
+        add_model(c, "", file_or_folder);
+        return;
+    }
+    for (const struct dirent *entry; (entry = readdir(folder));) {
+        const char *dot = strrchr(entry->d_name, '.');
+        if (dot && (strcasecmp(dot, ".glb") == 0 || strcasecmp(dot, ".gltf") == 0)) {
+            add_model(c, file_or_folder, entry->d_name);
+        }
+    }
+    closedir(folder);
+}
+
+static int compare_paths(const void *left, const void *right) {
+    return strcmp(left, right);
 }
 
 int main(int argc, char **argv) {
@@ -403,8 +382,14 @@ int main(int argc, char **argv) {
               "Lays out a city of the .glb and .gltf models that you name, and reloads any that\n"
               "changes. None comes with Headway; modular city tiles look best.\n",
               stderr);
+        return 2;
     }
-    const int status = c.model_count > 0 ? show(&c) : 2;
-    free(c.files);
+    qsort(c.paths, c.model_count, sizeof *c.paths, compare_paths);
+    const int status = show(&c);
+    for (file *f = c.files, *next; f; f = next) {
+        next = f->next;
+        free(f);
+    }
+    free(c.paths);
     return status;
 }

@@ -10,6 +10,7 @@ target_include_directories(test_gl_batches SYSTEM PRIVATE ${HEADWAY_CGLM_INCLUDE
 add_test(NAME gl.batches_plain COMMAND test_gl_batches)
 set_tests_properties(gl.batches_plain PROPERTIES
   ENVIRONMENT MESA_EXTENSION_OVERRIDE=-GL_ARB_vertex_attrib_binding)
+headway_add_suite(content test_studio)
 headway_add_suite(shaders test_studio)
 headway_add_suite(textures test_studio)
 headway_add_suite(formats test_studio)
