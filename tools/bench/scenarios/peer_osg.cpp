@@ -147,7 +147,7 @@ struct TileReader : osgDB::ReadFileCallback {
             }
             geometry->addPrimitiveSet(
                 new osg::DrawArrays(GL_TRIANGLES, 0, PEER_MODEL_VERTICES, int(rows->size())));
-            const float reach_m = PEER_TILE_M / 2.0f + 2;
+            const float reach_m = float(PEER_TILE_M) / 2 + 2;
             geometry->setInitialBound({-reach_m, -8, -reach_m, reach_m, 16, reach_m});
             geometry->setStateSet(instancing);
             root.addChild(geometry);
@@ -251,8 +251,8 @@ void open_window(osgViewer::Viewer &viewer, Presenter *presenter) {
     camera->setComputeNearFarMode(osg::CullSettings::DO_NOT_COMPUTE_NEAR_FAR);
     camera->setCullingMode(osg::CullSettings::VIEW_FRUSTUM_SIDES_CULLING);
     camera->setProjectionMatrixAsPerspective(osg::RadiansToDegrees(lens.fov_y_rad),
-                                             double(PICTURE_WIDTH) / PICTURE_HEIGHT, lens.near_m,
-                                             lens.far_m);
+                                             double(PICTURE_WIDTH) / double(PICTURE_HEIGHT),
+                                             lens.near_m, lens.far_m);
 }
 
 void draw_frame(osgViewer::Viewer &viewer, hw_ns elapsed_ns) {
