@@ -73,7 +73,8 @@ static float distance_of_parts(const placed_batch *self) {
         eye[i] = (float)(self->draw->eye[i] - self->view->camera.position[i]);
     }
     return isfinite(eye[0] + eye[1] + eye[2])
-               ? distance_from(self, eye) * HW__OR(self->draw->distance_scale, 1)
+               ? distance_from(self, eye) *
+                     (self->draw->distance_scale != 0 ? self->draw->distance_scale : 1)
                : NAN;
 }
 

@@ -78,7 +78,7 @@ static const char *draw_fault(const hw_draw_desc *draw) {
 static hw_result check_part(planner *self, uint32_t index) {
     const hw_batch_part *part = &self->desc->parts[index];
     if ((part->draw_count > 0 && !part->draws) || !(part->near_m >= 0) ||
-        !(HW__OR(part->far_m, INFINITY) >= part->near_m)) {
+        !((part->far_m != 0 ? part->far_m : INFINITY) >= part->near_m)) {
         return hw__fail(self->reporter, HW_ERROR_ARGUMENT,
                         "%s: parts[%u]: draws is NULL, or near_m is not from 0 to far_m",
                         self->where, index);
@@ -298,7 +298,7 @@ static void add_runs(const planner *self, hw__batch *batch, unsigned char *unifo
                                 .first_call = i,
                                 .tags = group->part->tags,
                                 .near_m = group->part->near_m,
-                                .far_m = HW__OR(group->part->far_m, INFINITY),
+                                .far_m = (group->part->far_m != 0 ? group->part->far_m : INFINITY),
                                 .has_orders = has_orders(group)};
         }
         group->next_instance = instances;
