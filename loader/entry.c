@@ -219,6 +219,8 @@ void hw__entry_admit(hw__content *content, hw__entry *entry) {
     hw_load *load = entry->loading;
     drop_shown(content, entry);
     entry->shown = load;
+    entry->data = load->request.data;
+    entry->data_version = load->request.version;
     entry->loading = NULL;
     entry->has_claim = entry->is_stalled = false;
     set_phase(content, entry, load->edition == entry->edition ? HW__PHASE_CURRENT : HW__PHASE_DUE);

@@ -39,7 +39,9 @@ typedef struct hw__entry {
     uint32_t first_pin; /* the standing wants, if any */
     uint64_t wanted_at; /* when anything last did */
 
-    /* What there is. */
+    /* What there is. The first two are copied from `shown`, to spare each want a cache miss. */
+    void *data;
+    uint64_t data_version;
     hw_load *shown; /* READY: the content. FAILED: its message */
     hw_load *loading;
 

@@ -12,8 +12,8 @@ hw_content hw__entry_answer(const hw__entry *entry) {
     }
     content.outdated = entry->phase != HW__PHASE_CURRENT;
     if (entry->state == HW_CONTENT_READY) {
-        content.data = entry->shown->request.data;
-        content.version = entry->shown->request.version;
+        content.data = entry->data;
+        content.version = entry->data_version;
     } else {
         content.error = hw__load_message(entry->shown);
     }
