@@ -203,16 +203,18 @@ bool sim_ground_read(sim_ground *ground, const sim_grid *grid, sim_error *error)
     return sim_landscape_read_grid(ground->reader, ground->track, grid, error);
 }
 
-bool sim_list_stations(const sim_world_desc *desc, FILE *file, sim_error *error) {
+bool sim_list_stations(const sim_world_desc *desc, FILE *file, sim_notices *notices,
+                       sim_error *error) {
     sim_linework linework = {0};
-    sim_notices ignored = {0};
-    bool ok = check_line(desc, error) && load_linework(&linework, desc, &ignored, error);
+    bool ok = check_line(desc, error) && load_linework(&linework, desc, notices, error);
     if (ok) {
         sim_graph graph = sim_graph_build(&linework);
+        if (desc->line == NULL) {
+            sim_note_unserved_sites(&graph, notices);
+        }
         ok = sim_write_station_names(&graph, file, error);
         sim_graph_free(&graph);
     }
-    sim_notices_free(&ignored);
     sim_linework_free(&linework);
     return ok;
 }

@@ -4,7 +4,7 @@
  * listing stations and reading the ground (sim/ground.h) touch files. */
 #pragma once
 
-#include "sim/common/error.h"
+#include "sim/common/notices.h"
 #include "sim/common/vec.h"
 #include "sim/rail/track.h"
 
@@ -58,4 +58,5 @@ bool sim_world_export_track(const sim_world *world, FILE *file, sim_error *error
 
 /** Writes every name that `from`, `to` and `vias` accept for these track files and line,
  *  one a line in alphabetical order, whichever route they lie on. Fails if there is none. */
-bool sim_list_stations(const sim_world_desc *desc, FILE *file, sim_error *error);
+bool sim_list_stations(const sim_world_desc *desc, FILE *file, sim_notices *notices,
+                       sim_error *error);

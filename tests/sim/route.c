@@ -55,7 +55,10 @@ START_TEST(the_list_has_the_stations_of_every_route) {
     char text[64] = "";
     FILE *file = fmemopen(text, sizeof text, "w");
     sim_error error;
-    ck_assert(sim_list_stations(&(sim_world_desc){TRACK("net.geojson")}, file, &error));
+    sim_notices notices = {0};
+    ck_assert(sim_list_stations(&(sim_world_desc){TRACK("net.geojson")}, file, &notices, &error));
+    ASSERT_CONTAINS(notices.lines[0], "left out the station \"Summit\"");
+    sim_notices_free(&notices);
     fclose(file);
     ck_assert_str_eq(text, "Branch\nMain\nStem\n");
 }

@@ -80,7 +80,13 @@ static bool add_content_types(vw_land *land, hw_engine *engine) {
 }
 
 static bool list(const vw_options *options, FILE *file, sim_error *error) {
-    return sim_list_stations(&options->world, file, error);
+    sim_notices notices = {0};
+    const bool listed = sim_list_stations(&options->world, file, &notices, error);
+    for (size_t i = 0; i < notices.count; i++) {
+        fprintf(stderr, "headway-viewer: %s\n", notices.lines[i]);
+    }
+    sim_notices_free(&notices);
+    return listed;
 }
 
 static vw_world *open_landscape(vw_options *options, sim_error *error) {
