@@ -5,7 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
-/** If all keys agree in these bits, a sort takes two passes instead of three. */
+/** If all keys agree in these bits, a sort takes one pass fewer. */
 enum { HW__SORT_FINE_BITS = 0x3ff };
 
 typedef struct hw__sort_item {

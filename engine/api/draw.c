@@ -40,6 +40,12 @@ void hw_draw(hw_frame *frame, const hw_draw_desc *draw) {
     }
 }
 
+void hw_draw_many(hw_frame *frame, const hw_draw_many_desc *many) {
+    if (hw__on_updater(frame->engine, __func__)) {
+        hw__recorder_draw_many(frame->recorder, many);
+    }
+}
+
 hw_font hw_font_add(hw_engine *engine, const hw_font_desc *desc) {
     HW__UPDATER_ONLY(engine, (hw_font){0});
     return hw__glyphs_add_font(&engine->updater.canvas.glyphs, desc);

@@ -135,6 +135,27 @@ typedef struct hw_draw_desc {
  *  once, and drawn. */
 HW_API void hw_draw(hw_frame *frame, const hw_draw_desc *draw);
 
+/** An array that may lie within larger structs. Its items are aligned as their numbers are. */
+typedef struct hw_strided {
+    const void *data;
+    size_t stride; /* bytes from one item to the next. Default: the size of one */
+} hw_strided;
+
+typedef struct hw_draw_many_desc {
+    hw_draw_desc draw; /* all that they share */
+    uint32_t count;
+    /* Each that is set replaces a field of `draw`, with an item for each primitive. */
+    hw_strided positions;  /* double[3] */
+    hw_strided transforms; /* float[16] */
+    hw_strided colors;     /* float[4] */
+    hw_strided params;     /* float[4] */
+} hw_draw_many_desc;
+
+/** Queues `count` primitives as hw_draw would, but checks what they share only once.
+ *
+ *  Thread and errors: as hw_draw. The items are copied. */
+HW_API void hw_draw_many(hw_frame *frame, const hw_draw_many_desc *many);
+
 /* ---- Text and panels, in the overlay layer, in pixels from the viewport's top left ---- */
 
 typedef enum hw_align { HW_ALIGN_LEFT, HW_ALIGN_CENTER, HW_ALIGN_RIGHT } hw_align;

@@ -57,11 +57,13 @@ static inline hw__draw_state hw__draw_state_of(const hw_draw_desc *draw) {
     return state;
 }
 
-/** One draw call of a batch, from the batch's own instances. Its state has no material, and only
- *  the textures that replace the material's. */
+/** One draw call of a batch, from the batch's own instances. */
 typedef struct hw__batch_call {
-    hw__draw_state state;
+    hw_mesh mesh;
     uint32_t first, count;
+    /* Its state, if there is more to it than the mesh. That has no material, and only the textures
+     * that replace the material's. */
+    const hw__draw_state *extras;
 } hw__batch_call;
 
 /** Takes a batch's instances to the camera's space, as an instance's own rows do its mesh. */

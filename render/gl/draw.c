@@ -147,7 +147,8 @@ static void draw_batch(pass_run *run, const hw__call *call) {
     const hw__gl_mesh *holder = HW__GL_SLOT(run->device->meshes, batch->mesh);
     hw__gl_instances instances = {holder ? holder->buffer : 0, holder ? holder->edition : 0, 0};
     for (const hw__batch_call *each = batch->items; each < batch->items + batch->count; each++) {
-        hw__draw_state state = each->state;
+        hw__draw_state state =
+            each->extras ? *each->extras : (hw__draw_state){.mesh = hw__id_index(each->mesh.id)};
         state.material = call->state.material;
         for (size_t i = 0; i < HW_MAX_TEXTURES; i++) {
             state.textures[i] = HW__OR(state.textures[i], call->state.textures[i]);

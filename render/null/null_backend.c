@@ -133,7 +133,11 @@ static void draw_call(const null_backend *null, const hw__pass *pass, const hw__
     expect_state(null, &call->state);
     expect(null, HW__MESH, call->batch.mesh);
     for (uint32_t i = 0; i < call->batch.count; i++) {
-        expect_state(null, &call->batch.items[i].state);
+        const hw__batch_call *each = &call->batch.items[i];
+        expect(null, HW__MESH, hw__id_index(each->mesh.id));
+        if (each->extras) {
+            expect_state(null, each->extras);
+        }
     }
 }
 

@@ -148,17 +148,18 @@ HW__NOINLINE static bool check_extras(const placed_batch *self, uint32_t call) {
     if (notes->instances.id && !hw__resource_is_live(resources, HW__MESH, notes->instances.id)) {
         return refuse_stale(self, "hw_draw_batch: the instances of a primitive are stale");
     }
-    return hw__ranges_fit(resources, &self->batch->calls[call].state) ||
+    return hw__ranges_fit(resources, &notes->state) ||
            hw__recorder_refuse(self->recorder, HW_ERROR_ARGUMENT,
                                "hw_draw_batch: the first_index, index_count or instance_count of "
                                "a primitive is beyond its mesh");
 }
 
-static bool check_call(const placed_batch *self, const hw__batch_run *run, uint32_t call) {
-    if (!hw__resource_is_live(self->recorder->resources, HW__MESH, self->batch->meshes[call].id)) {
+static bool check_call(const placed_batch *self, uint32_t call) {
+    if (!hw__resource_is_live(self->recorder->resources, HW__MESH,
+                              self->batch->calls[call].mesh.id)) {
         return refuse_stale(self, "hw_draw_batch: the mesh of a primitive is stale");
     }
-    return !run->has_extras || check_extras(self, call);
+    return !self->batch->calls[call].extras || check_extras(self, call);
 }
 
 /* ---- Queueing ---- */
@@ -201,7 +202,7 @@ static uint32_t queue_run(placed_batch *self, const hw__batch_run *run) {
     const uint32_t end = run->first_call + run->call_count;
     uint32_t primitives = 0;
     for (uint32_t first = run->first_call, i = first; first < end; first = ++i) {
-        while (i < end && check_call(self, run, i)) {
+        while (i < end && check_call(self, i)) {
             i++;
         }
         primitives += queue_calls(self, run, &call, first, i - first);
@@ -220,6 +221,9 @@ static bool queue_batch(hw__recorder *recorder, const hw_draw_batch_desc *draw) 
                      : NULL;
     if (!self.batch) {
         return refuse_stale(&self, "hw_draw_batch: batch is not set, or is stale");
+    }
+    for (size_t at = 64; at < 448; at += 64) {
+        __builtin_prefetch((const char *)self.batch + at); /* its first runs and calls */
     }
     const float distance_m = place(&self) ? distance_of_parts(&self) : NAN;
     if (!(distance_m >= 0)) {

@@ -49,6 +49,7 @@ static bool grow_table(hw__recorder *recorder) {
     }
     HW__SWAP(hw__cell *, cells, recorder->cells.items);
     recorder->cells.capacity = capacity;
+    recorder->hash_shift = 64 - (uint32_t)__builtin_ctz(capacity);
     recorder->used_cells.count = 0;
     for (uint32_t i = 0; i < used; i++) {
         place_cell(recorder, cells[recorder->used_cells.items[i]]);
@@ -103,7 +104,7 @@ hw__bucket *hw__shared_bucket(hw__recorder *recorder, uint32_t pass, hw__stage s
 }
 
 bool hw__bucket_add_block(hw__recorder *recorder, hw__bucket *bucket) {
-    const size_t bytes = HW__MIN(SMALLEST_BLOCK_BYTES + bucket->count * 4 * sizeof(hw__primitive),
+    const size_t bytes = HW__MIN(SMALLEST_BLOCK_BYTES + bucket->count * 8 * sizeof(hw__primitive),
                                  LARGEST_BLOCK_BYTES);
     hw__block *block =
         hw__arena_take(&recorder->blocks, recorder->resources->allocator, sizeof *block + bytes);

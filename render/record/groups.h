@@ -27,15 +27,16 @@ static inline hw__cell hw__cell_key(uint32_t pass, hw__likeness likeness, uint32
  *  is NULL unless the likeness is HW__SAME_STATE. */
 static inline hw__cell *hw__find_cell(const hw__recorder *recorder, hw__cell key,
                                       const hw__draw_state *state) {
-    uint64_t hash = hw__hash_mix((uint64_t)key.pass_and_likeness << 46, key.mesh_and_material);
+    uint64_t hash = key.mesh_and_material ^ (uint64_t)key.pass_and_likeness << 14;
     for (size_t at = 0; state && at < sizeof *state; at += sizeof(uint64_t)) {
         uint64_t word;
         memcpy(&word, (const char *)state + at, sizeof word);
         hash = hw__hash_mix(hash, word);
     }
     /* The top bits of a product spread neighbouring slots more evenly than chance would. */
-    for (uint64_t at = (hash >> 32) * recorder->cells.capacity >> 32;; at++) {
-        hw__cell *cell = &recorder->cells.items[at & (recorder->cells.capacity - 1)];
+    for (uint64_t at = hash * UINT64_C(0x9e3779b97f4a7c15) >> recorder->hash_shift;;
+         at = (at + 1) & (recorder->cells.capacity - 1)) {
+        hw__cell *cell = &recorder->cells.items[at];
         if (cell->mesh_and_material == key.mesh_and_material &&
             cell->pass_and_likeness == key.pass_and_likeness &&
             (!state ||
@@ -64,16 +65,22 @@ bool hw__queue_call(hw__recorder *recorder, const hw__call *call, hw__stage stag
 
 bool hw__bucket_add_block(hw__recorder *recorder, hw__bucket *bucket);
 
+static inline bool hw__bucket_has_room(const hw__bucket *bucket, size_t bytes) {
+    return (uintptr_t)bucket->limit - (uintptr_t)bucket->end >= bytes;
+}
+
 /** Where the bucket's next primitive goes, with room for `bytes`. */
 static inline hw__primitive *hw__bucket_next(hw__recorder *recorder, hw__bucket *bucket,
                                              size_t bytes) {
-    const bool has_room = (uintptr_t)bucket->limit - (uintptr_t)bucket->end >= bytes;
-    return has_room || hw__bucket_add_block(recorder, bucket) ? (void *)bucket->end : NULL;
+    return hw__bucket_has_room(bucket, bytes) || hw__bucket_add_block(recorder, bucket)
+               ? (void *)bucket->end
+               : NULL;
 }
 
 /** Takes in the primitive that has been written there. */
 static inline void hw__bucket_advance(hw__recorder *recorder, hw__bucket *bucket, size_t bytes) {
     bucket->end += bytes;
+    __builtin_prefetch(bucket->end + 64, 1); /* too many buckets for the processor to follow */
     bucket->count++;
     recorder->queued++;
 }

@@ -1,6 +1,8 @@
 /* The recorder's primitives: the hottest path of a frame. */
 #include "render/record/groups.h"
 
+#include "base/vector.h"
+
 #include <math.h>
 
 /* ---- A draw's group ---- */
@@ -58,20 +60,28 @@ static bool resolve_state(hw__recorder *recorder, const hw_draw_desc *draw, uint
            (draw->uniforms.size == 0 || copy_uniforms(recorder, draw->uniforms, state));
 }
 
-/* The path of a draw that has extras, or is the first of its group. NULL if it is refused. */
-HW__NOINLINE static const hw__cell *check_and_group(hw__recorder *recorder,
-                                                    const hw_draw_desc *draw, uint32_t material) {
-    const hw__likeness likeness =
-        hw__draw_has_extras(draw) ? HW__SAME_STATE : HW__SAME_MESH_AND_MATERIAL;
-    hw__draw_state state;
-    return resolve_state(recorder, draw, material, &state)
-               ? hw__group_of(recorder, recorder->pass_index, likeness, &state)
-               : NULL;
+/* The cell of a draw's group, if that has begun and takes no more than a glance to find. */
+static const hw__cell *known_group(const hw__recorder *recorder, const hw_draw_desc *draw) {
+    const hw__resources *resources = recorder->resources;
+    const uint64_t material = HW__OR(draw->material.id, resources->builtins.lit.id);
+    if (!recorder->pass || recorder->queued - 1 >= recorder->room - 1 || /* empty, or full */
+        !hw__resource_is_live(resources, HW__MESH, draw->mesh.id) ||
+        !hw__resource_is_live(resources, HW__MATERIAL, material) || hw__draw_has_extras(draw)) {
+        return NULL;
+    }
+    const hw__cell key = hw__cell_key(recorder->pass_index, HW__SAME_MESH_AND_MATERIAL,
+                                      hw__id_index(draw->mesh.id), hw__id_index(material));
+    const hw__cell *cell = hw__find_cell(recorder, key, NULL);
+    return cell->mesh_and_material != 0 ? cell : NULL;
 }
 
+/* Checks a draw in full, and finds or starts its group. NULL if it is refused. */
 static const hw__cell *group_of(hw__recorder *recorder, const hw_draw_desc *draw) {
     const hw__resources *resources = recorder->resources;
     const uint64_t material = HW__OR(draw->material.id, resources->builtins.lit.id);
+    if (!hw__recorder_has_room(recorder)) {
+        return NULL;
+    }
     if (!hw__resource_is_live(resources, HW__MESH, draw->mesh.id)) {
         hw__recorder_refuse(recorder, HW_ERROR_STALE, "hw_draw: mesh is not set, or is stale");
         return NULL;
@@ -80,88 +90,145 @@ static const hw__cell *group_of(hw__recorder *recorder, const hw_draw_desc *draw
         hw__recorder_refuse(recorder, HW_ERROR_STALE, "hw_draw: material is stale");
         return NULL;
     }
-    if (!hw__draw_has_extras(draw) && recorder->cells.capacity > 0) {
-        const hw__cell key = hw__cell_key(recorder->pass_index, HW__SAME_MESH_AND_MATERIAL,
-                                          hw__id_index(draw->mesh.id), hw__id_index(material));
-        const hw__cell *cell = hw__find_cell(recorder, key, NULL);
-        if (cell->mesh_and_material != 0) {
-            return cell;
-        }
-    }
-    return check_and_group(recorder, draw, hw__id_index(material));
+    const hw__likeness likeness =
+        hw__draw_has_extras(draw) ? HW__SAME_STATE : HW__SAME_MESH_AND_MATERIAL;
+    hw__draw_state state;
+    return resolve_state(recorder, draw, hw__id_index(material), &state)
+               ? hw__group_of(recorder, recorder->pass_index, likeness, &state)
+               : NULL;
 }
 
 /* ---- Primitives ---- */
 
-static bool has_details(const hw_draw_desc *draw) {
-    uint64_t params[2];
-    memcpy(params, draw->params, sizeof params);
-    return ((uintptr_t)draw->transform | params[0] | params[1]) != 0;
+/* What differs between the primitives of a group, as in hw_draw_desc. */
+typedef struct values {
+    const double *position;
+    const float *transform, *color, *params;
+} values;
+
+/* For a primitive whose numbers do not add up to finite ones. */
+HW__COLD static bool is_drawable(hw__recorder *recorder, const hw__primitive *primitive) {
+    const hw__details *details = primitive->tag & 1 ? (const void *)(primitive + 1) : NULL;
+    bool is_placed = true, is_colored = true;
+    for (size_t i = 0; i < 12; i++) {
+        is_placed &= isfinite(primitive->position[i % 3]) &&
+                     (!details || isfinite(details->columns[i / 4][i % 3]));
+        is_colored &=
+            isfinite(primitive->color[i % 4]) && (!details || isfinite(details->params[i % 4]));
+    }
+    if (!is_colored) {
+        hw__recorder_refuse(recorder, HW_ERROR_ARGUMENT, "hw_draw: color or params is not finite");
+    }
+    return is_placed || hw__recorder_refuse(recorder, HW_ERROR_ARGUMENT,
+                                            "hw_draw: position or transform is not finite");
 }
 
 /* Adds the transform's own translation to `position`. Returns the sum of its other numbers. */
-static float write_details(hw__details *details, const hw_draw_desc *draw, double position[3]) {
-    const float *matrix = HW__OR(draw->transform, hw__identity);
-    float sum = 0;
+static hw__float4 write_details(hw__details *details, values from, double position[3]) {
+    const float *matrix = HW__OR(from.transform, hw__identity);
+    const hw__float4 params = hw__load4(from.params);
+    hw__float4 sum = params;
     for (size_t axis = 0; axis < 3; axis++) {
-        memcpy(details->columns[axis], &matrix[4 * axis], sizeof details->columns[axis]);
+        /* Four at a time: the last is replaced by the next column, or by the params. */
+        const hw__float4 column = hw__load4(&matrix[4 * axis]);
+        hw__store4((char *)details + axis * sizeof details->columns[0], column);
         position[axis] += matrix[12 + axis];
-        sum += matrix[4 * axis] + matrix[4 * axis + 1] + matrix[4 * axis + 2];
+        sum += column;
     }
-    memcpy(details->params, draw->params, sizeof details->params);
+    hw__store4(details->params, params);
     return sum;
 }
 
-static float sum_of_four(const float numbers[4]) {
-    return (numbers[0] + numbers[2]) + (numbers[1] + numbers[3]);
+static size_t bytes_for(values from) {
+    const bool detailed = from.transform || hw__any_bit4(hw__load4(from.params));
+    return sizeof(hw__primitive) + (detailed ? sizeof(hw__details) : 0);
 }
 
-/* For a draw whose numbers do not add up to a finite one. `sum` is that of its place. */
-HW__COLD static bool is_drawable(hw__recorder *recorder, const hw_draw_desc *draw, float sum) {
-    for (size_t i = 0; i < 4; i++) {
-        if (!isfinite(draw->params[i]) || (draw->color && !isfinite(draw->color[i]))) {
-            hw__recorder_refuse(recorder, HW_ERROR_ARGUMENT,
-                                "hw_draw: color or params is not finite");
-        }
-    }
-    return isfinite(sum) || hw__recorder_refuse(recorder, HW_ERROR_ARGUMENT,
-                                                "hw_draw: position or transform is not finite");
-}
-
-static bool append(hw__recorder *recorder, const hw__cell *cell, const hw_draw_desc *draw) {
+/* Returns whether its numbers add up to finite ones. */
+static bool write_primitive(const hw__recorder *recorder, const hw__cell *cell, values from,
+                            hw__primitive *primitive, size_t bytes) {
     static const float white[4] = {1, 1, 1, 1};
     static const double screen[3];
-    const bool detailed = has_details(draw);
-    const size_t bytes = sizeof(hw__primitive) + (detailed ? sizeof(hw__details) : 0);
+    const double *origin = cell->screen_space ? screen : recorder->pass->view.camera.position;
+    double position[3] = {from.position[0] - origin[0], from.position[1] - origin[1],
+                          from.position[2] - origin[2]};
+    const hw__float4 color = hw__load4(HW__OR(from.color, white));
+    const bool detailed = bytes > sizeof *primitive;
+    const uint32_t tag = cell->group << 1 | detailed;
+    hw__float4 sum = color;
+    if (detailed) {
+        sum += write_details((hw__details *)(primitive + 1), from, position);
+    }
+    const hw__float4 place = {(float)position[0], (float)position[1], (float)position[2], 0};
+    hw__store4(primitive, place);
+    primitive->tag = tag;
+    hw__store4(primitive->color, color);
+    return hw__all_finite4(sum + place);
+}
+
+static bool append(hw__recorder *recorder, const hw__cell *cell, values from) {
+    const size_t bytes = bytes_for(from);
     hw__bucket *bucket = &recorder->buckets.items[cell->bucket];
     hw__primitive *primitive = hw__bucket_next(recorder, bucket, bytes);
-    if (!primitive) {
+    if (!primitive || (!write_primitive(recorder, cell, from, primitive, bytes) &&
+                       !is_drawable(recorder, primitive))) {
         return false;
     }
-    const double *origin = cell->screen_space ? screen : recorder->pass->view.camera.position;
-    double position[3] = {draw->position[0] - origin[0], draw->position[1] - origin[1],
-                          draw->position[2] - origin[2]};
-    float sum = detailed ? write_details((hw__details *)(primitive + 1), draw, position) : 0;
-    for (size_t axis = 0; axis < 3; axis++) {
-        primitive->position[axis] = (float)position[axis];
-        sum += (float)position[axis];
-    }
-    const float *color = HW__OR(draw->color, white);
-    const float others = sum_of_four(color) + (detailed ? sum_of_four(draw->params) : 0);
-    if (!isfinite(sum + others) && !is_drawable(recorder, draw, sum)) {
-        return false;
-    }
-    primitive->tag = cell->group << 1 | detailed;
-    memcpy(primitive->color, color, sizeof primitive->color);
     hw__bucket_advance(recorder, bucket, bytes);
     return true;
 }
 
-HW__FLATTEN void hw__recorder_draw(hw__recorder *recorder, const hw_draw_desc *draw) {
-    const hw__cell *cell = hw__recorder_has_room(recorder) ? group_of(recorder, draw) : NULL;
-    if (!cell || !append(recorder, cell, draw)) {
+/* For all that is out of the ordinary. `cell` is NULL if the draw's group is not known. */
+HW__NOINLINE HW__FLATTEN static void
+draw_with_care(hw__recorder *recorder, const hw_draw_desc *draw, const hw__cell *cell) {
+    const values from = {draw->position, draw->transform, draw->color, draw->params};
+    cell = cell ? cell : group_of(recorder, draw);
+    if (!cell || !append(recorder, cell, from)) {
         recorder->skipped++;
     }
+}
+
+/* The ordinary draw calls nothing, and so saves no registers. */
+HW__FLATTEN void hw__recorder_draw(hw__recorder *recorder, const hw_draw_desc *draw) {
+    const hw__cell *cell = known_group(recorder, draw);
+    if (cell) {
+        const values from = {draw->position, draw->transform, draw->color, draw->params};
+        const size_t bytes = bytes_for(from);
+        hw__bucket *bucket = &recorder->buckets.items[cell->bucket];
+        if (hw__bucket_has_room(bucket, bytes) &&
+            write_primitive(recorder, cell, from, (void *)bucket->end, bytes)) {
+            hw__bucket_advance(recorder, bucket, bytes);
+            return;
+        }
+    }
+    draw_with_care(recorder, draw, cell);
+}
+
+/* The array, or else `all` for every item. */
+static hw_strided or_shared(hw_strided array, const void *all, size_t item_bytes) {
+    return array.data ? (hw_strided){array.data, HW__OR(array.stride, item_bytes)}
+                      : (hw_strided){all, 0};
+}
+
+static const void *item_of(hw_strided array, size_t index) {
+    return array.data ? (const char *)array.data + index * array.stride : NULL;
+}
+
+HW__FLATTEN void hw__recorder_draw_many(hw__recorder *recorder, const hw_draw_many_desc *many) {
+    const hw_draw_desc *draw = &many->draw;
+    const hw_strided positions = or_shared(many->positions, draw->position, sizeof(double[3]));
+    const hw_strided transforms = or_shared(many->transforms, draw->transform, sizeof(float[16]));
+    const hw_strided colors = or_shared(many->colors, draw->color, sizeof(float[4]));
+    const hw_strided params = or_shared(many->params, draw->params, sizeof(float[4]));
+    const uint32_t count = many->count, queued_before = recorder->queued;
+    const hw__cell *found = count > 0 ? group_of(recorder, draw) : NULL;
+    const hw__cell cell = found ? *found : (hw__cell){0};
+    for (uint32_t i = 0; found && i < count && hw__recorder_has_room(recorder); i++) {
+        append(recorder, &cell,
+               (values){item_of(positions, i), item_of(transforms, i), item_of(colors, i),
+                        item_of(params, i)});
+    }
+    recorder->skipped += count - (recorder->queued - queued_before);
 }
 
 hw_result hw__recorder_hook(hw__recorder *recorder, const hw_hook_desc *desc) {

@@ -96,6 +96,7 @@ typedef struct hw__recorder {
     HW__ARRAY(hw__group) groups;
     HW__ARRAY(hw__bucket) buckets;
     HW__ARRAY(hw__cell) cells; /* its capacity is a power of two */
+    uint32_t hash_shift;       /* leaves as many bits as index them */
     HW__ARRAY(uint32_t) used_cells;
     hw__arena blocks;
     hw__arena *kept; /* for what calls point to: the list's arena, or `blocks` in a fork */
@@ -123,6 +124,7 @@ hw_pass hw__recorder_begin_pass(hw__recorder *recorder, const hw_pass_desc *desc
 hw_result hw__recorder_select_pass(hw__recorder *recorder, hw_pass pass);
 const hw_view *hw__recorder_view(hw__recorder *recorder);
 void hw__recorder_draw(hw__recorder *recorder, const hw_draw_desc *draw);
+void hw__recorder_draw_many(hw__recorder *recorder, const hw_draw_many_desc *many);
 void hw__recorder_draw_batch(hw__recorder *recorder, const hw_draw_batch_desc *draw);
 hw_result hw__recorder_hook(hw__recorder *recorder, const hw_hook_desc *desc);
 

@@ -3,6 +3,7 @@
  * with the timing of the loaders, so the order is the same in every run. */
 #include "render/record/sorter.h"
 
+#include "base/vector.h"
 #include "render/record/groups.h"
 
 enum {
@@ -79,6 +80,14 @@ static const float *forward_of(const hw__recorder *recorder, uint32_t group_inde
                                : recorder->list->passes.items[group->pass].view.camera.forward;
 }
 
+/* Asks for the start of a block, which is all of most, and sets the processor going on the rest. */
+static void prefetch_block(const hw__block *block, const unsigned char *end) {
+    const size_t bytes = HW__MIN((size_t)((uintptr_t)end - (uintptr_t)block), 2048);
+    for (size_t at = 0; at < bytes; at += 64) {
+        __builtin_prefetch((const char *)block + at, 0, 2);
+    }
+}
+
 static void list_primitives(const hw__recorder *recorder, const hw__bucket *bucket,
                             const hw__primitive **primitives, hw__sort_item *items) {
     const float *only =
@@ -87,6 +96,9 @@ static void list_primitives(const hw__recorder *recorder, const hw__bucket *buck
     uint32_t count = 0;
     for (const hw__block *block = bucket->first; block; block = block->next) {
         const unsigned char *end = hw__block_end(bucket, block);
+        if (block->next && block->next != bucket->last) {
+            prefetch_block(block->next, block->next->bytes + 256);
+        }
         for (const unsigned char *at = block->bytes; at < end; count++) {
             const hw__primitive *primitive = primitives[count] = (const void *)at;
             const float *forward = only ? only : forward_of(recorder, primitive->tag >> 1);
@@ -96,17 +108,22 @@ static void list_primitives(const hw__recorder *recorder, const hw__bucket *buck
     }
 }
 
+/* The columns of its transform, and its position, become the instance's rows. */
 static void write_instance(hw__instance *instance, const hw__primitive *primitive) {
     static const hw__details defaults = {.columns = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    const hw__details *details = primitive->tag & 1 ? (const void *)(primitive + 1) : &defaults;
-    for (size_t row = 0; row < 3; row++) {
-        for (size_t column = 0; column < 3; column++) {
-            instance->rows[row][column] = details->columns[column][row];
-        }
-        instance->rows[row][3] = primitive->position[row];
-    }
-    memcpy(instance->color, primitive->color, sizeof instance->color);
-    memcpy(instance->params, details->params, sizeof instance->params);
+    const char *details =
+        primitive->tag & 1 ? (const char *)(primitive + 1) : (const char *)&defaults;
+    const hw__float4 x = hw__load4(details), y = hw__load4(details + sizeof(float[3]));
+    const hw__float4 z = hw__load4(details + 2 * sizeof(float[3])), at = hw__load4(primitive);
+    const hw__float4 color = hw__load4(primitive->color);
+    const hw__float4 params = hw__load4(details + offsetof(hw__details, params));
+    const hw__float4 left = HW__SHUFFLE4(x, y, 0, 4, 1, 5), right = HW__SHUFFLE4(z, at, 0, 4, 1, 5);
+    hw__store4(instance->rows[0], HW__SHUFFLE4(left, right, 0, 1, 4, 5));
+    hw__store4(instance->rows[1], HW__SHUFFLE4(left, right, 2, 3, 6, 7));
+    hw__store4(instance->rows[2], HW__SHUFFLE4(HW__SHUFFLE4(x, y, 2, 6, 3, 7),
+                                               HW__SHUFFLE4(z, at, 2, 6, 3, 7), 0, 1, 4, 5));
+    hw__store4(instance->color, color);
+    hw__store4(instance->params, params);
 }
 
 static void sort_bucket(const hw__sorter *sorter, const hw__recorder *recorder, uint32_t index) {
@@ -122,14 +139,20 @@ static void sort_bucket(const hw__sorter *sorter, const hw__recorder *recorder, 
         is_small ? few_items : &sorter->items.items[2 * (size_t)sorted->first_scratch];
 
     list_primitives(recorder, bucket, primitives, items);
+    if (index + 1 < recorder->buckets.count && bucket[1].first) {
+        prefetch_block(bucket[1].first, bucket[1].first->bytes + 192);
+        prefetch_block(bucket[1].last, bucket[1].end);
+    }
     hw__sort(items, items + count, count);
     sorted->first_key = items[0].key;
     hw__instance *instances = &recorder->list->instances.items[sorted->first_instance];
+    const uint32_t instances_left = recorder->list->instances.count - sorted->first_instance;
     for (uint32_t i = 0; i < count; i++) {
         if (!is_small && i + 2 * PREFETCH_DISTANCE < count) {
             __builtin_prefetch(&primitives[items[i + 2 * PREFETCH_DISTANCE].value]);
             __builtin_prefetch(primitives[items[i + PREFETCH_DISTANCE].value]);
         }
+        __builtin_prefetch(&instances[HW__MIN(i + PREFETCH_DISTANCE, instances_left)], 1);
         write_instance(&instances[i], primitives[items[i].value]);
     }
     for (uint32_t i = 0; bucket->group == HW__MANY_GROUPS && i < count; i++) {

@@ -37,8 +37,8 @@ static void measure(hw__resources *resources, hw__batch *batch) {
     batch->bounding = HW__BOUNDS_MEASURED;
     for (uint32_t i = 0; i < batch->call_count; i++) {
         const hw__box *box = NULL;
-        if (hw__resource_is_live(resources, HW__MESH, batch->meshes[i].id)) {
-            hw__mesh_facts *mesh = &resources->meshes[hw__id_index(batch->meshes[i].id)];
+        if (hw__resource_is_live(resources, HW__MESH, batch->calls[i].mesh.id)) {
+            hw__mesh_facts *mesh = &resources->meshes[hw__id_index(batch->calls[i].mesh.id)];
             mesh->is_batched = true;
             box = mesh->is_measured && !batch->notes[i].instances.id ? &mesh->bounds : NULL;
         }
@@ -68,11 +68,11 @@ void hw__batch_adopt(hw__resources *resources, uint32_t slot, const hw__batch *p
     }
     memcpy(batch, plan, plan->size);
     batch->runs = same_place_in(batch, plan, plan->runs);
-    batch->meshes = same_place_in(batch, plan, plan->meshes);
     batch->calls = same_place_in(batch, plan, plan->calls);
     batch->notes = same_place_in(batch, plan, plan->notes);
     for (uint32_t i = 0; i < batch->call_count; i++) {
-        hw_bytes *uniforms = &batch->calls[i].state.uniforms;
+        batch->calls[i].extras = same_place_in(batch, plan, plan->calls[i].extras);
+        hw_bytes *uniforms = &batch->notes[i].state.uniforms;
         uniforms->data = same_place_in(batch, plan, uniforms->data);
     }
     measure(resources, batch);

@@ -21,12 +21,12 @@ typedef struct hw__batch_run {
     uint32_t tags;
     float near_m, far_m;
     float centre[3]; /* of its primitives' positions, from the batch's origin */
-    bool has_extras; /* so there is more to check than each call's mesh */
     bool has_orders; /* its instances come HW__BATCH_ORDERS times over */
 } hw__batch_run;
 
 /** What else there is to know of a call, which few frames need. */
 typedef struct hw__batch_notes {
+    hw__draw_state state;
     hw_mesh instances;
     hw_texture textures[HW_MAX_TEXTURES];
     float least[3][4], most[3][4]; /* of each number in its instances' rows */
@@ -44,8 +44,7 @@ typedef struct hw__batch {
     hw__bounding bounding;
     uint32_t run_count, call_count;
     hw__batch_run *runs;
-    hw_mesh *meshes; /* these three by call */
-    hw__batch_call *calls;
+    hw__batch_call *calls; /* these two by call */
     hw__batch_notes *notes;
     const hw_allocator *allocator;
     size_t size; /* of the block, which ends with the calls' uniforms */

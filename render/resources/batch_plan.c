@@ -236,8 +236,7 @@ static void *carve(unsigned char **free_bytes, size_t size) {
 static hw__batch *allocate_batch(const planner *self, unsigned char **uniforms) {
     const size_t calls = self->groups.count;
     const size_t sizes[] = {sizeof(hw__batch), self->run_count * sizeof(hw__batch_run),
-                            calls * sizeof(hw_mesh), calls * sizeof(hw__batch_call),
-                            calls * sizeof(hw__batch_notes)};
+                            calls * sizeof(hw__batch_call), calls * sizeof(hw__batch_notes)};
     size_t size = self->uniform_bytes;
     for (size_t i = 0; i < HW__COUNT(sizes); i++) {
         size += hw__aligned_size(sizes[i]);
@@ -250,9 +249,8 @@ static hw__batch *allocate_batch(const planner *self, unsigned char **uniforms) 
     batch->allocator = self->resources->allocator;
     batch->size = size;
     batch->runs = carve(uniforms, sizes[1]);
-    batch->meshes = carve(uniforms, sizes[2]);
-    batch->calls = carve(uniforms, sizes[3]);
-    batch->notes = carve(uniforms, sizes[4]);
+    batch->calls = carve(uniforms, sizes[2]);
+    batch->notes = carve(uniforms, sizes[3]);
     return batch;
 }
 
@@ -272,21 +270,21 @@ static void place_batch(const planner *self, hw__batch *batch) {
 static void add_call(hw__batch *batch, const draw_group *group, unsigned char **uniforms) {
     const hw_draw_desc *draw = group->draw;
     const uint32_t index = batch->call_count++;
-    hw__batch_call *call = &batch->calls[index];
-    *call = (hw__batch_call){hw__draw_state_of(draw), group->next_instance, group->count};
+    hw__batch_notes *notes = &batch->notes[index];
+    batch->calls[index] = (hw__batch_call){draw->mesh, group->next_instance, group->count,
+                                           hw__draw_has_extras(draw) ? &notes->state : NULL};
+    notes->state = hw__draw_state_of(draw);
     if (draw->uniforms.size > 0) {
-        call->state.uniforms = (hw_bytes){
+        notes->state.uniforms = (hw_bytes){
             memcpy(carve(uniforms, draw->uniforms.size), draw->uniforms.data, draw->uniforms.size),
             draw->uniforms.size};
     }
-    batch->meshes[index] = draw->mesh;
-    batch->notes[index].instances = draw->instances;
-    memcpy(batch->notes[index].textures, draw->textures, sizeof draw->textures);
+    notes->instances = draw->instances;
+    memcpy(notes->textures, draw->textures, sizeof draw->textures);
 
     hw__batch_run *run = &batch->runs[batch->run_count - 1];
     run->call_count++;
     run->primitives += group->count;
-    run->has_extras |= hw__draw_has_extras(draw);
 }
 
 static void add_runs(const planner *self, hw__batch *batch, unsigned char *uniforms) {

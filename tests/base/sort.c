@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdbool.h>
 
-static const uint32_t counts[] = {0, 1, 95, 96, 5000};
+static const uint32_t counts[] = {0, 1, 2, 33, 128, 129, 767, 768, 5000};
 static const uint32_t key_masks[] = {UINT32_MAX, 0x7, 0x3ff800, 0xffc00003, 0};
 
 START_TEST(sorting_is_stable_whichever_digits_differ) {

@@ -58,8 +58,8 @@ static void check_scenario(const char *name, const json_t *found) {
     ck_assert(json_is_null(json_object_get(found, "strongest_met")));
     check_ratio(found, "ratio", "baseline", "ours");
     const char *strongest = json_string_value(json_object_get(found, "strongest"));
-    const bool needs_rival =
-        strcmp(name, "idle") != 0 && !strstr(name, "scale-") && !json_object_get(found, "skipped");
+    const bool needs_rival = strcmp(name, "idle") != 0 && strcmp(name, "static") != 0 &&
+                             !strstr(name, "scale-") && !json_object_get(found, "skipped");
     ck_assert_msg(strongest || !needs_rival, "%s has no rival", name);
     check_ratio(found, "strongest_ratio", strongest,
                 json_string_value(json_object_get(found, "our_best")));

@@ -185,6 +185,51 @@ START_TEST(a_crowd_in_random_order_becomes_one_call_for_each_mesh_and_material) 
 }
 END_TEST
 
+enum { WALKERS = 5000 };
+static struct walker {
+    double position[3];
+    float params[4];
+} walkers[WALKERS];
+static float transforms[WALKERS][16];
+
+static void walkers_one_by_one(hw_frame *frame) {
+    for (int i = 0; i < WALKERS; i++) {
+        hw_draw_desc draw = {ready->cube, .transform = transforms[i], .color = HW_RGB(1, 0, 0)};
+        memcpy(draw.position, walkers[i].position, sizeof draw.position);
+        memcpy(draw.params, walkers[i].params, sizeof draw.params);
+        hw_draw(frame, &draw);
+    }
+}
+
+static void walkers_at_once(hw_frame *frame) {
+    hw_draw_many(frame, &(hw_draw_many_desc){.draw = {ready->cube, .color = HW_RGB(1, 0, 0)},
+                                             .count = WALKERS,
+                                             .positions = {walkers->position, sizeof *walkers},
+                                             .transforms.data = transforms,
+                                             .params = {walkers->params, sizeof *walkers}});
+}
+
+START_TEST(arrays_give_what_single_draws_do_with_a_bad_item_and_beyond_the_limit) {
+    enum { DRAWN = WALKERS - 10 };
+    static hw__instance expected[DRAWN];
+    uint64_t seed = 1;
+    for (int i = 0; i < WALKERS; i++) {
+        walkers[i] = (struct walker){{i, i == 7 ? NAN : 1, random_below(&seed, 900)}, {(float)i}};
+        hw_pose_matrix(&(hw_pose){.yaw_rad = (float)i}, transforms[i]);
+    }
+    start((hw_limits){.max_primitives = DRAWN});
+    memcpy(expected, list_of(walkers_one_by_one)->instances.items, sizeof expected);
+    const uint64_t skipped = hw_engine_stats(engine).skipped_primitives;
+    const hw__draw_list *list = list_of(walkers_at_once);
+    ck_assert(list->instances.count == DRAWN && list->calls.count == 1);
+    ck_assert_mem_eq(list->instances.items, expected, sizeof expected);
+    ck_assert_uint_eq(hw_engine_stats(engine).skipped_primitives, skipped + 10);
+    ck_assert(count_messages("not finite") == 1 && count_messages("max_primitives") == 1);
+    forget_messages();
+    rig_destroy(engine);
+}
+END_TEST
+
 static void far_out(hw_frame *frame) {
     const float transform[16] = {2, 0, 0, 0, 0, 0, 3, 0, 0, 4, 0, 0, 0.25f, 0, 0, 1};
     hw_pass_begin(frame, &(hw_pass_desc){.camera.position = {1e7, -1e7, 1e7}});
@@ -299,6 +344,7 @@ SUITE(TEST(layers_are_sorted_each_its_own_way_and_ties_keep_their_order),
       TEST(passes_keep_their_order_and_hooks_run_at_their_points),
       TEST(only_draws_with_the_same_state_share_a_call),
       TEST(a_crowd_in_random_order_becomes_one_call_for_each_mesh_and_material),
+      TEST(arrays_give_what_single_draws_do_with_a_bad_item_and_beyond_the_limit),
       TEST(a_millimetre_survives_ten_thousand_kilometres_out),
       TEST_EACH(a_bad_draw_is_skipped_counted_and_logged_once, 12),
       TEST_EACH(passing_a_limit_of_the_frame_names_it_and_keeps_the_rest, 2),

@@ -9,7 +9,7 @@ add_executable(headway-bench
   scenarios/cache.c scenarios/storage.c
   scenarios/custom.c scenarios/events.c scenarios/handoff.c scenarios/idle.c scenarios/latency.c
   scenarios/overlap.c scenarios/peer.c scenarios/peer_world.c scenarios/primitives.c
-  scenarios/smoothness.c scenarios/streaming.c scenarios/tasks.c scenarios/wants.c)
+  scenarios/smoothness.c scenarios/static.c scenarios/streaming.c scenarios/tasks.c scenarios/wants.c)
 headway_strict(headway-bench)
 headway_embed(headway-bench report.html)
 target_compile_definitions(headway-bench PRIVATE

@@ -13,6 +13,7 @@ static const scenario *const scenarios[] = {
     &one_core_scenario,
     &handoff_scenario,
     &primitives_scenario,
+    &static_scenario,
     &latency_scenario,
     &latency_tuned_scenario,
     &streaming_scenario,

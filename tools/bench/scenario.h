@@ -67,6 +67,7 @@ typedef struct scenario {
 
 enum { OURS, BASELINE }; /* among a scenario's entrants */
 
+extern const scenario static_scenario;
 extern const scenario overlap_scenario, one_core_scenario, handoff_scenario, primitives_scenario,
     latency_scenario, latency_tuned_scenario, streaming_scenario, streaming_tuned_scenario,
     smoothness_scenario, tasks_scenario, events_scenario, peer_scenario, idle_scenario,

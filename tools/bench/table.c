@@ -46,7 +46,8 @@ static void set_ratio(row *cells, double ratio) {
 static void set_verdict(row *cells, double target_ratio, bool met) {
     const char *verdict = met ? "met" : "MISSED";
     if (target_ratio > 0) {
-        snprintf(cells->target, sizeof cells->target, "%.2g %s", target_ratio, verdict);
+        snprintf(cells->target, sizeof cells->target, target_ratio < 10 ? "%.2g %s" : "%.0f %s",
+                 target_ratio, verdict);
     } else {
         snprintf(cells->target, sizeof cells->target, "%s", verdict);
     }

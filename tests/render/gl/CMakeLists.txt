@@ -6,6 +6,9 @@ headway_add_fixture(studio headway)
 headway_add_suite(drawing test_studio)
 headway_add_suite(batches test_studio)
 target_include_directories(test_gl_batches SYSTEM PRIVATE ${HEADWAY_CGLM_INCLUDE})
+headway_add_suite(calls test_studio)
+target_include_directories(test_gl_calls SYSTEM PRIVATE ${PROJECT_BINARY_DIR}/render/gl/glad/include)
+add_dependencies(test_gl_calls headway_glad)
 # As on a driver that has only GL 3.3.
 add_test(NAME gl.batches_plain COMMAND test_gl_batches)
 set_tests_properties(gl.batches_plain PROPERTIES

@@ -13,6 +13,7 @@
 typedef struct tile {
     hw_mesh ground, merged;
     hw_texture texture;
+    hw_batch batch;
     peer_object objects[PEER_OBJECTS];
 } tile;
 
@@ -25,6 +26,20 @@ typedef struct flight {
     hw_ns elapsed_ns;
     atomic_uint loaded;
 } flight;
+
+static hw_batch load_batch(hw_load *load, const flight *self, const peer_tile *source) {
+    hw_draw_desc draws[PEER_OBJECTS];
+    for (int i = 0; i < PEER_OBJECTS; i++) {
+        const peer_object *each = &source->objects[i];
+        draws[i] =
+            (hw_draw_desc){.mesh = self->models[each->model],
+                           .material = self->unlit,
+                           .position = {each->position[0], each->position[1], each->position[2]},
+                           .transform = each->transform};
+    }
+    const hw_batch_part part = {.draws = draws, .draw_count = PEER_OBJECTS};
+    return hw_load_batch(load, &(hw_batch_desc){.parts = &part, .part_count = 1});
+}
 
 static hw_result load_tile(hw_load *load, const hw_load_request *request, void *user) {
     flight *self = user;
@@ -45,6 +60,8 @@ static hw_result load_tile(hw_load *load, const hw_load_request *request, void *
         made->merged = hw_load_mesh(
             load, &(hw_mesh_desc){.vertices = vertices, .vertex_count = PEER_MERGED_VERTICES});
         free(vertices);
+    } else if (self->way == PEER_INSTANCED) {
+        made->batch = load_batch(load, self, source);
     } else {
         memcpy(made->objects, source->objects, sizeof made->objects);
     }
@@ -64,6 +81,11 @@ static void draw_tile(hw_frame *frame, const flight *self, const tile *drawn, co
         hw_draw(frame, &(hw_draw_desc){.mesh = drawn->merged,
                                        .material = self->unlit,
                                        .position = {at[0], at[1], at[2]}});
+        return;
+    }
+    if (self->way == PEER_INSTANCED) {
+        hw_draw_batch(
+            frame, &(hw_draw_batch_desc){.batch = drawn->batch, .position = {at[0], at[1], at[2]}});
         return;
     }
     for (const peer_object *each = drawn->objects; each < drawn->objects + PEER_OBJECTS; each++) {
@@ -170,6 +192,10 @@ static void ours_merged(trial *run) {
     fly(run, PEER_MERGED);
 }
 
+static void ours_batched(trial *run) {
+    fly(run, PEER_INSTANCED);
+}
+
 #ifdef BENCH_HAS_OSG
 static void with_osg(trial *run) {
     peer_fly_with_osg(run, PEER_ONE_BY_ONE, true);
@@ -221,6 +247,7 @@ const scenario peer_scenario = {
     .entrants = {{"ours", "Headway", .run = ours},
                  {"baseline", "OpenSceneGraph", with_osg, SIDE_RIVAL},
                  {"merged", "Headway, merged", ours_merged, SIDE_HEADWAY},
+                 {"batched", "Headway, batches", ours_batched, SIDE_HEADWAY},
                  {"osg_instanced", "OpenSceneGraph, instanced", with_osg_instanced, SIDE_RIVAL},
                  {"osg_merged", "OpenSceneGraph, merged", with_osg_merged, SIDE_RIVAL},
                  {"osg_serial", "OpenSceneGraph, merged, serial", with_osg_serial, SIDE_RIVAL}},

@@ -29,7 +29,7 @@ enum {
 /** How an engine is given a tile's objects. */
 typedef enum peer_way {
     PEER_ONE_BY_ONE,
-    PEER_INSTANCED, /* a draw for each model */
+    PEER_INSTANCED, /* a draw for each model; in Headway, a batch */
     PEER_MERGED,    /* as one mesh, made while loading */
 } peer_way;
 

@@ -53,6 +53,12 @@ static void check_and_free(scene *drawn) {
 
 /* ---- Headway ---- */
 
+static int compare_kinds(const void *left, const void *right) {
+    const object *a = left;
+    const object *b = right;
+    return (int)(a->material * MESHES + a->mesh) - (int)(b->material * MESHES + b->mesh);
+}
+
 static void draw_scene(hw_frame *frame, void *user) {
     const scene *world = user;
     hw_pass_begin(frame, &(hw_pass_desc){.camera = camera});
@@ -66,17 +72,37 @@ static void draw_scene(hw_frame *frame, void *user) {
     }
 }
 
+static void draw_scene_by_arrays(hw_frame *frame, void *user) {
+    const scene *world = user;
+    hw_pass_begin(frame, &(hw_pass_desc){.camera = camera});
+    for (const object *first = world->objects, *end = first; first < world->objects + world->count;
+         first = end) {
+        while (end < world->objects + world->count && compare_kinds(first, end) == 0) {
+            end++;
+        }
+        hw_draw_many(frame, &(hw_draw_many_desc){.draw.mesh = world->meshes[first->mesh],
+                                                 .draw.material = world->materials[first->material],
+                                                 .count = (uint32_t)(end - first),
+                                                 .positions = {first->position, sizeof *first},
+                                                 .colors = {first->color, sizeof *first}});
+    }
+}
+
 static void note_drawn(const hw_frame_stats *stats, void *user) {
     scene *world = user;
     world->drawn_primitives = stats->primitives;
     world->drawn_batches = stats->draw_calls;
 }
 
-static void draw_with_headway(trial *run, uint32_t count, const float *transform) {
+static void draw_with_headway(trial *run, uint32_t count, const float *transform,
+                              void (*draw)(hw_frame *frame, void *user)) {
     scene world = make_scene(count);
+    if (draw == draw_scene_by_arrays) {
+        qsort(world.objects, count, sizeof(object), compare_kinds);
+    }
     world.transform = transform;
     hw_engine *engine = create_engine(&(hw_engine_desc){
-        .draw = draw_scene,
+        .draw = draw,
         .user = &world,
         .backend = HW_BACKEND_NULL,
         .pacing.mode = HW_PACING_UNLIMITED,
@@ -96,17 +122,22 @@ static void draw_with_headway(trial *run, uint32_t count, const float *transform
 }
 
 static void ours(trial *run) {
-    draw_with_headway(run, OBJECTS, NULL);
+    draw_with_headway(run, OBJECTS, NULL, draw_scene);
 }
 
 static void ours_transformed(trial *run) {
     float turned[16];
     hw_pose_matrix(&(hw_pose){.yaw_rad = 1}, turned);
-    draw_with_headway(run, OBJECTS, turned);
+    draw_with_headway(run, OBJECTS, turned, draw_scene);
+}
+
+/* Shown for scale only: its objects come already grouped. */
+static void ours_by_arrays(trial *run) {
+    draw_with_headway(run, OBJECTS, NULL, draw_scene_by_arrays);
 }
 
 static void ours_at_a_tenth(trial *run) {
-    draw_with_headway(run, OBJECTS / 10, NULL);
+    draw_with_headway(run, OBJECTS / 10, NULL, draw_scene);
 }
 
 /* ---- The rivals, which make the same instance data in the same order ---- */
@@ -298,7 +329,8 @@ const scenario primitives_scenario = {
     .entrants = {{"ours", "Headway", .run = ours},
                  {"baseline", "array and qsort", with_qsort, SIDE_RIVAL},
                  {"transformed", "Headway, with transforms", .run = ours_transformed},
-                 {"radix", "a bare radix sort", with_radix_sort, SIDE_RIVAL}},
+                 {"radix", "a bare radix sort", with_radix_sort, SIDE_RIVAL},
+                 {"arrays", "Headway, an array a kind", .run = ours_by_arrays}},
     .target_ratio = 4,
     .strongest_target = 0.9,
 };
