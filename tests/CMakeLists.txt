@@ -56,6 +56,7 @@ headway_add_fixture(support/rig headway)
 
 add_test(NAME layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layout.sh)
 add_test(NAME shaders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shaders.sh)
+add_test(NAME packaging.setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/setup.sh)
 add_subdirectory(base)
 add_subdirectory(threads)
 add_subdirectory(render)
