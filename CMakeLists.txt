@@ -9,14 +9,28 @@ cmake_dependent_option(HEADWAY_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LE
   "NOT BUILD_SHARED_LIBS" OFF)
 option(HEADWAY_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(HEADWAY_WERROR "Treat compiler warnings as errors" OFF)
+option(HEADWAY_GL "Build the back ends that draw; without them there is only the null one" ON)
+
+if(WIN32)
+  set(native_os windows)
+elseif(LINUX)
+  set(native_os linux)
+else()
+  set(native_os posix)
+endif()
+set(HEADWAY_OS ${native_os} CACHE STRING "The file of threads/os/ to use: linux, windows or posix")
+cmake_dependent_option(HEADWAY_EGL "Draw headless through EGL, and not in a hidden window" ON
+  "HEADWAY_GL;NOT WIN32;NOT APPLE" OFF)
+if(HEADWAY_BUILD_TOOLS AND NOT HEADWAY_GL)
+  message(STATUS "Skipping the tools, which need HEADWAY_GL")
+  set(HEADWAY_BUILD_TOOLS OFF)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 endif()
 
-if(HEADWAY_BUILD_TOOLS OR HEADWAY_BUILD_TESTS)
-  find_package(PkgConfig REQUIRED)
-endif()
+include(tools/cmake/Dependencies.cmake)
 include(tools/cmake/Targets.cmake)
 include(tools/cmake/Cxx.cmake)
 
@@ -29,6 +43,9 @@ target_include_directories(headway
   PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
   PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(headway PRIVATE m)
+if(BUILD_SHARED_LIBS)
+  set_target_properties(headway PROPERTIES DEFINE_SYMBOL HW__BUILDING_SHARED)
+endif()
 add_subdirectory(base)
 add_subdirectory(threads)
 add_subdirectory(render)

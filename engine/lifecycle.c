@@ -5,7 +5,7 @@
 #include "engine/display/loop.h"
 #include "engine/display/present.h"
 #include "render/resources/builtins.h"
-#include "threads/cores.h"
+#include "threads/os.h"
 
 /* For the host's set-up and tear-down of its own GL. */
 static void lend_context(hw_engine *engine, void (*run)(hw_engine *engine, void *user)) {
@@ -144,7 +144,7 @@ static bool start(hw_engine *engine) {
 }
 
 hw_engine *hw__engine_create(hw_engine_desc desc, hw_error *error) {
-    const uint32_t cores = hw__usable_cores();
+    const uint32_t cores = hw__os_usable_cores();
     hw__reporter reporter = {0};
     hw_engine *engine = hw__config_resolve(&desc, cores, &reporter) == HW_OK
                             ? HW__NEW(&desc.allocator, hw_engine)

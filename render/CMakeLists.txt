@@ -1,9 +1,3 @@
-find_path(HEADWAY_CGLM_INCLUDE cglm/cglm.h REQUIRED)
-find_path(HEADWAY_STB_INCLUDE stb/stb_truetype.h REQUIRED)
-find_file(HEADWAY_FONT DejaVuSans.ttf REQUIRED
-  PATHS /usr/share/fonts /usr/local/share/fonts
-  PATH_SUFFIXES truetype/dejavu dejavu-sans-fonts dejavu TTF truetype)
-
 target_include_directories(headway SYSTEM PRIVATE ${HEADWAY_CGLM_INCLUDE} ${HEADWAY_STB_INCLUDE})
 target_sources(headway PRIVATE
   device/spec.c
@@ -13,10 +7,16 @@ target_sources(headway PRIVATE
   record/batches.c record/camera.c record/groups.c record/merge.c record/passes.c
   record/recorder.c record/sorter.c
   text/font.c text/glyphs.c text/text.c
+  window/virtual.c
   null/display.c null/null_backend.c)
-headway_embed(headway ${HEADWAY_FONT}
+configure_file(${HEADWAY_FONT} font.ttf COPYONLY)
+headway_embed(headway ${CMAKE_CURRENT_BINARY_DIR}/font.ttf
   resources/lit.frag.glsl resources/surface.vert.glsl resources/unlit.frag.glsl
   text/text.frag.glsl text/text.vert.glsl)
 
-add_subdirectory(window)
-add_subdirectory(gl)
+if(HEADWAY_GL)
+  add_subdirectory(window)
+  add_subdirectory(gl)
+else()
+  target_sources(headway PRIVATE null/without_gl.c)
+endif()

@@ -1,8 +1,4 @@
-pkg_check_modules(GDAL REQUIRED IMPORTED_TARGET gdal)
-pkg_check_modules(ICU REQUIRED IMPORTED_TARGET icu-i18n icu-uc)
-find_package(Threads REQUIRED)
-
-# What needs no GDAL.
+# What every kind of world uses.
 add_library(headway_rail STATIC
   common/error.c common/memory.c common/names.c common/nearby.c common/noise.c common/series.c
   common/weather.c
@@ -11,14 +7,18 @@ add_library(headway_rail STATIC
 
   rail/account.c rail/driving.c rail/export.c rail/track.c rail/train.c)
 target_include_directories(headway_rail PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(headway_rail PUBLIC m PRIVATE PkgConfig::ICU)
+target_link_libraries(headway_rail PUBLIC m)
 headway_strict(headway_rail)
+if(WIN32)
+  target_sources(headway_rail PRIVATE common/fold_windows.c)
+  target_link_libraries(headway_rail PRIVATE normaliz)
+else()
+  target_sources(headway_rail PRIVATE common/fold_icu.c)
+  target_link_libraries(headway_rail PRIVATE dep::icu-i18n dep::icu-uc)
+endif()
 
 add_library(headway_sim STATIC
-  geo/files.c geo/frame.c geo/mosaic.c geo/raster.c geo/terrain.c
-
-  geo/attributes.c geo/features.c geo/formats.c geo/gtfs.c geo/names.c geo/osm.c geo/reading.c
-  geo/track_files.c
+  geo/frame.c
 
   fit/branches.c fit/fixes.c fit/plan.c fit/railway.c fit/reversals.c fit/tidy.c
 
@@ -26,9 +26,20 @@ add_library(headway_sim STATIC
   fit/legs.c fit/nodes.c fit/profile.c fit/sketch.c fit/structures.c fit/valley.c
 
   world.c)
-target_link_libraries(headway_sim PUBLIC headway_rail PRIVATE PkgConfig::GDAL Threads::Threads)
-# GDAL declares its file status as a struct stat64.
-target_compile_definitions(headway_sim PRIVATE _LARGEFILE64_SOURCE)
+target_link_libraries(headway_sim PUBLIC headway_rail PRIVATE Threads::Threads)
 headway_strict(headway_sim)
+
+if(HEADWAY_GIS)
+  target_sources(headway_sim PRIVATE
+    geo/files.c geo/mosaic.c geo/raster.c geo/terrain.c
+
+    geo/attributes.c geo/features.c geo/formats.c geo/gtfs.c geo/names.c geo/osm.c geo/reading.c
+    geo/track_files.c)
+  target_link_libraries(headway_sim PRIVATE dep::gdal)
+  # GDAL declares its file status as a struct stat64.
+  target_compile_definitions(headway_sim PRIVATE _LARGEFILE64_SOURCE)
+else()
+  target_sources(headway_sim PRIVATE geo/absent.c)
+endif()
 
 add_subdirectory(msts)

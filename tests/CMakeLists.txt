@@ -1,21 +1,23 @@
-pkg_check_modules(CHECK REQUIRED IMPORTED_TARGET check)
-
-add_library(test_main STATIC support/heap.c support/log.c support/suite.c)
+add_library(test_main STATIC support/files.c support/heap.c support/log.c support/suite.c
+  $<IF:$<PLATFORM_ID:Windows>,support/os/windows.c,support/os/unix.c>)
 target_include_directories(test_main PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-target_link_libraries(test_main PUBLIC PkgConfig::CHECK)
+target_link_libraries(test_main PUBLIC dep::check Threads::Threads)
 headway_strict(test_main)
 
 # For tests of real windows: `${WITH_DISPLAY} COMMAND...` runs under Xvfb, and the program
 # close_window stands in for a window manager's button.
-find_package(X11 REQUIRED)
-set(WITH_DISPLAY ${CMAKE_CURRENT_SOURCE_DIR}/support/with_display.sh)
-add_executable(close_window support/close_window.c)
-target_link_libraries(close_window PRIVATE X11::X11)
-set_target_properties(close_window PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-headway_strict(close_window)
+if(LINUX AND HEADWAY_GL)
+  find_package(X11 REQUIRED)
+  set(WITH_DISPLAY ${CMAKE_CURRENT_SOURCE_DIR}/support/with_display.sh)
+  add_executable(close_window support/close_window.c)
+  target_link_libraries(close_window PRIVATE X11::X11)
+  set_target_properties(close_window PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  headway_strict(close_window)
+endif()
 
 # Builds NAME.c of the current folder as the ctest suite FOLDER.NAME, linked with the other arguments.
-# With ON_DISPLAY among them, it runs under Xvfb. A suite in C++ is given as NAME.cpp.
+# With ON_DISPLAY among them, it runs under Xvfb on Linux. A suite in C++ is given as NAME.cpp.
 function(headway_add_suite file)
   cmake_path(GET file STEM name)
   if(name STREQUAL file)
@@ -30,7 +32,7 @@ function(headway_add_suite file)
   headway_strict(${target})
   # Check's assertions widen to intmax_t and use a GNU comma, inside the caller's own lines.
   target_compile_options(${target} PRIVATE -Wno-pedantic)
-  if(arg_ON_DISPLAY)
+  if(arg_ON_DISPLAY AND WITH_DISPLAY)
     add_test(NAME ${folder}.${name} COMMAND ${WITH_DISPLAY} $<TARGET_FILE:${target}>)
   else()
     add_test(NAME ${folder}.${name} COMMAND ${target})
@@ -54,23 +56,30 @@ endfunction()
 
 headway_add_fixture(support/rig headway)
 
-add_test(NAME layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layout.sh)
-add_test(NAME shaders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shaders.sh)
-add_test(NAME packaging.setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/setup.sh)
+if(LINUX AND NOT CMAKE_CROSSCOMPILING)
+  add_test(NAME layout COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layout.sh)
+  add_test(NAME shaders COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/shaders.sh)
+  add_test(NAME packaging.setup COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/packaging/setup.sh)
+  add_subdirectory(docs)
+endif()
+
 add_subdirectory(base)
 add_subdirectory(threads)
 add_subdirectory(render)
 add_subdirectory(loader)
 add_subdirectory(engine)
-add_subdirectory(docs)
 add_subdirectory(release)
-add_subdirectory(render/gl)
-if(LINUX AND CMAKE_CXX_COMPILER)
-  add_subdirectory(cxx)
+
+if(HEADWAY_GL)
+  add_subdirectory(render/gl)
+  if(LINUX AND CMAKE_CXX_COMPILER)
+    add_subdirectory(cxx)
+  endif()
 endif()
 
 if(HEADWAY_BUILD_TOOLS)
   add_subdirectory(examples)
+  add_subdirectory(common)
   add_subdirectory(sim)
   add_subdirectory(msts)
   add_subdirectory(bench)

@@ -1,9 +1,10 @@
 /* All that the library asks of the operating system beyond C11 and pthreads. Each system has one
- * file in os/ that implements this header. */
+ * file in os/ that implements this header; unix.c has what linux.c and posix.c share. */
 #pragma once
 
 #include <headway/core.h>
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 /** The monotonic clock. Every deadline in this folder is on it. */
@@ -21,8 +22,11 @@ void hw__os_wait_on(_Atomic uint32_t *word, uint32_t expected, hw_ns deadline_ns
 /** Wakes one thread that waits on `word`. Takes no lock, and is safe in a signal handler. */
 void hw__os_wake_one(_Atomic uint32_t *word);
 
-/** How many cores the process may run on. */
-uint32_t hw__os_allowed_cores(void);
+/** How many cores the process can keep busy, within its affinity and its quota; at least one. */
+uint32_t hw__os_usable_cores(void);
+
+/** As pthread_create, but requests to end the process are left to the host's own threads. */
+int hw__os_start_thread(pthread_t *thread, void *(*run)(void *argument), void *argument);
 
 /** Names the calling thread for debuggers and profilers. */
 void hw__os_name_thread(const char *name);

@@ -2,7 +2,6 @@
 
 #include "threads/os.h"
 
-#include <signal.h>
 #include <string.h>
 
 static void *thread_main(void *argument) {
@@ -15,22 +14,10 @@ static void *thread_main(void *argument) {
 hw_result hw__thread_start(hw__thread *thread, const char *name, void (*run)(void *argument),
                            void *argument, hw__reporter *reporter) {
     *thread = (hw__thread){.name = name, .run = run, .argument = argument};
-
-    /* A handler that ran on a starved loader could take seconds to be scheduled. */
-    sigset_t blocked;
-    sigset_t before;
-    sigemptyset(&blocked);
-    sigaddset(&blocked, SIGINT);
-    sigaddset(&blocked, SIGTERM);
-    sigaddset(&blocked, SIGHUP);
-    pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    const int failure = pthread_create(&thread->handle, NULL, thread_main, thread);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-
+    const int failure = hw__os_start_thread(&thread->handle, thread_main, thread);
     if (failure != 0) {
-        char reason[128] = "";
-        strerror_r(failure, reason, sizeof reason);
-        return hw__fail(reporter, HW_ERROR_SYSTEM, "cannot start the %s thread: %s", name, reason);
+        return hw__fail(reporter, HW_ERROR_SYSTEM, "cannot start the %s thread: %s", name,
+                        strerror(failure));
     }
     thread->started = true;
     return HW_OK;

@@ -10,7 +10,7 @@ typedef uintptr_t hw__thread_id;
 #define HW__NO_THREAD ((hw__thread_id)0)
 
 static inline hw__thread_id hw__this_thread(void) {
-#ifdef __x86_64__
+#if defined(__linux__) && defined(__x86_64__)
     return (hw__thread_id)__builtin_thread_pointer(); /* every API call asks, so it saves a call */
 #else
     return (hw__thread_id)pthread_self();

@@ -14,7 +14,8 @@ typedef struct hw_key {
 } hw_key;
 
 /** A key of one to four integers, such as HW_KEY(id) or HW_KEY(column, row, level). */
-#define HW_KEY(...) HW__KEY(__VA_ARGS__, 0, 0, 0, 0)
+#define HW_KEY(...) HW__SPREAD(HW__KEY(__VA_ARGS__, 0, 0, 0, 0))
+#define HW__SPREAD(call) call /* MSVC would pass on all the arguments as one */
 #ifdef __cplusplus
 #define HW__KEY(x, y, z, w, ...) (hw_key{(int64_t)(x), (int64_t)(y), (int64_t)(z), (int64_t)(w)})
 #else

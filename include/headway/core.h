@@ -22,12 +22,29 @@
 #define HW_VERSION_MINOR 2
 #define HW_VERSION_PATCH 0
 
-#ifdef __cplusplus
-#define HW_API extern "C" __attribute__((visibility("default")))
+/* The API has no variables, so a program needs no mark to import it from a DLL. */
+#if !defined(_WIN32)
+#define HW__EXPORT __attribute__((visibility("default")))
+#elif defined(HW__BUILDING_SHARED)
+#define HW__EXPORT __declspec(dllexport)
 #else
-#define HW_API __attribute__((visibility("default")))
+#define HW__EXPORT
 #endif
+
+#ifdef __cplusplus
+#define HW_API extern "C" HW__EXPORT
+#else
+#define HW_API HW__EXPORT
+#endif
+
+#if !defined(__GNUC__)
+#define HW_PRINTF(format_at, arguments_at)
+#elif defined(__MINGW32__) && !defined(__clang__) /* where plain `printf` means that of 1998 */
+#define HW_PRINTF(format_at, arguments_at)                                                         \
+    __attribute__((format(gnu_printf, format_at, arguments_at)))
+#else
 #define HW_PRINTF(format_at, arguments_at) __attribute__((format(printf, format_at, arguments_at)))
+#endif
 
 typedef struct hw_engine hw_engine;
 typedef struct hw_frame hw_frame;

@@ -59,7 +59,7 @@ typedef const struct hw__task_code *(*hw_task_fn)(void);
     default:                                                                                       \
         task->hw__wait = HW__TASK_LOST;                                                            \
         }                                                                                          \
-        _Pragma("GCC diagnostic pop")(void) 0
+        HW__ALLOW_LOST_LOCALS(void) 0
 
 /** Begins the block, just before HW_END, that runs only if the task is asked to stop. It may
  *  yield. */
@@ -238,13 +238,19 @@ typedef struct hw__task_code {
     size_t variables_size;
 } hw__task_code;
 
+#ifdef _MSC_VER /* whose C has no max_align_t */
+#define HW__MALLOC_ALIGNMENT (2 * sizeof(void *))
+#else
+#define HW__MALLOC_ALIGNMENT _Alignof(max_align_t)
+#endif
+
 #ifdef __cplusplus
 #define HW__CHECK_VARIABLES(type)                                                                  \
     static_assert(alignof(type) <= alignof(max_align_t) && __is_trivially_copyable(type),          \
                   "a task's variables are copied as bytes, and aligned as by malloc")
 #else
 #define HW__CHECK_VARIABLES(type)                                                                  \
-    _Static_assert(_Alignof(type) <= _Alignof(max_align_t),                                        \
+    _Static_assert(_Alignof(type) <= HW__MALLOC_ALIGNMENT,                                         \
                    "a task's variables are aligned as by malloc")
 #endif
 
@@ -261,7 +267,7 @@ typedef struct hw__task_code {
         return &hw__code;                                                                          \
     }                                                                                              \
     HW__CATCH_LOST_LOCALS                                                                          \
-    static void name##_hw_body(hw_task *task, type *variables __attribute__((unused)))
+    static void name##_hw_body(hw_task *task, type *variables HW__MAY_BE_UNUSED)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 #define HW__WAIT(wait, line)                                                                       \
@@ -284,9 +290,19 @@ typedef struct hw__task_code {
 #if defined(__clang__)
 #define HW__CATCH_LOST_LOCALS                                                                      \
     _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wuninitialized\"")
+#elif !defined(__GNUC__)
+#define HW__CATCH_LOST_LOCALS __pragma(warning(push)) __pragma(warning(error : 4700 4701))
 #elif defined(__cplusplus)
 #define HW__CATCH_LOST_LOCALS _Pragma("GCC diagnostic push")
 #else
 #define HW__CATCH_LOST_LOCALS                                                                      \
     _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic error \"-Wjump-misses-init\"")
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
+#define HW__ALLOW_LOST_LOCALS _Pragma("GCC diagnostic pop")
+#define HW__MAY_BE_UNUSED __attribute__((unused))
+#else
+#define HW__ALLOW_LOST_LOCALS __pragma(warning(pop))
+#define HW__MAY_BE_UNUSED __pragma(warning(suppress : 4100))
 #endif

@@ -1,6 +1,3 @@
-find_package(OpenGL REQUIRED COMPONENTS EGL)
-find_program(HEADWAY_GLAD glad REQUIRED DOC "The generator of glad 2 (Debian: python3-glad)")
-
 # With --mx, glad keeps its function pointers in a struct, and its only symbols are two loaders.
 # Those are renamed, so that a host can link a glad of its own beside the static library.
 set(glad ${CMAKE_CURRENT_BINARY_DIR}/glad)
@@ -20,9 +17,18 @@ target_compile_definitions(headway PRIVATE
   gladLoadGLContext=hw__glad_load gladLoadGLContextUserPtr=hw__glad_load_with_user)
 
 headway_embed(headway prelude.glsl prelude.vert.glsl)
-target_link_libraries(headway PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
 target_sources(headway PRIVATE ${glad}/src/gl.c
   backend.c bindings.c draw.c materials.c meshes.c present.c programs.c read_back.c samplers.c
   shader_text.c targets.c textures.c timers.c uniforms.c vertex_arrays.c
-  context/context.c context/framebuffer.c context/glx.c context/headless.c context/hosted.c
+  context/context.c context/framebuffer.c context/headless.c context/hosted.c
   context/state.c context/window.c)
+
+if(HEADWAY_EGL)
+  target_sources(headway PRIVATE context/bare_egl.c context/glx.c)
+  target_link_libraries(headway PRIVATE OpenGL::EGL ${CMAKE_DL_LIBS})
+else()
+  target_sources(headway PRIVATE context/bare_glfw.c)
+endif()
+
+# macOS has no other kind of core context. Elsewhere it would refuse a hook's wide lines.
+target_compile_definitions(headway PRIVATE HW__FORWARD_COMPATIBLE=$<STREQUAL:${HEADWAY_OS},posix>)

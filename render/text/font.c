@@ -6,7 +6,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "embedded/DejaVuSans_ttf.h"
+#include "embedded/font_ttf.h"
 
 enum {
     SCRATCH_BYTES = 1 << 20, /* several times what the built-in font's most intricate glyph takes */
@@ -43,7 +43,7 @@ static void *take_scratch(scratch *from, size_t size) {
 #endif
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-function"
-#include <stb/stb_truetype.h>
+#include <stb_truetype.h>
 #pragma GCC diagnostic pop
 
 typedef struct face {
@@ -78,7 +78,7 @@ hw__fonts *hw__fonts_create(const hw_allocator *allocator) {
         hw__free(allocator, fonts);
         return NULL;
     }
-    open_face(fonts, built_in, (const unsigned char *)DejaVuSans_ttf);
+    open_face(fonts, built_in, (const unsigned char *)font_ttf);
     return fonts;
 }
 

@@ -200,6 +200,7 @@ static GLFWwindow *create_window(const hw_window_desc *desc, int samples, bool v
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, HW__FORWARD_COMPATIBLE);
     glfwWindowHint(GLFW_SAMPLES, samples);
     glfwWindowHint(GLFW_VISIBLE, visible);
     glfwWindowHint(GLFW_AUTO_ICONIFY, GLFW_FALSE);
@@ -208,10 +209,14 @@ static GLFWwindow *create_window(const hw_window_desc *desc, int samples, bool v
     return handle;
 }
 
+static GLFWwindow *create_hidden_window(void) {
+    return create_window(&(hw_window_desc){"", .width = 1, .height = 1}, 0, false);
+}
+
 /* A window's samples are fixed before its renderer is known, so a hidden one asks first. */
 static bool will_be_software(hw__is_software_fn *is_software) {
     GLFWwindow *current = glfwGetCurrentContext();
-    GLFWwindow *probe = create_window(&(hw_window_desc){"", .width = 1, .height = 1}, 0, false);
+    GLFWwindow *probe = create_hidden_window();
     if (!probe) {
         return false;
     }
@@ -264,4 +269,37 @@ hw__glfw_window *hw__glfw_window_create(const hw__backend_desc *desc,
     hw__glfw_listen(window);
     find_refresh_rate(window);
     return window;
+}
+
+GLFWwindow *hw__glfw_open_hidden(hw__reporter *reporter) {
+    const bool started = start_glfw();
+    GLFWwindow *handle = started ? create_hidden_window() : NULL;
+    if (!handle) {
+        const char *cause = NULL;
+        glfwGetError(&cause);
+        hw__fail(reporter, HW_ERROR_SYSTEM,
+                 "hw_engine_create: cannot open the hidden window with OpenGL 3.3 that "
+                 "HW_BACKEND_HEADLESS draws with here (%s)",
+                 HW__OR(cause, "no reason given"));
+    }
+    if (started && !handle) {
+        end_glfw();
+    }
+    return handle;
+}
+
+void hw__glfw_close_hidden(GLFWwindow *handle) {
+    glfwDestroyWindow(handle);
+    end_glfw();
+}
+
+hw_gl_function hw__glfw_find_function(GLFWwindow *handle, const char *name) {
+    GLFWwindow *current = glfwGetCurrentContext();
+    if (current == handle) {
+        return glfwGetProcAddress(name);
+    }
+    glfwMakeContextCurrent(handle);
+    const hw_gl_function function = glfwGetProcAddress(name);
+    glfwMakeContextCurrent(current);
+    return function;
 }

@@ -46,6 +46,13 @@ hw__glfw_window *hw__glfw_window_create(const hw__backend_desc *desc,
 /** Its context must be current. */
 void hw__glfw_swap(hw__glfw_window *window, bool vsync);
 
+/** A window that is never shown, for its context alone; or NULL, with the cause reported. */
+GLFWwindow *hw__glfw_open_hidden(hw__reporter *reporter);
+void hw__glfw_close_hidden(GLFWwindow *handle);
+
+/** Finds a function of the window's context, whether or not that is current. */
+hw_gl_function hw__glfw_find_function(GLFWwindow *handle, const char *name);
+
 /* The rest is shared by the files that manage it and translate its input. */
 
 /** Pushes the window's size, scale and focus, and from then on its input as GLFW delivers it. */

@@ -1,66 +1,30 @@
 #include "sim/common/names.h"
 
+#include "sim/common/fold.h"
 #include "sim/common/memory.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <unicode/uchar.h>
-#include <unicode/uscript.h>
-#include <unicode/ustring.h>
-#include <unicode/utrans.h>
 
-enum { MAX_UNITS = 512, MAX_SUGGESTION_BYTES = 256 };
-
-/* A name in capitals, with no accents, spaces or punctuation. */
-typedef struct folded {
-    UChar text[MAX_UNITS + 1];
-    int32_t length;
-} folded;
+enum { MAX_SUGGESTION_BYTES = 256 };
 
 struct sim_name_search {
-    UTransliterator *folder;
-    folded typed;
+    sim_fold_rules *rules;
+    sim_folded typed;
     int32_t fewest_edits;
     char suggestion[MAX_SUGGESTION_BYTES];
 };
 
-/* Only the accents of European scripts go: elsewhere a mark makes another letter. Loading the rules
- * takes a while, so plain ASCII does without them. */
-static void transliterate(sim_name_search *search, folded *name, UErrorCode *status) {
-    static const UChar RULES[] = u"NFKD; [\\u0300-\\u036f] Remove; Latin-ASCII; Upper; NFC";
-    if (search->folder == NULL) {
-        search->folder = utrans_openU(RULES, -1, UTRANS_FORWARD, NULL, 0, NULL, status);
-    }
-    int32_t limit = name->length;
-    utrans_transUChars(search->folder, name->text, &name->length, MAX_UNITS, 0, &limit, status);
-}
-
-static void fold(sim_name_search *search, const char *name, folded *out) {
-    UErrorCode status = U_ZERO_ERROR;
-    u_strFromUTF8WithSub(out->text, MAX_UNITS, &out->length, name, -1, '?', NULL, &status);
-    if ((size_t)out->length != strlen(name)) {
-        transliterate(search, out, &status);
-    }
-    const int32_t length = U_SUCCESS(status) ? out->length : 0;
-    out->length = 0;
-    for (int32_t i = 0; i < length; i++) {
-        if (!u_ispunct(out->text[i]) && !u_isUWhiteSpace(out->text[i])) {
-            out->text[out->length++] = (UChar)u_toupper(out->text[i]);
-        }
-    }
-    out->text[out->length] = 0;
-}
-
 sim_name_search *sim_name_search_begin(const char *typed) {
     sim_name_search *search = SIM_NEW(sim_name_search, 1);
-    fold(search, typed, &search->typed);
+    sim_fold(&search->rules, typed, &search->typed);
     search->fewest_edits = 2 + search->typed.length / 4;
     return search;
 }
 
 void sim_name_search_end(sim_name_search *search) {
     if (search != NULL) {
-        utrans_close(search->folder);
+        sim_fold_rules_free(search->rules);
         free(search);
     }
 }
@@ -70,8 +34,8 @@ static int32_t least(int32_t a, int32_t b) {
 }
 
 /* Levenshtein's distance. */
-static int32_t edits_between(const folded *a, const folded *b) {
-    int32_t row[MAX_UNITS + 1] = {0};
+static int32_t edits_between(const sim_folded *a, const sim_folded *b) {
+    int32_t row[SIM_FOLDED_UNITS + 1] = {0};
     for (int32_t j = 0; j <= b->length; j++) {
         row[j] = j;
     }
@@ -86,16 +50,25 @@ static int32_t edits_between(const folded *a, const folded *b) {
     return row[b->length];
 }
 
+static bool holds(const sim_folded *whole, const sim_folded *part) {
+    for (int32_t i = 0; i + part->length <= whole->length; i++) {
+        if (memcmp(whole->text + i, part->text, (size_t)part->length * sizeof *part->text) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 bool sim_name_matches(sim_name_search *search, const char *name) {
     if (name == NULL || name[0] == '\0' || search->typed.length == 0) {
         return false;
     }
-    folded other;
-    fold(search, name, &other);
-    if (u_strcmp(other.text, search->typed.text) == 0) {
+    sim_folded other;
+    sim_fold(&search->rules, name, &other);
+    if (other.length == search->typed.length && holds(&other, &search->typed)) {
         return true;
     }
-    const bool contains = search->typed.length >= 3 && u_strstr(other.text, search->typed.text);
+    const bool contains = search->typed.length >= 3 && holds(&other, &search->typed);
     const int32_t edits = contains ? 1 : edits_between(&other, &search->typed);
     if (edits < search->fewest_edits) {
         search->fewest_edits = edits;

@@ -1,6 +1,3 @@
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-
 add_library(headway_msts STATIC
   files/names.c files/os.c files/tree.c files/warnings.c
   syntax/binary.c syntax/container.c syntax/reader.c syntax/text.c
@@ -12,7 +9,6 @@ target_link_libraries(headway_msts PUBLIC headway_rail PRIVATE Threads::Threads 
 if(WIN32)
   target_sources(headway_msts PRIVATE files/decode_windows.c)
 else()
-  find_package(Iconv REQUIRED)
   target_sources(headway_msts PRIVATE files/decode_iconv.c)
   target_link_libraries(headway_msts PRIVATE Iconv::Iconv)
 endif()

@@ -22,7 +22,7 @@ END
 
 # shellcheck disable=SC2016
 grep -x '| `latency` | .* | \*\*0.50\*\* | 2 weeks | 1 week | a pigeon |' README.md
-grep -A 2 '^| latency (sim)' docs/performance.md | tr -d '\n' | grep 'weeks.*pigeon.*latency-tuned'
+grep -A 2 '^| latency (sim)' docs/performance.md | tr -d '\n' | grep 'weeks.*pigeon.*|| [a-z]'
 # Any other difference would mean that the README's figures are not those of the manual.
 [ "$(diff "$root/README.md" README.md | grep -c '^>')" -eq 1 ]
 [ "$(diff "$root/docs/performance.md" docs/performance.md | grep -c '^[<>] [^|]\|skipped')" -eq 0 ]

@@ -2,9 +2,7 @@
 #include "engine/engine.h"
 #include "tests/support/rig.h"
 
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/time.h>
 
 /* ---- A window that cannot be seen ---- */
 
@@ -119,13 +117,13 @@ START_TEST(a_quick_tap_is_seen_once_whether_a_frame_has_two_steps_or_none) {
 }
 END_TEST
 
-/* ---- A container's quota; tests/threads/cores.c reads it ---- */
+/* ---- A container's quota; tests/threads/linux.c reads it ---- */
 
 static uint32_t cores = 2;
 static hw_ns longest_spin_ns;
 
-uint32_t __wrap_hw__usable_cores(void);
-uint32_t __wrap_hw__usable_cores(void) {
+uint32_t __wrap_hw__os_usable_cores(void);
+uint32_t __wrap_hw__os_usable_cores(void) {
     return cores;
 }
 
@@ -148,7 +146,7 @@ START_TEST(nothing_spins_on_one_core_or_behind_a_hidden_window) {
         {1, HW_THREADING_THREADED, HW_THREADING_THREADED, true, false, false},
     };
     cores = cases[_i].cores;
-    unsetenv("HEADWAY_THREADING");
+    test_set_env("HEADWAY_THREADING", NULL);
     hw_engine *engine = hw_engine_create(&(hw_engine_desc){.backend = HW_BACKEND_NULL,
                                                            .threading = cases[_i].asked,
                                                            .time.clock = rig_clock()},
@@ -163,59 +161,9 @@ START_TEST(nothing_spins_on_one_core_or_behind_a_hidden_window) {
 }
 END_TEST
 
-/* ---- Signals. Real waits are what is tested, so these check only that nothing is early ---- */
-
-static _Atomic int signals;
-
-static void count_signal(int number) {
-    (void)number;
-    atomic_fetch_add_explicit(&signals, 1, memory_order_relaxed);
-}
-
-/* Without SA_RESTART, so that every wait in the kernel ends with EINTR. */
-static void set_alarms(long period_us) {
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = count_signal}, NULL);
-    setitimer(ITIMER_REAL, &(struct itimerval){{0, period_us}, {0, period_us}}, NULL);
-}
-
-START_TEST(a_signal_cuts_no_wait_short) {
-    hw__semaphore empty = {0};
-    set_alarms(200);
-    while (signals < 50) {
-        hw_ns deadline_ns = hw__os_now() + HW_MS(2);
-        ck_assert(!hw__semaphore_wait(&empty, HW_MS(2)));
-        ck_assert_int_ge(hw__os_now(), deadline_ns);
-        deadline_ns = hw__os_now() + HW_MS(2);
-        hw__os_sleep_until(deadline_ns);
-        ck_assert_int_ge(hw__os_now(), deadline_ns);
-    }
-    set_alarms(0);
-}
-END_TEST
-
-static void count_only(hw_frame *frame, void *user) {
-    (void)frame, (void)user;
-    updates++;
-}
-
-START_TEST(a_signal_does_not_start_the_updater) {
-    hw_engine *engine = rig_create(RIG_THREADED, (hw_engine_desc){.update = count_only});
-    set_alarms(0);
-    for (int frame = 1; frame <= 50; frame++) {
-        rig_frame(engine);
-        for (const int before = signals; signals < before + 2; sched_yield()) {
-            pthread_kill(engine->updater_thread.handle, SIGALRM);
-        }
-        ck_assert_int_eq(updates, frame);
-    }
-    rig_destroy(engine);
-}
-END_TEST
-
 SUITE(TEST_EACH(a_hidden_or_empty_window_runs_at_20_hz_without_presenting_and_comes_back,
                 2 * BOTH_MODES),
       TEST_EACH(a_dragged_window_or_a_sleeping_machine_does_not_make_the_world_leap,
                 2 * BOTH_MODES),
       TEST_EACH(a_quick_tap_is_seen_once_whether_a_frame_has_two_steps_or_none, 2 * BOTH_MODES),
-      TEST_EACH(nothing_spins_on_one_core_or_behind_a_hidden_window, 4),
-      TEST(a_signal_cuts_no_wait_short), TEST(a_signal_does_not_start_the_updater))
+      TEST_EACH(nothing_spins_on_one_core_or_behind_a_hidden_window, 4))

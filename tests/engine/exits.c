@@ -1,31 +1,20 @@
 /* Ending an engine at awkward moments. A hang fails by the suite's timeout; tiles_destroy checks
  * for leaks, and for one `unload` a load. */
 #include "tests/loader/tiles.h"
+#include "tests/support/os.h"
 
-#include <dirent.h>
 #include <sched.h>
-
-static int count_threads(void) {
-    DIR *folder = opendir("/proc/self/task");
-    ck_assert_ptr_nonnull(folder);
-    int count = 0;
-    for (const struct dirent *entry; (entry = readdir(folder));) {
-        count += entry->d_name[0] != '.';
-    }
-    closedir(folder);
-    return count;
-}
 
 START_TEST(no_thread_lingers_after_a_load_has_failed) {
     rig_destroy(rig_create(_i, (hw_engine_desc){0})); /* a sanitizer starts its own thread here */
-    const int before = count_threads();
+    const int before = test_os_count_threads();
     tiles_create(_i, (hw_engine_desc){.loaders = 4});
-    ck_assert_int_gt(count_threads(), before);
+    ck_assert_int_gt(test_os_count_threads(), before);
     tiles[0].fails = tiles[0].wanted = true;
     RIG_RUN_UNTIL(world.engine, tiles[0].seen.state == HW_CONTENT_FAILED);
     expect_message("tile 0 is corrupt");
     tiles_destroy();
-    while (count_threads() > before) {
+    while (test_os_count_threads() > before) {
         sched_yield(); /* the kernel lists a thread for a moment after it has been joined */
     }
 }

@@ -11,7 +11,7 @@
 static hw_threading choose(hw_threading asked, const char *environment, uint32_t cores) {
     hw_engine_desc desc = {.threading = asked};
     hw__reporter reporter = {0};
-    setenv("HEADWAY_THREADING", environment, true);
+    test_set_env("HEADWAY_THREADING", environment);
     return hw__config_resolve(&desc, cores, &reporter) == HW_OK ? desc.threading
                                                                 : HW_THREADING_AUTO;
 }

@@ -1,16 +1,3 @@
-add_executable(await_color await_color.c)
-target_link_libraries(await_color PRIVATE X11::X11 m)
-set_target_properties(await_color PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-headway_strict(await_color)
-
-foreach(example hello host_loop streaming voxels models)
-  if(TARGET ${example})
-    add_test(NAME examples.${example}
-      COMMAND ${WITH_DISPLAY} ${CMAKE_CURRENT_SOURCE_DIR}/play.sh $<TARGET_FILE:${example}>
-              $<TARGET_FILE:await_color> $<TARGET_FILE:close_window>)
-  endif()
-endforeach()
-
 # Runs an example that needs no window, and matches what it prints.
 function(expect_output example pattern)
   add_test(NAME examples.${example} COMMAND ${example})
@@ -34,3 +21,20 @@ endfunction()
 
 headway_add_fixture(stage test_studio)
 add_staged_suite(effects)
+
+if(NOT LINUX)
+  return()
+endif()
+
+add_executable(await_color await_color.c)
+target_link_libraries(await_color PRIVATE X11::X11 m)
+set_target_properties(await_color PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+headway_strict(await_color)
+
+foreach(example hello host_loop streaming voxels models)
+  if(TARGET ${example})
+    add_test(NAME examples.${example}
+      COMMAND ${WITH_DISPLAY} ${CMAKE_CURRENT_SOURCE_DIR}/play.sh $<TARGET_FILE:${example}>
+              $<TARGET_FILE:await_color> $<TARGET_FILE:close_window>)
+  endif()
+endforeach()

@@ -1,6 +1,3 @@
-find_package(ZLIB REQUIRED)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-
 add_library(test_route_writer STATIC sample.c writer.c)
 target_include_directories(test_route_writer PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(test_route_writer PRIVATE m ZLIB::ZLIB)
@@ -15,7 +12,7 @@ headway_add_fixture(route_fixture headway_msts test_route_writer)
 headway_add_suite(faults test_route_fixture)
 headway_add_suite(formats test_route_fixture)
 headway_add_suite(journeys test_route_fixture)
-headway_add_suite(real_data test_route_fixture PkgConfig::JANSSON)
+headway_add_suite(real_data test_route_fixture dep::jansson)
 target_compile_definitions(test_msts_real_data PRIVATE
   REAL_DATA="${PROJECT_SOURCE_DIR}/../shared/data")
 set_tests_properties(msts.real_data PROPERTIES SKIP_REGULAR_EXPRESSION "^Skipped")

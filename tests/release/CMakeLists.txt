@@ -14,7 +14,7 @@ if(HEADWAY_INSTALL)
     -P ${CMAKE_CURRENT_SOURCE_DIR}/version.cmake)
 endif()
 
-if(HEADWAY_BUILD_TOOLS)
+if(HEADWAY_BUILD_TOOLS AND LINUX)
   set(tools ${CMAKE_CURRENT_SOURCE_DIR}/tools.sh)
   add_test(NAME release.viewer COMMAND ${tools} viewer $<TARGET_FILE:headway-viewer>)
   add_test(NAME release.bench COMMAND ${WITH_DISPLAY} ${tools} bench $<TARGET_FILE:headway-bench>)

@@ -1,7 +1,11 @@
-pkg_check_modules(GDAL REQUIRED IMPORTED_TARGET gdal)
-find_package(Threads REQUIRED)
+headway_add_suite(names headway_rail)
 
-headway_add_fixture(fixtures headway_sim PkgConfig::GDAL)
+# The fixtures write their files through GDAL.
+if(NOT HEADWAY_GIS OR NOT LINUX)
+  return()
+endif()
+
+headway_add_fixture(fixtures headway_sim dep::gdal)
 
 foreach(suite IN ITEMS ground features formats local_only logs profile real_data reversals route terrain track track_files train weather)
   headway_add_suite(${suite} test_fixtures Threads::Threads)

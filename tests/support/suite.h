@@ -1,6 +1,8 @@
 /* A test file is one program: its tests, then SUITE(TEST(a), TEST_EACH(b, 2), ...). */
 #pragma once
 
+#include "tests/support/files.h"
+
 #include <check.h>
 #include <stddef.h>
 

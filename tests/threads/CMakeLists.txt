@@ -1,4 +1,10 @@
-headway_add_suite(cores headway)
 headway_add_suite(handoff headway)
 headway_add_suite(contention headway)
 headway_wrap(test_threads_contention hw__os_now hw__os_yield hw__os_process_cpu_time)
+
+if(HEADWAY_OS STREQUAL "linux")
+  headway_add_suite(linux headway)
+elseif(HEADWAY_OS STREQUAL "windows")
+  headway_add_suite(windows headway)
+  headway_wrap(test_threads_windows __imp_GetActiveProcessorCount __imp_QueryInformationJobObject)
+endif()

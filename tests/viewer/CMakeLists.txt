@@ -1,7 +1,9 @@
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+# These write GIS files, and run shell scripts.
+if(NOT HEADWAY_GIS OR NOT LINUX)
+  return()
+endif()
 
-headway_add_fixture(program test_fixtures PkgConfig::JANSSON PkgConfig::STB)
+headway_add_fixture(program test_fixtures dep::jansson dep::stb)
 target_compile_definitions(test_program PRIVATE
   VIEWER_FOLDER="$<TARGET_FILE_DIR:headway-viewer>" HELPER_FOLDER="$<TARGET_FILE_DIR:close_window>")
 add_dependencies(test_program headway-viewer close_window)

@@ -1,6 +1,10 @@
 #define _GNU_SOURCE
 #include "threads/os.h"
 
+#include "base/common.h"
+#include "threads/os/cgroup.h"
+#include "threads/os/unix.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/futex.h>
@@ -16,33 +20,15 @@
 
 enum { LOWEST_PRIORITY_NICE = 19 };
 
-static struct timespec timespec_of(hw_ns time_ns) {
-    return (struct timespec){.tv_sec = time_ns / HW_SECONDS(1), .tv_nsec = time_ns % HW_SECONDS(1)};
-}
-
-static hw_ns read_clock(clockid_t clock) {
-    struct timespec time = {0};
-    clock_gettime(clock, &time);
-    return HW_SECONDS(time.tv_sec) + time.tv_nsec;
-}
-
-hw_ns hw__os_now(void) {
-    return read_clock(CLOCK_MONOTONIC);
-}
-
 void hw__os_sleep_until(hw_ns deadline_ns) {
-    const struct timespec deadline = timespec_of(deadline_ns);
+    const struct timespec deadline = hw__timespec_of(deadline_ns);
     while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &deadline, NULL) == EINTR) {
     }
 }
 
-void hw__os_yield(void) {
-    sched_yield();
-}
-
 void hw__os_wait_on(_Atomic uint32_t *word, uint32_t expected, hw_ns deadline_ns) {
     /* The bitset form is the one that takes an absolute time on the monotonic clock. */
-    const struct timespec deadline = timespec_of(deadline_ns);
+    const struct timespec deadline = hw__timespec_of(deadline_ns);
     syscall(SYS_futex, word, FUTEX_WAIT_BITSET_PRIVATE, expected,
             deadline_ns == HW_FOREVER ? NULL : &deadline, NULL, FUTEX_BITSET_MATCH_ANY);
 }
@@ -51,10 +37,13 @@ void hw__os_wake_one(_Atomic uint32_t *word) {
     syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
 }
 
-uint32_t hw__os_allowed_cores(void) {
+uint32_t hw__os_usable_cores(void) {
     cpu_set_t mask;
     /* The call fails only on a machine with more cores than the mask has bits. */
-    return sched_getaffinity(0, sizeof mask, &mask) == 0 ? (uint32_t)CPU_COUNT(&mask) : CPU_SETSIZE;
+    const int allowed =
+        sched_getaffinity(0, sizeof mask, &mask) == 0 ? CPU_COUNT(&mask) : CPU_SETSIZE;
+    const uint32_t quota = hw__cgroup_cores("");
+    return HW__MIN((uint32_t)allowed, quota);
 }
 
 void hw__os_name_thread(const char *name) {
@@ -73,11 +62,7 @@ hw__os_thread hw__os_this_thread(void) {
 }
 
 hw_ns hw__os_cpu_time(hw__os_thread thread) {
-    return read_clock(thread.cpu_clock);
-}
-
-hw_ns hw__os_process_cpu_time(void) {
-    return read_clock(CLOCK_PROCESS_CPUTIME_ID);
+    return hw__read_clock(thread.cpu_clock);
 }
 
 bool hw__os_is_runnable(hw__os_thread thread) {

@@ -1,9 +1,5 @@
 option(HEADWAY_BENCH_PEERS "Compare with SDL2 and OpenSceneGraph, where they are installed" ON)
 
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
-pkg_check_modules(BENCH_STB REQUIRED IMPORTED_TARGET stb)
-find_package(Threads REQUIRED)
-
 add_executable(headway-bench
   json.c loops.c main.c options.c recording.c report.c result.c table.c work.c
   scenarios/cache.c scenarios/storage.c
@@ -15,7 +11,7 @@ headway_embed(headway-bench report.html)
 target_compile_definitions(headway-bench PRIVATE
   BENCH_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} $<CONFIG>")
 target_link_libraries(headway-bench PRIVATE
-  headway tools_common PkgConfig::JANSSON PkgConfig::BENCH_STB Threads::Threads m)
+  headway tools_common dep::jansson dep::stb Threads::Threads m)
 
 if(NOT HEADWAY_BENCH_PEERS)
   return()

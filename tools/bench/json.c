@@ -1,8 +1,8 @@
 #include "tools/bench/loops.h"
 #include "tools/bench/output.h"
+#include "tools/common/system.h"
 
 #include <math.h>
-#include <sys/utsname.h>
 
 static const char *const figure_keys[FIGURE_COUNT] = {
     [MISSED_PCT] = "missed_pct", [LATENCY_MS] = "latency_ms", [TILES_LOADED] = "tiles_loaded"};
@@ -12,26 +12,13 @@ static json_t *number_or_null(double number) {
     return isfinite(number) ? json_real(number) : json_null();
 }
 
-static json_t *processor_name(void) {
-    FILE *file = fopen("/proc/cpuinfo", "r");
-    char line[256];
-    char name[128] = "unknown";
-    if (file) {
-        while (fgets(line, sizeof line, file) && sscanf(line, "model name : %127[^\n]", name) < 1) {
-        }
-        fclose(file);
-    }
-    return json_string(name);
-}
-
 static json_t *machine_json(void) {
-    struct utsname system;
-    uname(&system);
+    const system_names names = system_describe();
     hw_engine *engine = create_engine(&(hw_engine_desc){.backend = HW_BACKEND_NULL});
     const int cores = (int)hw_engine_get_info(engine)->cores;
     hw_engine_destroy(engine);
-    return json_pack("{s:o?, s:i, s:s++, s:s}", "processor", processor_name(), "cores", cores,
-                     "system", system.sysname, " ", system.release, "compiler", BENCH_COMPILER);
+    return json_pack("{s:o?, s:i, s:s, s:s}", "processor", json_string(names.processor), "cores",
+                     cores, "system", names.system, "compiler", BENCH_COMPILER);
 }
 
 static json_t *custom_json(const custom_work *given) {

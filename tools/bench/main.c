@@ -29,6 +29,7 @@ static bool save(const session *all, const char *path, void (*write)(const sessi
 }
 
 int main(int count, char **arguments) {
+    system_start();
     output_paths paths = {0};
     session all = parse_options(count, arguments, &paths);
     check_path("--json", paths.json);

@@ -3,7 +3,7 @@
 
 #include "embedded/report_html.h"
 
-#include <stb/stb_image_write.h>
+#include <stb_image_write.h>
 #include <string.h>
 
 static const char placeholder[] = "@RESULTS@";

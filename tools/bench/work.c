@@ -1,6 +1,7 @@
 #include "tools/bench/work.h"
 
-#include <errno.h>
+#include "tools/common/system.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -22,14 +23,17 @@ hw_ns process_cpu_ns(void) {
 }
 
 void sleep_until(hw_ns deadline_ns) {
-    const struct timespec until = {deadline_ns / HW_SECONDS(1), deadline_ns % HW_SECONDS(1)};
-    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &until, NULL) == EINTR) {
-    }
+    system_sleep_until(deadline_ns);
 }
 
+/* As the engine does it: a turn of the loop that takes longer was off the processor for the rest.
+ */
 void burn(hw_ns cost_ns) {
-    const hw_ns start_ns = read_ns(CLOCK_THREAD_CPUTIME_ID);
-    while (read_ns(CLOCK_THREAD_CPUTIME_ID) - start_ns < cost_ns) {
+    const hw_ns longest_turn_ns = HW_US(10);
+    for (hw_ns before_ns = now_ns(); cost_ns > 0;) {
+        const hw_ns turn_ns = now_ns() - before_ns;
+        cost_ns -= turn_ns < longest_turn_ns ? turn_ns : longest_turn_ns;
+        before_ns += turn_ns;
     }
 }
 

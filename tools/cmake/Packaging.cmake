@@ -20,8 +20,18 @@ install(FILES ${staged}/headway-config.cmake ${staged}/headway-config-version.cm
 
 # Whoever links the static library links what it needs too, without having to say --static.
 if(HEADWAY_LIBRARY_TYPE STREQUAL "STATIC_LIBRARY")
-  set(pc_requires "glfw3 >= 3.3, egl")
-  set(pc_libs " -pthread -ldl -lm")
+  set(pc_libs " -pthread -lm")
+  if(HEADWAY_GL)
+    set(pc_requires "glfw3 >= 3.3")
+  endif()
+  if(HEADWAY_EGL)
+    string(APPEND pc_requires ", egl")
+    list(TRANSFORM CMAKE_DL_LIBS PREPEND " -l" OUTPUT_VARIABLE dl)
+    string(APPEND pc_libs ${dl})
+  endif()
+  if(WIN32)
+    string(APPEND pc_libs " -lsynchronization -lwinmm")
+  endif()
 endif()
 file(RELATIVE_PATH pc_to_include
   ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})

@@ -5,13 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_device_or_pipe(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode);
-}
-
 bool safe_file_check(const char *path) {
-    if (is_device_or_pipe(path)) {
+    if (system_is_device_or_pipe(path)) {
         return access(path, W_OK) == 0; /* opening and closing a pipe would end its reader */
     }
     safe_file file;
@@ -27,12 +22,12 @@ static bool fail_with(int cause) {
 
 bool safe_file_open(safe_file *file, const char *path) {
     *file = (safe_file){0};
-    if (is_device_or_pipe(path) || !*path) {
+    if (system_is_device_or_pipe(path) || !*path) {
         file->stream = fopen(path, "wb");
         return file->stream != NULL;
     }
     struct stat old;
-    const bool exists = realpath(path, file->path) && stat(file->path, &old) == 0;
+    const bool exists = system_real_path(path, file->path) && stat(file->path, &old) == 0;
     if (!exists) {
         snprintf(file->path, sizeof file->path, "%s", path);
     } else if (S_ISDIR(old.st_mode)) {
@@ -44,10 +39,7 @@ bool safe_file_open(safe_file *file, const char *path) {
         (int)sizeof file->draft) {
         return fail_with(ENAMETOOLONG);
     }
-    file->stream = fopen(file->draft, "wbx");
-    if (file->stream && exists) {
-        fchmod(fileno(file->stream), old.st_mode & 0777);
-    }
+    file->stream = system_create_draft(file->draft, file->path);
     return file->stream != NULL;
 }
 
@@ -56,7 +48,7 @@ bool safe_file_commit(safe_file *file) {
     bool written = !ferror(file->stream);
     written &= fclose(file->stream) == 0;
     file->stream = NULL;
-    if (!*file->draft || (written && rename(file->draft, file->path) == 0)) {
+    if (!*file->draft || (written && system_replace_file(file->draft, file->path))) {
         return written;
     }
     const int cause = errno;

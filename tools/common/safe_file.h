@@ -2,15 +2,13 @@
  * is written directly. Each function that fails leaves the cause in errno. */
 #pragma once
 
-#include <limits.h>
-#include <stdbool.h>
-#include <stdio.h>
+#include "tools/common/system.h"
 
 /** All zero is closed. */
 typedef struct safe_file {
     FILE *stream;
-    char path[PATH_MAX];  /* with links followed */
-    char draft[PATH_MAX]; /* what `stream` writes; empty if that is `path` itself */
+    char path[SYSTEM_PATH_SIZE];  /* with links followed */
+    char draft[SYSTEM_PATH_SIZE]; /* what `stream` writes; empty if that is `path` itself */
 } safe_file;
 
 /** Whether opening would work, for a program to ask before a long run. It leaves nothing behind. */

@@ -1,5 +1,3 @@
-pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
-
 # All but the shell, so that tests can run it on the null back end.
 add_library(headway_viewer_core STATIC
   common/noise.c common/quality.c
@@ -26,5 +24,5 @@ headway_strict(headway_viewer_core)
 add_executable(headway-viewer
   main.c shell/capture.c shell/interrupts.c shell/options.c shell/output.c shell/recorder.c
   shell/report.c shell/ride.c)
-target_link_libraries(headway-viewer PRIVATE headway_viewer_core tools_common PkgConfig::STB)
+target_link_libraries(headway-viewer PRIVATE headway_viewer_core tools_common dep::stb)
 headway_strict(headway-viewer)

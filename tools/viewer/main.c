@@ -129,6 +129,7 @@ static bool act(vw_options *options, sim_error *error) {
 }
 
 int main(int argc, char **argv) {
+    system_start();
     vw_options options;
     sim_error error = {""};
     int status = EXIT_USAGE;

@@ -1,5 +1,5 @@
 /* An OpenGL context and the framebuffer that stands for the window. It comes from a window of the
- * engine's own, from EGL with no display, or from the host; the device never asks which. */
+ * engine's own, from one with no window to show, or from the host; the device never asks which. */
 #pragma once
 
 #include "render/window/window.h"

@@ -20,15 +20,7 @@ static void destroy(hw__gl_context *context) {
 }
 
 static hw_gl_function find_function(hw__gl_context *context, const char *name) {
-    GLFWwindow *handle = window_context_of(context)->window->handle;
-    GLFWwindow *current = glfwGetCurrentContext();
-    if (current == handle) {
-        return glfwGetProcAddress(name);
-    }
-    glfwMakeContextCurrent(handle);
-    const hw_gl_function function = glfwGetProcAddress(name);
-    glfwMakeContextCurrent(current);
-    return function;
+    return hw__glfw_find_function(window_context_of(context)->window->handle, name);
 }
 
 static void enter(hw__gl_context *context) {

@@ -1,6 +1,3 @@
-find_package(glfw3 REQUIRED)
-find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-
 headway_add_fixture(studio headway)
 
 headway_add_suite(drawing test_studio)
@@ -21,6 +18,13 @@ headway_add_suite(passes test_studio ON_DISPLAY)
 headway_add_suite(fonts test_studio)
 cmake_path(REPLACE_FILENAME HEADWAY_FONT DejaVuSansMono.ttf OUTPUT_VARIABLE mono_font)
 target_compile_definitions(test_gl_fonts PRIVATE MONO_FONT="${mono_font}")
+
+if(NOT LINUX)
+  return()
+endif()
+
+# These work through EGL, X11 or the system's GL headers.
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
 headway_add_suite(context test_studio OpenGL::OpenGL OpenGL::EGL ON_DISPLAY)
 headway_add_suite(failures headway OpenGL::EGL glfw ON_DISPLAY)
 headway_wrap(test_gl_failures eglCreateContext eglGetPlatformDisplay eglGetProcAddress

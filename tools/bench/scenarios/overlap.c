@@ -1,9 +1,8 @@
 /* What a second thread gains, and that having no second core costs nothing. */
-#define _GNU_SOURCE
 #include "tools/bench/loops.h"
+#include "tools/common/system.h"
 
 #include <errno.h>
-#include <sched.h>
 #include <string.h>
 
 static const workload work = {
@@ -31,16 +30,11 @@ static void lock_step(trial *run) {
 
 /* Threads that start meanwhile inherit the one core. */
 static void on_one_core(void (*entrant_run)(trial *), trial *run) {
-    cpu_set_t all;
-    cpu_set_t one;
-    CPU_ZERO(&one);
-    CPU_SET((size_t)sched_getcpu(), &one);
-    if (sched_getaffinity(0, sizeof all, &all) != 0 ||
-        sched_setaffinity(0, sizeof one, &one) != 0) {
+    if (!system_keep_to_one_core(true)) {
         die("one-core: cannot keep to one core: %s", strerror(errno));
     }
     entrant_run(run);
-    sched_setaffinity(0, sizeof all, &all);
+    system_keep_to_one_core(false);
 }
 
 static void ours_on_one_core(trial *run) {

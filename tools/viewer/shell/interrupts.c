@@ -1,7 +1,8 @@
 #include "tools/viewer/shell/interrupts.h"
 
+#include "tools/common/system.h"
+
 #include <headway/engine.h>
-#include <signal.h>
 #include <stdatomic.h>
 
 /* Sequentially consistent, so that either the handler sees the engine or interrupts_watch the flag.
@@ -11,8 +12,7 @@ static atomic_bool interrupted;
 /* Handlers under way on any thread, which may still hold the engine that was watched before. */
 static atomic_int handling;
 
-static void on_signal(int number) {
-    (void)number;
+static void on_interrupt(void) {
     handling++;
     interrupted = true;
     hw_engine *engine = watched;
@@ -23,11 +23,7 @@ static void on_signal(int number) {
 }
 
 void interrupts_install(void) {
-    const struct sigaction quit = {.sa_handler = on_signal, .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &quit, NULL);
-    sigaction(SIGTERM, &quit, NULL);
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
+    system_on_interrupt(on_interrupt);
 }
 
 void interrupts_watch(hw_engine *engine) {

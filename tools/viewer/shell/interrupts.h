@@ -1,4 +1,4 @@
-/* Turns SIGINT and SIGTERM into a clean end, and failed writes into errors. */
+/* Turns Ctrl-C and SIGTERM into a clean end, and failed writes into errors. */
 #pragma once
 
 #include <headway/core.h>

@@ -1,17 +1,10 @@
 #include "tools/viewer/shell/recorder.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
-#include <signal.h>
-#include <spawn.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/wait.h>
 #include <unistd.h>
-
-extern char **environ;
 
 /* ffmpeg cannot tell the container from the name of a draft. */
 static const char *container_for(const char *path) {
@@ -26,21 +19,6 @@ static const char *container_for(const char *path) {
     return NULL;
 }
 
-/* Returns an errno. ffmpeg gets its own process group, so that Ctrl-C lets it finish the film. */
-static int spawn(pid_t *child, int input, const char *const *arguments) {
-    posix_spawn_file_actions_t actions;
-    posix_spawnattr_t attributes;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
-    posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-    const int result =
-        posix_spawnp(child, arguments[0], &actions, &attributes, (char *const *)arguments, environ);
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    return result;
-}
-
 bool recorder_start(vw_recorder *self, const vw_output *output, const vw_options *options,
                     sim_error *error) {
     *self =
@@ -52,7 +30,7 @@ bool recorder_start(vw_recorder *self, const vw_output *output, const vw_options
     }
     char size[32];
     char rate[16];
-    char target[PATH_MAX + 32];
+    char target[SYSTEM_PATH_SIZE + 32];
     snprintf(size, sizeof size, "%" PRId32 "x%" PRId32, options->width, options->height);
     snprintf(rate, sizeof rate, "%d", OPTIONS_RECORD_FPS);
     snprintf(target, sizeof target, "file:%s",
@@ -67,20 +45,9 @@ bool recorder_start(vw_recorder *self, const vw_output *output, const vw_options
         "-f", container, target, NULL};
     /* clang-format on */
 
-    int ends[2];
-    if (pipe(ends) != 0) {
-        return SIM_FAIL(error, "cannot make a pipe to ffmpeg: %s", strerror(errno));
-    }
-    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-    self->pipe = fdopen(ends[1], "w");
-    const int failure = self->pipe ? spawn(&self->ffmpeg, ends[0], arguments) : errno;
-    close(ends[0]);
-    if (failure && self->pipe) {
-        fclose(self->pipe);
-        self->pipe = NULL;
-    }
-    return !failure || SIM_FAIL(error, "--record cannot run ffmpeg: %s; install it on the PATH",
-                                strerror(failure));
+    return system_child_start(&self->ffmpeg, arguments) ||
+           SIM_FAIL(error, "--record cannot run ffmpeg: %s; install it on the PATH",
+                    strerror(errno));
 }
 
 /* A terminal gets a bar that redraws itself, and a log a line for each tenth. */
@@ -101,31 +68,28 @@ static void show_progress(vw_recorder *self) {
 bool recorder_write(vw_recorder *self, vw_capture *capture) {
     if (capture->size > 0) {
         const size_t frame_size = (size_t)capture->width * (size_t)capture->height * 4;
-        self->frames += fwrite(capture->pixels, frame_size, capture->size / frame_size, self->pipe);
+        self->frames +=
+            fwrite(capture->pixels, frame_size, capture->size / frame_size, self->ffmpeg.input);
         capture->size = 0;
         show_progress(self);
     }
-    return !ferror(self->pipe);
+    return !ferror(self->ffmpeg.input);
 }
 
 bool recorder_finish(vw_recorder *self, sim_error *error) {
     if (self->frames > 0 && isatty(STDERR_FILENO)) {
         fputc('\n', stderr);
     }
-    const bool failed = ferror(self->pipe);
-    const bool sent = fclose(self->pipe) == 0 && !failed;
-    self->pipe = NULL;
-    int status;
-    if (waitpid(self->ffmpeg, &status, 0) < 0 || status != 0 || !sent) {
+    if (!system_child_finish(&self->ffmpeg)) {
         return SIM_FAIL(error, "cannot write %s: ffmpeg failed", self->path);
     }
     return self->frames > 0 || SIM_FAIL(error, "%s not written: no frame was drawn", self->path);
 }
 
 void recorder_abandon(vw_recorder *self) {
-    if (self->pipe) {
+    if (self->ffmpeg.input) {
         sim_error ignored;
-        kill(self->ffmpeg, SIGKILL);
+        system_child_kill(&self->ffmpeg);
         recorder_finish(self, &ignored);
     }
 }

@@ -5,12 +5,9 @@
 #include "tools/viewer/shell/options.h"
 #include "tools/viewer/shell/output.h"
 
-#include <sys/types.h>
-
 typedef struct vw_recorder {
     const char *path;
-    pid_t ffmpeg;
-    FILE *pipe; /* NULL unless it is recording */
+    system_child ffmpeg; /* its input is NULL unless it is recording */
     uint64_t frames, total_frames;
     int shown_percent;
 } vw_recorder;

@@ -1,9 +1,9 @@
 #include "tools/viewer/shell/report.h"
 
+#include "tools/common/system.h"
 #include "tools/viewer/shell/options.h"
 
 #include <inttypes.h>
-#include <sys/resource.h>
 #include <time.h>
 
 static double now_s(void) {
@@ -57,8 +57,6 @@ void report_write(FILE *file, hw_engine *engine, const vw_game *game,
                   const vw_milestones *milestones) {
     const hw_engine_info *info = hw_engine_get_info(engine);
     const hw_stats stats = hw_engine_stats(engine);
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
 
     fputs("{\n", file);
     write_text(file, "version", hw_version());
@@ -80,6 +78,7 @@ void report_write(FILE *file, hw_engine *engine, const vw_game *game,
             stats.content.evicted, stats.content.deferred, stats.content.peak_bytes);
     fprintf(
         file,
-        "  \"first_picture_s\": %.3f,\n  \"settled_s\": %.3f,\n  \"peak_memory_bytes\": %ld\n}\n",
-        milestones->first_picture_s, milestones->settled_s, usage.ru_maxrss * 1024);
+        "  \"first_picture_s\": %.3f,\n  \"settled_s\": %.3f,\n  \"peak_memory_bytes\": %" PRIu64
+        "\n}\n",
+        milestones->first_picture_s, milestones->settled_s, system_peak_memory_bytes());
 }

@@ -42,7 +42,7 @@ static void update(hw_frame *frame, void *user) {
 
 static bool create_engine(viewer *self, sim_error *error) {
     const vw_options *options = self->options;
-    if (!options->headless && !getenv("DISPLAY") && !getenv("WAYLAND_DISPLAY")) {
+    if (!options->headless && !system_has_display()) {
         return SIM_FAIL(error, "there is no display for a window; add --headless --screenshot "
                                "FILE.png to draw without one");
     }
@@ -106,7 +106,7 @@ static void run_recording(viewer *self) {
 
 static void run(viewer *self) {
     interrupts_watch(self->engine);
-    if (self->recorder.pipe) {
+    if (self->recorder.ffmpeg.input) {
         run_recording(self);
     } else {
         hw_engine_run(self->engine);
@@ -130,7 +130,7 @@ static bool write_results(viewer *self, sim_error *error) {
         complete = SIM_FAIL(error, "%s not written: there was no picture", screenshot->path);
         output_discard(screenshot);
     }
-    if (self->recorder.pipe && !recorder_finish(&self->recorder, error)) {
+    if (self->recorder.ffmpeg.input && !recorder_finish(&self->recorder, error)) {
         complete = false;
         output_discard(&self->outputs[OUTPUT_RECORD]);
     }

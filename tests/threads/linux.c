@@ -1,14 +1,12 @@
 #define _GNU_SOURCE
-#include "threads/cores.h"
 #include "tests/support/suite.h"
+#include "threads/os.h"
+#include "threads/os/cgroup.h"
 
-#include <ftw.h>
 #include <limits.h>
 #include <sched.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 typedef struct machine {
     const char *files[4][2]; /* a path, and what it holds */
@@ -38,37 +36,24 @@ static const machine machines[] = {
     {{{NULL}}, UINT32_MAX},
 };
 
-static void write_file(const char *root, const char *name, const char *text) {
+static void write_file(const char *name, const char *text) {
     char path[PATH_MAX];
-    snprintf(path, sizeof path, "%s%s", root, name);
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
+    snprintf(path, sizeof path, ".%.*s", (int)(strrchr(name, '/') - name), name);
+    test_make_folder(path);
+    snprintf(path, sizeof path, ".%s", name);
     FILE *file = fopen(path, "w");
     ck_assert_ptr_nonnull(file);
     fputs(text, file);
     fclose(file);
 }
 
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
-    (void)status;
-    (void)type;
-    (void)place;
-    return remove(path);
-}
-
 START_TEST(the_tightest_quota_of_a_container_limits_the_cores) {
     const machine *case_ = &machines[_i];
-    char root[] = "cgroups-XXXXXX";
-    ck_assert_ptr_nonnull(mkdtemp(root));
+    test_enter_scratch_folder();
     for (size_t i = 0; i < COUNT_OF(case_->files) && case_->files[i][0]; i++) {
-        write_file(root, case_->files[i][0], case_->files[i][1]);
+        write_file(case_->files[i][0], case_->files[i][1]);
     }
-    const uint32_t cores = hw__quota_cores(root);
-    nftw(root, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
-    ck_assert_uint_eq(cores, case_->cores);
+    ck_assert_uint_eq(hw__cgroup_cores("."), case_->cores);
 }
 END_TEST
 
@@ -77,7 +62,7 @@ START_TEST(a_process_pinned_to_one_core_has_one) {
     CPU_ZERO(&one);
     CPU_SET((size_t)sched_getcpu(), &one);
     ck_assert_int_eq(sched_setaffinity(0, sizeof one, &one), 0);
-    ck_assert_uint_eq(hw__usable_cores(), 1);
+    ck_assert_uint_eq(hw__os_usable_cores(), 1);
 }
 END_TEST
 

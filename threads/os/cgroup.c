@@ -1,8 +1,7 @@
 #define _DEFAULT_SOURCE
-#include "threads/cores.h"
+#include "threads/os/cgroup.h"
 
 #include "base/common.h"
-#include "threads/os.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -79,7 +78,7 @@ static uint32_t line_cores(const char *root, char *line) {
     return UINT32_MAX;
 }
 
-uint32_t hw__quota_cores(const char *root) {
+uint32_t hw__cgroup_cores(const char *root) {
     char line[PATH_MAX];
     uint32_t cores = UINT32_MAX;
     snprintf(line, sizeof line, "%s/proc/self/cgroup", root);
@@ -93,10 +92,4 @@ uint32_t hw__quota_cores(const char *root) {
     }
     fclose(file);
     return cores;
-}
-
-uint32_t hw__usable_cores(void) {
-    const uint32_t allowed = hw__os_allowed_cores();
-    const uint32_t quota = hw__quota_cores("");
-    return HW__MIN(allowed, quota);
 }

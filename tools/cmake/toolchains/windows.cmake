@@ -1,0 +1,12 @@
+# 64-bit Windows with Debian's MinGW. Programs need no DLL of MinGW's, and tests run under Wine.
+set(CMAKE_SYSTEM_NAME Windows)
+set(CMAKE_SYSTEM_PROCESSOR x86_64)
+set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-posix)
+set(CMAKE_RC_COMPILER x86_64-w64-mingw32-windres)
+set(CMAKE_EXE_LINKER_FLAGS_INIT -static)
+set(CMAKE_SHARED_LINKER_FLAGS_INIT -static)
+set(CMAKE_FIND_ROOT_PATH /usr/x86_64-w64-mingw32)
+set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+set(ZLIB_USE_STATIC_LIBS ON)
+set(Iconv_LIBRARY ${CMAKE_FIND_ROOT_PATH}/lib/libiconv.a CACHE FILEPATH "")
+include(${CMAKE_CURRENT_LIST_DIR}/common.cmake)
