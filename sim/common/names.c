@@ -1,7 +1,7 @@
 #include "sim/common/names.h"
 
-#include "sim/common/fold.h"
 #include "sim/common/memory.h"
+#include "sim/common/unicode.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -79,42 +79,4 @@ bool sim_name_matches(sim_name_search *search, const char *name) {
 
 const char *sim_name_suggestion(const sim_name_search *search) {
     return search->suggestion;
-}
-
-/* Thai and Lao have such marks too, but can be read with each drawn where it is typed. */
-static bool is_shaped(UChar32 letter) {
-    UErrorCode status = U_ZERO_ERROR;
-    const UScriptCode script = uscript_getScript(letter, &status);
-    const bool indic = u_getIntPropertyValue(letter, UCHAR_INDIC_SYLLABIC_CATEGORY) != U_INSC_OTHER;
-    return uscript_isRightToLeft(script) || script == USCRIPT_MONGOLIAN ||
-           (indic && script > USCRIPT_INHERITED && script != USCRIPT_THAI && script != USCRIPT_LAO);
-}
-
-bool sim_name_needs_shaping(const char *name) {
-    UErrorCode status = U_ZERO_ERROR;
-    UChar text[MAX_UNITS];
-    int32_t length = 0;
-    u_strFromUTF8WithSub(text, MAX_UNITS, &length, name, -1, '?', NULL, &status);
-    for (int32_t i = 0; U_SUCCESS(status) && i < length; i++) {
-        if (is_shaped(text[i])) {
-            return true;
-        }
-    }
-    return false;
-}
-
-char *sim_name_romanised(const char *name) {
-    static const UChar RULES[] = u"Any-Latin; Latin-ASCII; Title";
-    UErrorCode status = U_ZERO_ERROR;
-    UChar text[MAX_UNITS];
-    char latin[MAX_UNITS];
-    int32_t length = 0;
-    UTransliterator *romaniser = utrans_openU(RULES, -1, UTRANS_FORWARD, NULL, 0, NULL, &status);
-    u_strFromUTF8WithSub(text, MAX_UNITS, &length, name, -1, '?', NULL, &status);
-    int32_t limit = length;
-    utrans_transUChars(romaniser, text, &length, MAX_UNITS, 0, &limit, &status);
-    u_strToUTF8(latin, sizeof latin, NULL, text, length, &status);
-    utrans_close(romaniser);
-    const bool whole = U_SUCCESS(status) && status != U_STRING_NOT_TERMINATED_WARNING;
-    return sim_copy_text(whole ? latin : name);
 }

@@ -19,10 +19,3 @@ bool sim_name_matches(sim_name_search *search, const char *name);
 
 /** ` (did you mean "NAME"?)` for the nearest miss so far, or "" if none was near. */
 const char *sim_name_suggestion(const sim_name_search *search);
-
-/** Whether the name's letters join, change places or run from right to left, so that drawing them
- *  one by one would garble it. */
-bool sim_name_needs_shaping(const char *name);
-
-/** The name in Latin letters, for the caller to free. Han characters get their Mandarin sounds. */
-char *sim_name_romanised(const char *name);

@@ -457,7 +457,7 @@ static void *meddle_until_closed(void *argument) {
     uint64_t random = ~it->plan.seed;
     while (fire_job(it, &random) != HW_ERROR_STATE) {
         (one_in(&random, 16) ? hw_engine_quit : hw_engine_wake)(it->engine);
-        nanosleep(&(struct timespec){.tv_nsec = random_below(&random, 500000)}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = (long)random_below(&random, 500000)}, NULL);
     }
     return NULL;
 }

@@ -1,6 +1,6 @@
 add_library(test_route_writer STATIC sample.c writer.c)
 target_include_directories(test_route_writer PUBLIC ${PROJECT_SOURCE_DIR})
-target_link_libraries(test_route_writer PRIVATE m ZLIB::ZLIB)
+target_link_libraries(test_route_writer PRIVATE m test_main ZLIB::ZLIB)
 headway_strict(test_route_writer)
 
 add_executable(write_sample write_sample.c)

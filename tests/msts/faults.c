@@ -4,9 +4,9 @@
 #include "sim/msts/formats/texture.h"
 #include "sim/msts/formats/way.h"
 #include "tests/msts/route_fixture.h"
+#include "tests/support/os.h"
 
 #include <stdio.h>
-#include <sys/stat.h>
 
 static void note_progress(void *user, size_t done, size_t total) {
     ck_assert_uint_le(done, total);
@@ -74,7 +74,8 @@ END_TEST
 
 START_TEST(a_route_alone_keeps_its_curves) {
     make_sample(UTF16_TEXT);
-    ck_assert(mkdir("Downloads", 0777) == 0 && rename(ROUTE, "Downloads/Renamed") == 0);
+    test_make_folder("Downloads");
+    ck_assert(rename(ROUTE, "Downloads/Renamed") == 0);
     const msts_database *db = &open_route("Downloads/Renamed")->database;
     ASSERT_CONTAINS(warned, "GLOBAL/tsection.dat is missing");
     ck_assert_uint_eq(msts_warnings_count(test_warnings()), 1);
@@ -116,7 +117,7 @@ START_TEST(only_the_header_and_the_database_are_needed) {
 END_TEST
 
 START_TEST(no_name_leads_outside_the_root) {
-    enter_empty_folder();
+    test_enter_scratch_folder();
     write_plain("secret.s", "");
     write_plain("root/a/b.s", "");
     write_plain("root/A/c.s", "");
@@ -141,7 +142,7 @@ static bool read_as_shape(const char *path) {
 }
 
 START_TEST(input_past_a_limit_is_refused) {
-    enter_empty_folder();
+    test_enter_scratch_folder();
     char deep[3 * 100 + 1] = "";
     for (int i = 0; i < 300; i++) {
         deep[i] = "a( "[i % 3];
@@ -153,7 +154,7 @@ START_TEST(input_past_a_limit_is_refused) {
     write_bytes("short", (uint32_t[32]){0x20534444, 124, 0, 16384, 16384, [22] = 32}, 128);
     write_plain("huge", "");
     cut_file("huge", MSTS_MAX_FILE_BYTES + 1);
-    ck_assert_int_eq(mkfifo("pipe", 0600), 0);
+    test_os_make_special_file("pipe");
     ASSERT_REFUSED(read_as_shape("deep"), "limit of 64 blocks");
     ASSERT_REFUSED(read_as_shape("loop"), "limit of 8 includes");
     ASSERT_REFUSED(read_as_shape("bomb"), "limit of 256 MB");
@@ -166,7 +167,7 @@ START_TEST(input_past_a_limit_is_refused) {
 END_TEST
 
 START_TEST(sloppy_text_is_forgiven) {
-    enter_empty_folder();
+    test_enter_scratch_folder();
     write_plain(
         "w",
         "\r\nSIMISA@@@@@@@@@@JINX0w0t______\n_note ( \"a :) b\" ) Tr_Worldfile(Static(UiD(1)"
@@ -183,7 +184,7 @@ START_TEST(sloppy_text_is_forgiven) {
 END_TEST
 
 START_TEST(a_text_shape_of_47_megabytes_loads) {
-    enter_empty_folder();
+    test_enter_scratch_folder();
     write_box("s", UTF16_TEXT,
               (box_desc){"a.ace", .labels = {"BOGIE1_front", "BOGIE01"}, .size_m = {1, 1, 1},
                          .padding = 600000});

@@ -166,7 +166,7 @@ START_TEST(every_form_of_texture_gives_its_pixels) {
     static const msts_pixels FORMATS[] = {MSTS_RGBA8, MSTS_RGBA8, MSTS_BC1, MSTS_RGBA8,
                                           MSTS_BC1,   MSTS_BC2,   MSTS_BC3};
     const bool one_bit = FORMATS[_i] == MSTS_BC1;
-    enter_empty_folder();
+    test_enter_scratch_folder();
     write_texture("t", (texture_form)_i, RED, 0x00ff0044);
     msts_texture t;
     ASSERT_OK(msts_read_texture(file_at("t"), &t, &failure));
@@ -183,7 +183,7 @@ START_TEST(every_form_of_texture_gives_its_pixels) {
 END_TEST
 
 START_TEST(a_track_profile_has_levels_of_detail) {
-    enter_empty_folder();
+    test_enter_scratch_folder();
     const char *item = "LODItem ( TexName ( bed.ace ) ShaderName ( BlendATexDiff ) Polyline ( "
                        "DeltaTexCoord ( 0 0.2 ) Vertex ( Position ( -2 0.1 ) TexCoord ( 0.5 0 ) ) "
                        "Vertex ( Position ( 2 0.1 ) ) ) )";

@@ -129,7 +129,7 @@ START_TEST(an_activity_names_no_path_outside_the_root) {
 END_TEST
 
 START_TEST(a_plain_meets_the_terrain_and_its_neighbours_and_lies_under_the_track) {
-    enter_empty_folder();
+    test_enter_scratch_folder();
     write_sample(BINARY, 2);
     ck_assert_int_eq(remove(ROUTE "/Tiles/-11C3C87C.t"), 0);
     route = open_route(ROUTE);

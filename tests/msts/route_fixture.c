@@ -40,7 +40,7 @@ const msts_route *open_route(const char *path) {
 }
 
 void make_sample(encoding how) {
-    enter_empty_folder();
+    test_enter_scratch_folder();
     write_sample(how, 1);
 }
 

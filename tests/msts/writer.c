@@ -1,42 +1,24 @@
 #include "tests/msts/writer.h"
 
 #include "sim/msts/syntax/tokens.h"
+#include "tests/support/files.h"
 
-#include <ftw.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #define REQUIRE(condition) ((condition) ? (void)0 : (perror(#condition), abort()))
 
-static char scratch[512];
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
-static void remove_scratch(void) {
-    nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
-void enter_empty_folder(void) {
-    const char *parent = getenv("TMPDIR");
-    snprintf(scratch, sizeof scratch, "%s/headway-XXXXXX", parent != NULL ? parent : "/tmp");
-    REQUIRE(mkdtemp(scratch) != NULL && chdir(scratch) == 0);
-    atexit(remove_scratch);
-}
-
 void write_bytes(const char *path, const void *bytes, size_t size) {
-    for (const char *slash = path; (slash = strchr(slash + 1, '/')) != NULL;) {
+    const char *slash = strrchr(path, '/');
+    if (slash != NULL) {
         char folder[512];
         snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        mkdir(folder, 0777);
+        test_make_folder(folder);
     }
     FILE *file = fopen(path, "wb");
     REQUIRE(file != NULL && fwrite(bytes, 1, size, file) == size && fclose(file) == 0);
@@ -47,7 +29,8 @@ void write_plain(const char *path, const char *text) {
 }
 
 void cut_file(const char *path, size_t size) {
-    REQUIRE(truncate(path, (off_t)size) == 0);
+    FILE *file = fopen(path, "r+b");
+    REQUIRE(file != NULL && ftruncate(fileno(file), (off_t)size) == 0 && fclose(file) == 0);
 }
 
 /* With NULL for `bytes`, appends zeros. */
@@ -111,9 +94,9 @@ static void write_body(const char *path, buffer body, bool compressed) {
     if (compressed) {
         put_int(&file, body.size, 4);
         put_text(&file, "@@@@");
-        uLongf size = compressBound(body.size);
+        uLongf size = compressBound((uLong)body.size);
         Bytef *packed = (Bytef *)put(&file, NULL, size);
-        REQUIRE(compress(packed, &size, (Bytef *)body.data, body.size) == Z_OK);
+        REQUIRE(compress(packed, &size, (Bytef *)body.data, (uLong)body.size) == Z_OK);
         file.size = 16 + size;
         put_text(&file, "left over");
     } else {

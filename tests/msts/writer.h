@@ -1,6 +1,8 @@
 /* Writes the files of a route. Any failure ends the program. */
 #pragma once
 
+#include "sim/common/error.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -22,10 +24,7 @@ typedef struct buffer {
 } buffer;
 
 /** Appends as printf would, and leaves a zero after the text. */
-void add(buffer *out, const char *format, ...) __attribute__((format(printf, 2, 3)));
-
-/** Moves into an empty folder, which is removed when the program exits. */
-void enter_empty_folder(void);
+void add(buffer *out, const char *format, ...) SIM_PRINTF(2, 3);
 
 /** Makes the folders on the way, as every writer does. */
 void write_bytes(const char *path, const void *bytes, size_t size);
@@ -38,8 +37,7 @@ void write_plain(const char *path, const char *text);
  *      matrix:LABEL ( 1 -1 1.0 0x00200000 name.s )
  *
  *  A float has a point, and flags have a prefix. Quoted strings are for text only. */
-void write_blocks(const char *path, encoding how, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+void write_blocks(const char *path, encoding how, const char *format, ...) SIM_PRINTF(3, 4);
 
 typedef enum texture_form {
     ACE_PLANAR,

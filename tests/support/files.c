@@ -13,6 +13,14 @@ enum { PATH_SIZE = 4096 };
 
 static char scratch[PATH_SIZE];
 
+/* Not one of Check's assertions, which work only inside a test. */
+static void require(bool condition, const char *path) {
+    if (!condition) {
+        perror(path);
+        abort();
+    }
+}
+
 /* Removing comes first, so that a link to a folder is not followed. */
 static void remove_tree(const char *path) {
     DIR *folder = remove(path) == 0 ? NULL : opendir(path);
@@ -46,9 +54,9 @@ void test_enter_scratch_folder(void) {
         if (test_os_make_folder(scratch)) {
             break;
         }
-        ck_assert_msg(errno == EEXIST, "%s: %s", scratch, strerror(errno));
+        require(errno == EEXIST, scratch);
     }
-    ck_assert_int_eq(chdir(scratch), 0);
+    require(chdir(scratch) == 0, scratch);
     atexit(remove_scratch_folder);
 }
 
@@ -58,5 +66,5 @@ void test_make_folder(const char *path) {
         snprintf(part, sizeof part, "%.*s", (int)(slash - path), path);
         test_os_make_folder(part);
     }
-    ck_assert_msg(test_os_make_folder(path) || errno == EEXIST, "%s: %s", path, strerror(errno));
+    require(test_os_make_folder(path) || errno == EEXIST, path);
 }

@@ -21,3 +21,6 @@ bool test_os_make_folder(const char *path);
 
 /** Of this process. */
 int test_os_count_threads(void);
+
+/** Something that is no ordinary file: a pipe that nobody writes to, where paths can name one. */
+void test_os_make_special_file(const char *path);

@@ -26,8 +26,7 @@ void msts_tree_close(const msts_file *root);
 
 /** Follows a relative name, in which runs of '/' and '\' separate and ".." climbs. Returns NULL if
  *  there is nothing there or `folder` is NULL. */
-const msts_file *msts_find(const msts_file *folder, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+const msts_file *msts_find(const msts_file *folder, const char *format, ...) SIM_PRINTF(2, 3);
 
 /** Visits the names in a folder (NULL: none) that end in `extension`, in alphabetical order:
  *

@@ -1,6 +1,8 @@
 /* What is wrong with content that can be ridden all the same. Any thread may report. */
 #pragma once
 
+#include "sim/common/error.h"
+
 #include <stddef.h>
 
 typedef enum msts_problem {
@@ -28,7 +30,7 @@ void msts_warnings_destroy(msts_warnings *warnings);
 /** Reports a problem, unless one of that kind with that `subject` has been. A NULL subject stands
  *  for the message itself. With NULL for `warnings`, nothing happens. */
 void msts_warn(msts_warnings *warnings, msts_problem kind, const char *subject, const char *format,
-               ...) __attribute__((format(printf, 4, 5)));
+               ...) SIM_PRINTF(4, 5);
 
 /** Of all kinds, shown or not. */
 size_t msts_warnings_count(msts_warnings *warnings);

@@ -5,6 +5,7 @@
  * or "". After a failure nothing more is found, so a parser checks only once, in msts_close. */
 #pragma once
 
+#include "sim/common/error.h"
 #include "sim/msts/files/limits.h"
 #include "sim/msts/files/tree.h"
 #include "sim/msts/syntax/container.h"
@@ -46,7 +47,7 @@ bool msts_close(msts_reader *reader, sim_error *error);
 bool msts_close_or_warn(msts_reader *reader);
 
 /** Stops the reading, unless it has failed already. */
-void msts_fail(msts_reader *reader, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void msts_fail(msts_reader *reader, const char *format, ...) SIM_PRINTF(2, 3);
 
 /** True if one more of `what` fits under a limit; otherwise fails. */
 bool msts_has_room(msts_reader *reader, size_t count, size_t limit, const char *what);

@@ -134,10 +134,9 @@ END_TEST
 
 START_TEST(what_the_driver_lacks_is_known_and_is_refused_by_name) {
     static const uint8_t BLOCK[16];
-    setenv("MESA_EXTENSION_OVERRIDE",
-           "-GL_ARB_texture_compression_bptc -GL_ARB_texture_filter_anisotropic "
-           "-GL_EXT_texture_filter_anisotropic",
-           1);
+    test_set_env("MESA_EXTENSION_OVERRIDE",
+                 "-GL_ARB_texture_compression_bptc -GL_ARB_texture_filter_anisotropic "
+                 "-GL_EXT_texture_filter_anisotropic");
     studio_open_headless();
     const hw_gpu_info *gpu = &hw_engine_get_info(studio.engine)->gpu;
     ck_assert(!(gpu->pixel_formats >> HW_PIXEL_BC7 & 1) && gpu->pixel_formats >> HW_PIXEL_BC3 & 1);

@@ -179,7 +179,7 @@ static void mixed_passes(hw_frame *frame) {
 
 START_TEST(bias_clipping_overlays_and_later_passes_work_with_reversed_depth) {
     if (_i) {
-        setenv("MESA_EXTENSION_OVERRIDE", "-GL_ARB_clip_control", 1);
+        test_set_env("MESA_EXTENSION_OVERRIDE", "-GL_ARB_clip_control");
     }
     studio_open_headless();
     ck_assert(hw_engine_get_info(studio.engine)->gpu.precise_depth == !_i);

@@ -33,3 +33,7 @@ int test_os_count_threads(void) {
     closedir(folder);
     return count;
 }
+
+void test_os_make_special_file(const char *path) {
+    ck_assert_int_eq(mkfifo(path, S_IRUSR | S_IWUSR), 0);
+}

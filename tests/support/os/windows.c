@@ -76,3 +76,7 @@ int test_os_count_threads(void) {
     CloseHandle(list);
     return count;
 }
+
+void test_os_make_special_file(const char *path) {
+    test_make_folder(path);
+}

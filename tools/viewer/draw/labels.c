@@ -1,7 +1,7 @@
 #include "tools/viewer/draw/labels.h"
 
 #include "sim/common/memory.h"
-#include "sim/common/names.h"
+#include "sim/common/unicode.h"
 
 #include <errno.h>
 #include <headway/headway.h>

@@ -4,7 +4,6 @@
 
 #include <getopt.h>
 #include <string.h>
-#include <time.h>
 
 const char *const threading_names[3] = {"auto", "threaded", "inline"};
 
@@ -156,10 +155,12 @@ static bool parse_size(argument given, vw_options *self) {
 }
 
 static bool parse_time(argument given, double *hour) {
-    struct tm time = {0};
-    const char *end = strptime(given.text, "%H:%M", &time);
-    *hour = time.tm_hour + time.tm_min / 60.0;
-    return (end && !*end) || refuse(given, "a time from 00:00 to 23:59");
+    unsigned hours = 0, minutes = 0;
+    int length = 0;
+    sscanf(given.text, "%2u:%2u%n", &hours, &minutes, &length);
+    *hour = hours + minutes / 60.0;
+    return (length > 0 && !given.text[length] && hours < 24 && minutes < 60) ||
+           refuse(given, "a time from 00:00 to 23:59");
 }
 
 static bool parse_frames(argument given, uint64_t *frames) {

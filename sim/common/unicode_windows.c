@@ -1,4 +1,6 @@
-#include "sim/common/fold.h"
+#include "sim/common/unicode.h"
+
+#include "sim/common/memory.h"
 
 #include <windows.h>
 
@@ -22,4 +24,21 @@ void sim_fold(sim_fold_rules **rules, const char *name, sim_folded *out) {
 
 void sim_fold_rules_free(sim_fold_rules *rules) {
     (void)rules;
+}
+
+/* Hebrew to Sinhala; Tibetan and Myanmar; Khmer and Mongolian. */
+bool sim_name_needs_shaping(const char *name) {
+    WCHAR text[SIM_FOLDED_UNITS];
+    const int length = MultiByteToWideChar(CP_UTF8, 0, name, -1, text, SIM_FOLDED_UNITS);
+    for (int i = 0; i < length; i++) {
+        if ((text[i] >= 0x590 && text[i] < 0xe00) || (text[i] >= 0xf00 && text[i] < 0x10a0) ||
+            (text[i] >= 0x1780 && text[i] < 0x18b0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+char *sim_name_romanised(const char *name) {
+    return sim_copy_text(name);
 }
