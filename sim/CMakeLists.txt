@@ -23,7 +23,7 @@ add_library(headway_sim STATIC
   fit/branches.c fit/fixes.c fit/plan.c fit/railway.c fit/reversals.c fit/tidy.c
 
   fit/coverage.c fit/earthworks.c fit/grade_limits.c fit/heights.c fit/l1_fit.c fit/landscape.c
-  fit/legs.c fit/nodes.c fit/profile.c fit/sketch.c fit/structures.c fit/valley.c
+  fit/legs.c fit/nodes.c fit/profile.c fit/sketch.c fit/structures.c fit/valley.c fit/water.c
 
   world.c)
 target_link_libraries(headway_sim PUBLIC headway_rail PRIVATE Threads::Threads)
@@ -31,7 +31,8 @@ headway_strict(headway_sim)
 
 if(HEADWAY_GIS)
   target_sources(headway_sim PRIVATE
-    geo/files.c geo/mosaic.c geo/raster.c geo/terrain.c
+    geo/access.c geo/catalog.c geo/files.c geo/mosaic.c geo/overlaps.c geo/raster.c geo/terrain.c
+    geo/values.c
 
     geo/attributes.c geo/features.c geo/formats.c geo/gtfs.c geo/names.c geo/osm.c geo/reading.c
     geo/track_files.c)

@@ -5,6 +5,7 @@
 #include "sim/fit/tidy.h"
 #include "sim/fit/valley.h"
 #include "sim/geo/names.h"
+#include "sim/geo/terrain.h"
 #include "sim/geo/track_files.h"
 #include "sim/ground.h"
 #include "sim/rail/export.h"
@@ -105,7 +106,20 @@ static bool open_terrain_alone(sim_world *world, const sim_world_desc *desc, sim
     return true;
 }
 
+static bool find_terrain(sim_world *world, const sim_world_desc *desc, sim_error *error) {
+    if (desc->terrain_count == 0 && desc->height_unit_m != 0) {
+        return SIM_FAIL(error, "--height-unit is that of an elevation raster; add --terrain");
+    }
+    world->landscape.water.given = desc->water;
+    const geo_terrain_files files = {desc->terrain_paths, desc->terrain_count, desc->height_unit_m,
+                                     .zero_is_real = desc->water.rule == SIM_WATER_LEVEL ||
+                                                     desc->water.rule == SIM_WATER_FLAT};
+    return geo_terrain_find(&world->landscape.terrain, &files, &world->notices, error);
+}
+
 static bool describe(sim_world *world, sim_error *error) {
+    sim_note_low_ground(&world->landscape.water, &world->landscape.terrain, world->track,
+                        &world->notices);
     sim_world_info *info = &world->info;
     const sim_lon_lat origin = geo_frame_position(&world->landscape.frame, 0, 0);
     info->name = world->name;
@@ -135,8 +149,7 @@ sim_world *sim_world_open(const sim_world_desc *desc, sim_error *error) {
     if (!has_terrain && !has_track) {
         world->landscape = (sim_landscape){.frame = sim_valley_frame(), .generated = true};
     }
-    const bool ok = geo_terrain_find(&world->landscape.terrain, desc->terrain_paths,
-                                     desc->terrain_count, &world->notices, error) &&
+    const bool ok = find_terrain(world, desc, error) &&
                     (has_terrain && !has_track ? open_terrain_alone(world, desc, error)
                                                : open_railway(world, desc, error)) &&
                     describe(world, error);
@@ -153,7 +166,8 @@ void sim_world_close(sim_world *world) {
     }
     sim_notices_free(&world->notices);
     sim_track_destroy(world->track);
-    geo_terrain_free(&world->landscape.terrain);
+    geo_catalog_free(&world->landscape.terrain);
+    free(world->landscape.water.plains);
     free(world->name_en);
     free(world->name);
     free(world);

@@ -6,6 +6,7 @@
 
 #include "sim/common/notices.h"
 #include "sim/common/vec.h"
+#include "sim/common/water.h"
 #include "sim/rail/track.h"
 
 #include <stddef.h>
@@ -18,6 +19,8 @@ typedef struct sim_world sim_world;
 typedef struct sim_world_desc {
     const char *const *terrain_paths; /* rasters, or folders that hold some */
     size_t terrain_count;
+    double height_unit_m; /* of rasters that state none; 0 for metres, with checks that they are */
+    sim_water_desc water;
     const char *const *track_paths; /* files of lines and stations */
     size_t track_count;
     const char *line;        /* the name of the one line in them to use, or NULL */
@@ -26,7 +29,7 @@ typedef struct sim_world_desc {
     size_t via_count;
     double train_length_m;    /* to leave room for at a reversal; 0 for sim_train_spec_for's */
     bool reverse;             /* the same railway, measured from its other end */
-    double max_grade_percent; /* 0.1 to 100; 0 for the default */
+    double max_grade_percent; /* 0.1 to 100; 0 for a limit that follows the line */
 } sim_world_desc;
 
 typedef struct sim_world_info {

@@ -3,10 +3,23 @@
 #include <stdio.h>
 #include <string.h>
 
+static void (*on_exhaustion)(void);
+
+void sim_on_out_of_memory(void (*handler)(void)) {
+    on_exhaustion = handler;
+}
+
+void sim_out_of_memory(void) {
+    if (on_exhaustion != NULL) {
+        on_exhaustion();
+    }
+    fputs("out of memory\n", stderr);
+    _Exit(EXIT_FAILURE);
+}
+
 static void *checked(void *memory) {
     if (memory == NULL) {
-        fputs("out of memory\n", stderr);
-        abort();
+        sim_out_of_memory();
     }
     return memory;
 }

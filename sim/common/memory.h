@@ -4,6 +4,12 @@
 
 #include <stdlib.h>
 
+/** Ends the program with status 1, after the handler if there is one. Any thread may call it. */
+_Noreturn void sim_out_of_memory(void);
+
+/** Set it before any thread starts. It should end the program itself. */
+void sim_on_out_of_memory(void (*handler)(void));
+
 /** Zeroed. Never NULL, even for a count of zero. */
 void *sim_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 

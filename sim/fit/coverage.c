@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define RECIPE "see \"Getting elevation\" in docs/railway.md"
+
 enum { MAX_NAMED_TILES = 40, SWAP_PROBES = 32 };
 
 typedef struct tile_list {
@@ -68,13 +70,13 @@ bool sim_check_coverage(const sim_track *track, const sim_landscape *landscape,
     if (missed == track->count) {
         return SIM_FAIL(error,
                         "%s: the line lies wholly outside the terrain; add SRTM tile%s %s, "
-                        "or leave out --terrain to ride on flat ground",
+                        "or leave out --terrain to ride on flat ground (" RECIPE ")",
                         source, plural, tiles.text);
     }
     if ((double)missed * track->step_m >= 50) { /* less would print as 0.0 km */
         SIM_NOTE(notices,
                  "%.1f km of the line's %.1f km (%.0f%%) lie outside the terrain, "
-                 "on invented ground; SRTM tile%s %s would cover that",
+                 "on invented ground; SRTM tile%s %s would cover that (" RECIPE ")",
                  (double)missed * track->step_m / 1000, sim_track_length_m(track) / 1000,
                  100.0 * (double)missed / (double)track->count, plural, tiles.text);
     }

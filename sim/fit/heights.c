@@ -25,7 +25,7 @@ static bool read_ground(sim_landscape_reader *reader, sim_track *track, geo_grou
     return true;
 }
 
-static bool set_heights(sim_track *track, const sim_landscape *landscape, const char *source,
+static bool set_heights(sim_track *track, sim_landscape *landscape, const char *source,
                         double max_grade, sim_notices *notices, sim_error *error) {
     if (sim_landscape_is_flat(landscape)) {
         for (size_t i = 0; i < track->count; i++) {
@@ -39,6 +39,7 @@ static bool set_heights(sim_track *track, const sim_landscape *landscape, const 
                     sim_check_coverage(track, landscape, under, source, notices, error);
     sim_landscape_close(reader);
     if (ok) {
+        sim_find_plains(&landscape->water, track, under, notices);
         sim_fit_legs(track, under, max_grade);
         for (size_t i = 0; i < track->count; i++) {
             track->ground_m[i] =
@@ -83,7 +84,7 @@ static void note_missed_heights(const sim_track *track, sim_notices *notices) {
     }
 }
 
-bool sim_fit_heights(sim_track *track, const sim_landscape *landscape, const sim_heights_desc *desc,
+bool sim_fit_heights(sim_track *track, sim_landscape *landscape, const sim_heights_desc *desc,
                      sim_notices *notices, sim_error *error) {
     const double percent = desc->max_grade_percent;
     if (percent != 0 && !(percent >= 0.1 && percent <= 100)) {

@@ -24,18 +24,24 @@ void sim_landscape_close(sim_landscape_reader *reader) {
 
 bool sim_landscape_read_natural(sim_landscape_reader *reader, const sim_vec3 *points, size_t count,
                                 geo_ground *results, sim_error *error) {
-    if (reader->mosaic == NULL) {
-        for (size_t i = 0; i < count; i++) {
-            results[i] = reader->landscape->generated ? sim_valley_ground(points[i].x, points[i].z)
-                                                      : (geo_ground){0};
-        }
-        return true;
-    }
-    sim_lon_lat positions[GEO_BATCH];
+    const sim_landscape *landscape = reader->landscape;
+    sim_lon_lat positions[GEO_BATCH] = {0};
     for (size_t i = 0; i < count; i++) {
-        positions[i] = geo_frame_position(&reader->landscape->frame, points[i].x, points[i].z);
+        if (reader->mosaic != NULL) {
+            positions[i] = geo_frame_position(&landscape->frame, points[i].x, points[i].z);
+        } else {
+            results[i] = landscape->generated ? sim_valley_ground(points[i].x, points[i].z)
+                                              : (geo_ground){0};
+        }
     }
-    return geo_mosaic_read(reader->mosaic, positions, count, results, error);
+    if (reader->mosaic != NULL &&
+        !geo_mosaic_read(reader->mosaic, positions, count, results, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        results[i] = sim_apply_water(&landscape->water, results[i]);
+    }
+    return true;
 }
 
 static bool read_natural_row(sim_landscape_reader *reader, const sim_track *track,

@@ -3,12 +3,13 @@
 #pragma once
 
 #include "sim/common/grid.h"
-#include "sim/geo/mosaic.h"
+#include "sim/fit/water.h"
 #include "sim/rail/track.h"
 
 typedef struct sim_landscape {
     geo_frame frame;
-    geo_terrain terrain; /* empty if the ground is flat or generated */
+    geo_catalog terrain; /* empty if the ground is flat or generated */
+    sim_water water;
     bool generated;
 } sim_landscape;
 

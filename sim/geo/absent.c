@@ -2,6 +2,7 @@
  * nothing ever asks to read from one. */
 #include "sim/geo/mosaic.h"
 #include "sim/geo/names.h"
+#include "sim/geo/terrain.h"
 #include "sim/geo/track_files.h"
 
 #include <stdlib.h>
@@ -13,15 +14,11 @@ static bool refuse(const char *path, sim_error *error) {
                     path);
 }
 
-bool geo_terrain_find(geo_terrain *terrain, const char *const *paths, size_t count,
-                      sim_notices *notices, sim_error *error) {
+bool geo_terrain_find(geo_catalog *terrain, const geo_terrain_files *files, sim_notices *notices,
+                      sim_error *error) {
     (void)notices;
-    *terrain = (geo_terrain){0};
-    return count == 0 || refuse(paths[0], error);
-}
-
-void geo_terrain_free(geo_terrain *terrain) {
-    (void)terrain;
+    *terrain = (geo_catalog){0};
+    return files->count == 0 || refuse(files->paths[0], error);
 }
 
 bool geo_read_track_files(sim_linework *linework, const geo_track_files *files,
@@ -35,7 +32,7 @@ void geo_mosaic_close(geo_mosaic *mosaic) {
     (void)mosaic;
 }
 
-geo_mosaic *geo_mosaic_open(const geo_terrain *terrain) {
+geo_mosaic *geo_mosaic_open(const geo_catalog *terrain) {
     (void)terrain;
     abort();
 }

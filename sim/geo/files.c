@@ -4,6 +4,7 @@
 
 #include <cpl_conv.h>
 #include <cpl_http.h>
+#include <cpl_minixml.h>
 #include <cpl_string.h>
 #include <errno.h>
 #include <pthread.h>
@@ -11,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BLOCK_CACHE_BYTES = 32 << 20 };
+enum { BLOCK_CACHE_BYTES = 32 << 20, MAX_VRT_DEPTH = 4 };
 
 static CPLHTTPResult *refuse_fetch(const char *url, CSLConstList options, GDALProgressFunc progress,
                                    void *progress_data, CPLHTTPFetchWriteFunc write,
@@ -27,10 +28,11 @@ static CPLHTTPResult *refuse_fetch(const char *url, CSLConstList options, GDALPr
 
 /* These open connections of their own, past the fetch callback, or can name a source that does. */
 static void remove_network_drivers(void) {
-    static const char *const NAMES[] = {"WMS",           "WMTS",         "WCS",        "HTTP",
-                                        "PostGISRaster", "OGCAPI",       "PostgreSQL", "ODBC",
-                                        "OGDI",          "MSSQLSpatial", "MySQL",      "MongoDBv3",
-                                        "OCI",           "HANA",         "GeoRaster",  "OGR_VRT"};
+    static const char *const NAMES[] = {
+        "WMS",  "WMTS",   "WCS",  "HTTP",      "PostGISRaster", "OGCAPI",     "PostgreSQL",
+        "ODBC", "PGeo",   "OGDI", "OGR_OGDI",  "MSSQLSpatial",  "MySQL",      "MongoDBv3",
+        "OCI",  "HANA",   "IDB",  "GeoRaster", "OGR_VRT",       "DODS",       "JPIPKAK",
+        "FITS", "TileDB", "ADBC", "GPSBabel",  "GMLAS",         "GNMDatabase"};
     for (size_t i = 0; i < sizeof NAMES / sizeof *NAMES; i++) {
         GDALDriverH driver = GDALGetDriverByName(NAMES[i]);
         if (driver != NULL) {
@@ -40,7 +42,24 @@ static void remove_network_drivers(void) {
     }
 }
 
+/* Libraries under GDAL, such as netCDF and Xerces, call libcurl themselves. It takes its proxy from
+ * the environment, and gives up at once on one that is no address. */
+static void disable_curl(void) {
+    static char settings[][32] = {
+        "http_proxy=none://", "https_proxy=none://", "ftp_proxy=none://", "ftps_proxy=none://",
+        "all_proxy=none://",  "no_proxy=",           "NO_PROXY=",         "NCRCENV_IGNORE=1"};
+    for (size_t i = 0; i < sizeof settings / sizeof *settings; i++) {
+        putenv(settings[i]);
+    }
+    CPLSetConfigOption("GDAL_HTTP_PROXY", "none://");
+    CPLSetConfigOption("GDAL_HTTPS_PROXY", "none://");
+}
+
 static void configure(void) {
+    disable_curl();
+    /* A database's views may call its functions, some of which fetch XML schemas. */
+    CPLSetConfigOption("SPATIALITE_LOAD", "NO");
+    CPLSetConfigOption("GDAL_VRT_ENABLE_PYTHON", "NO");
     CPLSetConfigOption("CPL_VSIL_GZIP_WRITE_PROPERTIES", "NO");
     CPLSetConfigOption("CPL_VSIL_CURL_ALLOWED_EXTENSIONS", ".none");
     CPLSetConfigOption("CPL_VSIL_CURL_ALLOWED_FILENAME", "none");
@@ -55,9 +74,17 @@ static void configure(void) {
     remove_network_drivers();
 }
 
+/* GDAL aborts after a fatal error, and otherwise would go on with part of the data. */
+static void CPL_STDCALL keep_quiet(CPLErr severity, CPLErrorNum number, const char *message) {
+    (void)message;
+    if (severity >= CE_Failure && number == CPLE_OutOfMemory) {
+        sim_out_of_memory();
+    }
+}
+
 void geo_begin(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    CPLPushErrorHandler(CPLQuietErrorHandler);
+    CPLPushErrorHandler(keep_quiet);
     pthread_once(&once, configure);
     CPLErrorReset();
 }
@@ -101,6 +128,44 @@ GDALDatasetH geo_open(const char *path, unsigned kind) {
     GDALDatasetH dataset = GDALOpenEx(name, kind | GDAL_OF_READONLY, NULL, OPTIONS, NULL);
     free(name);
     return dataset;
+}
+
+static bool vrt_names_a_url(const char *path, int depth);
+
+static bool node_names_a_url(const CPLXMLNode *node, const char *folder, int depth) {
+    bool found = false;
+    for (; !found && node != NULL; node = node->psNext) {
+        if (EQUAL(node->pszValue, "SourceFilename") || EQUAL(node->pszValue, "SourceDataset")) {
+            const char *name = CPLGetXMLValue(node, NULL, "");
+            char *source = sim_copy_text(CPLProjectRelativeFilename(folder, name));
+            found = strstr(name, "://") != NULL ||
+                    (EQUAL(CPLGetExtension(name), "vrt") && vrt_names_a_url(source, depth + 1));
+            free(source);
+        } else {
+            found = node_names_a_url(node->psChild, folder, depth);
+        }
+    }
+    return found;
+}
+
+static bool vrt_names_a_url(const char *path, int depth) {
+    GDALDriverH driver = GDALIdentifyDriverEx(path, GDAL_OF_RASTER, (const char *[]){"VRT", NULL},
+                                              (const char *[]){NULL});
+    CPLXMLNode *tree = driver != NULL && depth < MAX_VRT_DEPTH ? CPLParseXMLFile(path) : NULL;
+    char *folder = sim_copy_text(CPLGetDirname(path));
+    const bool found = node_names_a_url(tree, folder, depth);
+    free(folder);
+    CPLDestroyXMLNode(tree);
+    return found;
+}
+
+bool geo_names_a_url(const char *path) {
+    return vrt_names_a_url(path, 0);
+}
+
+bool geo_refuse_damaged(const char *path, sim_error *error) {
+    return SIM_FAIL(error, "%s: it is cut off, damaged or missing a part (%s); download it again",
+                    path, geo_last_message());
 }
 
 char *geo_zip_folder(const char *path) {

@@ -22,6 +22,13 @@ bool geo_check_path(const char *path, sim_error *error);
 /** Opens a file, gzipped or not, as GDAL_OF_RASTER or GDAL_OF_VECTOR. NULL if GDAL cannot. */
 GDALDatasetH geo_open(const char *path, unsigned kind);
 
+/** Whether it is a VRT with a URL among its sources. Nothing can fetch one, but this can say why.
+ */
+bool geo_names_a_url(const char *path);
+
+/** Says that a read of the file has just failed, and is false. */
+bool geo_refuse_damaged(const char *path, sim_error *error);
+
 /** The path through which a .zip file reads as a folder, for the caller to free; else NULL. */
 char *geo_zip_folder(const char *path);
 

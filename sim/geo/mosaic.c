@@ -1,6 +1,5 @@
 #include "sim/geo/mosaic.h"
 
-#include "sim/geo/files.h"
 #include "sim/geo/raster.h"
 
 #include <stdint.h>
@@ -14,9 +13,9 @@
 enum { SIDE_TAPS = 3 };
 
 struct geo_mosaic {
-    const geo_terrain *terrain;
+    const geo_catalog *terrain;
+    geo_access *access;
     geo_cache *cache;
-    OGRCoordinateTransformationH *transforms; /* for each CRS, made when first needed */
 };
 
 /* The sum of what the rasters say about one position. */
@@ -51,10 +50,10 @@ typedef struct spot {
 
 typedef bool contribute_fn(geo_cache *cache, spot at, blend *sum, sim_error *error);
 
-geo_mosaic *geo_mosaic_open(const geo_terrain *terrain) {
+geo_mosaic *geo_mosaic_open(const geo_catalog *terrain) {
     geo_mosaic *mosaic = SIM_NEW(geo_mosaic, 1);
-    *mosaic = (geo_mosaic){terrain, geo_cache_create(),
-                           SIM_NEW(OGRCoordinateTransformationH, terrain->crs_count)};
+    geo_access *access = geo_access_open(terrain);
+    *mosaic = (geo_mosaic){terrain, access, geo_cache_create(access)};
     return mosaic;
 }
 
@@ -63,39 +62,26 @@ void geo_mosaic_close(geo_mosaic *mosaic) {
         return;
     }
     geo_begin();
-    for (size_t i = 0; i < mosaic->terrain->crs_count; i++) {
-        OCTDestroyCoordinateTransformation(mosaic->transforms[i]);
-    }
-    geo_cache_destroy(mosaic->cache);
+    geo_access_close(mosaic->access);
     geo_end();
-    free(mosaic->transforms);
+    free(mosaic->cache);
     free(mosaic);
 }
 
 static void transform_batch(geo_mosaic *mosaic, batch *b, size_t crs) {
-    if (mosaic->transforms[crs] == NULL) {
-        OGRSpatialReferenceH target = OSRNewSpatialReference(mosaic->terrain->crs_wkt[crs]);
-        mosaic->transforms[crs] = target != NULL ? geo_transform(target, GEO_FROM_WGS84) : NULL;
-        OSRRelease(target);
-    }
     for (size_t i = 0; i < b->count; i++) {
         b->x[i] = b->positions[i].longitude;
         b->y[i] = b->positions[i].latitude;
-        b->placed[i] = FALSE;
     }
-    if (mosaic->transforms[crs] != NULL) {
-        OCTTransformEx(mosaic->transforms[crs], (int)b->count, b->x, b->y, NULL, b->placed);
-    }
+    geo_access_transform(mosaic->access, crs, GEO_FROM_WGS84, b->count, b->x, b->y, b->placed);
     b->crs = crs;
 }
 
 static spot find_spot(const geo_raster *raster, double x, double y) {
-    if (fabs(x - raster->wrap_about_x) > 180) {
-        x -= copysign(360, x - raster->wrap_about_x);
-    }
-    const double *t = raster->to_pixel;
-    const double column = t[0] + t[1] * x + t[2] * y - 0.5;
-    const double row = t[3] + t[4] * x + t[5] * y - 0.5;
+    double pixel[2];
+    geo_raster_pixel(raster, x, y, pixel);
+    const double column = pixel[0] - 0.5;
+    const double row = pixel[1] - 0.5;
     spot at = {.raster = raster,
                .column = sim_clamp(column, -1, raster->width),
                .row = sim_clamp(row, -1, raster->height)};
@@ -199,7 +185,7 @@ static bool visit_rasters(geo_mosaic *mosaic, batch *b, contribute_fn *contribut
 }
 
 /* Generous, so that leaving the other rasters out changes no result. */
-static double reach_m(const geo_terrain *terrain, const batch *b) {
+static double reach_m(const geo_catalog *terrain, const batch *b) {
     const double spread_m =
         fmax(sim_distance(b->middle, geo_globe_point(b->positions[0])),
              sim_distance(b->middle, geo_globe_point(b->positions[b->count - 1])));

@@ -1,7 +1,7 @@
 /* One surface made of all the terrain's rasters, defined everywhere. */
 #pragma once
 
-#include "sim/geo/terrain.h"
+#include "sim/geo/catalog.h"
 
 enum { GEO_BATCH = 128 };
 
@@ -15,7 +15,7 @@ typedef struct geo_ground {
 } geo_ground;
 
 /** The terrain must have a raster, and outlive the mosaic. */
-geo_mosaic *geo_mosaic_open(const geo_terrain *terrain);
+geo_mosaic *geo_mosaic_open(const geo_catalog *terrain);
 
 /** NULL is allowed. */
 void geo_mosaic_close(geo_mosaic *mosaic);

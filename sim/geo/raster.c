@@ -3,7 +3,7 @@
  * so a pixel has the same value in every block that holds it. */
 #include "sim/geo/raster.h"
 
-#include "sim/geo/files.h"
+#include "sim/geo/values.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -18,12 +18,7 @@ enum {
     FLAT = 4, /* a square of equal pixels this wide is water */
     MAX_LEVEL = 10,
     CACHED_BLOCKS = 1024,
-    OPEN_FILES = 8,
 };
-
-/* Anything outside these is a no-data value that the file did not declare. */
-#define LOWEST_M (-9000.0)
-#define HIGHEST_M 9000.0
 
 enum { VALID = 1, WATER = 2 };
 
@@ -38,14 +33,9 @@ typedef struct block {
     uint8_t flags[KEPT][KEPT];
 } block;
 
-typedef struct open_file {
-    const geo_raster *raster;
-    GDALDatasetH dataset;
-} open_file;
-
 struct geo_cache {
     block blocks[CACHED_BLOCKS];
-    open_file files[OPEN_FILES]; /* most recently used first */
+    geo_access *access;
 };
 
 /* A block and its margin, while they are worked on. */
@@ -56,37 +46,10 @@ typedef struct window {
     uint8_t flags[WINDOW][WINDOW];
 } window;
 
-geo_cache *geo_cache_create(void) {
-    return SIM_NEW(geo_cache, 1);
-}
-
-static void close_file(open_file *file) {
-    if (file->dataset != NULL) {
-        GDALClose(file->dataset);
-    }
-    *file = (open_file){0};
-}
-
-void geo_cache_destroy(geo_cache *cache) {
-    for (int i = 0; i < OPEN_FILES; i++) {
-        close_file(&cache->files[i]);
-    }
-    free(cache);
-}
-
-static GDALDatasetH dataset_of(geo_cache *cache, const geo_raster *raster) {
-    size_t at = 0;
-    while (at + 1 < OPEN_FILES && cache->files[at].raster != raster) {
-        at++;
-    }
-    open_file file = cache->files[at];
-    if (file.raster != raster) {
-        close_file(&file);
-        file = (open_file){raster, geo_open(raster->path, GDAL_OF_RASTER)};
-    }
-    memmove(&cache->files[1], &cache->files[0], at * sizeof file);
-    cache->files[0] = file;
-    return file.dataset;
+geo_cache *geo_cache_create(geo_access *access) {
+    geo_cache *cache = SIM_NEW(geo_cache, 1);
+    cache->access = access;
+    return cache;
 }
 
 static int clamp(int value, int low, int high) {
@@ -106,20 +69,6 @@ int geo_raster_top_level(const geo_raster *raster) {
     return level;
 }
 
-static void convert_to_metres(window *w, const geo_raster *raster, GDALRasterBandH band) {
-    int has_no_data = 0;
-    const float no_data = (float)GDALGetRasterNoDataValue(band, &has_no_data);
-    for (int y = w->first[1]; y < w->end[1]; y++) {
-        for (int x = w->first[0]; x < w->end[0]; x++) {
-            const double height_m = w->height_m[y][x] * raster->scale + raster->offset_m;
-            const bool valid = height_m > LOWEST_M && height_m < HIGHEST_M &&
-                               !(has_no_data && w->height_m[y][x] == no_data);
-            w->height_m[y][x] = valid ? (float)height_m : 0;
-            w->flags[y][x] = valid ? VALID : 0;
-        }
-    }
-}
-
 static bool read_window(geo_cache *cache, block_key key, window *w, sim_error *error) {
     const int sizes[2] = {key.raster->width, key.raster->height};
     int start[2];
@@ -131,21 +80,20 @@ static bool read_window(geo_cache *cache, block_key key, window *w, sim_error *e
         start[axis] = (w->origin[axis] + w->first[axis]) << key.level;
         length[axis] = clamp((w->end[axis] - w->first[axis]) << key.level, 1, sizes[axis]);
     }
-    CPLErrorReset();
-    GDALDatasetH dataset = dataset_of(cache, key.raster);
-    GDALRasterBandH band = dataset != NULL ? GDALGetRasterBand(dataset, 1) : NULL;
-    if (band == NULL ||
-        GDALRasterIO(band, GF_Read, start[0], start[1], length[0], length[1],
-                     &w->height_m[w->first[1]][w->first[0]], w->end[0] - w->first[0],
-                     w->end[1] - w->first[1], GDT_Float32, 0, sizeof w->height_m[0]) != CE_None ||
-        geo_failed()) {
-        sim_error_set(error, "%s: it is cut off, damaged or missing a part (%s); download it again",
-                      key.raster->path, geo_last_message());
-        /* GDAL may answer the next read of a failed block with zeros, and no error. */
-        close_file(&cache->files[0]);
-        return false;
+    const geo_window part = {
+        start[0], start[1], length[0], length[1], w->end[0] - w->first[0], w->end[1] - w->first[1]};
+    float height_m[WINDOW * WINDOW];
+    GDALDatasetH dataset = geo_access_dataset(cache->access, key.raster);
+    if (dataset == NULL || !geo_read_heights(dataset, &key.raster->heights, part, height_m)) {
+        return geo_access_fail(cache->access, error);
     }
-    convert_to_metres(w, key.raster, band);
+    const float *next = height_m;
+    for (int y = w->first[1]; y < w->end[1]; y++) {
+        for (int x = w->first[0]; x < w->end[0]; x++, next++) {
+            w->flags[y][x] = *next < GEO_HIGHEST_M ? VALID : 0;
+            w->height_m[y][x] = w->flags[y][x] ? *next : 0;
+        }
+    }
     return true;
 }
 

@@ -3,7 +3,7 @@
  * Use it between geo_begin and geo_end. */
 #pragma once
 
-#include "sim/geo/terrain.h"
+#include "sim/geo/access.h"
 
 /** Belongs to one thread at a time. */
 typedef struct geo_cache geo_cache;
@@ -14,8 +14,8 @@ typedef struct geo_sample {
     double valid; /* 1 among measured pixels, 0 in a filled void */
 } geo_sample;
 
-geo_cache *geo_cache_create(void);
-void geo_cache_destroy(geo_cache *cache);
+/** The caller frees it. */
+geo_cache *geo_cache_create(geo_access *access);
 
 /** The coarsest level worth reading. Each level has half the pixels, each way, of the one before.
  */

@@ -1,32 +1,15 @@
-/* The list of elevation rasters and where each lies. It holds no open file and never changes. */
+/* Finds the elevation rasters, and makes sure that they hold heights. */
 #pragma once
 
-#include "sim/common/notices.h"
-#include "sim/geo/frame.h"
+#include "sim/geo/catalog.h"
 
-typedef struct geo_raster {
-    char *path;
-    size_t crs; /* index into the terrain's list */
-    int width, height;
-    double to_pixel[6];     /* GDAL's affine form, from the CRS */
-    double wrap_about_x;    /* the central longitude if x is one, or else NAN */
-    double pixel_m[2];      /* the size of a pixel along a row and down a column */
-    double scale, offset_m; /* from stored values to metres */
-    sim_vec3 corners[4];    /* on the globe */
-    sim_vec3 centre;
-    double radius_m;
-} geo_raster;
-
-typedef struct geo_terrain {
-    geo_raster *rasters; /* finest first */
+typedef struct geo_terrain_files {
+    const char *const *paths;
     size_t count;
-    char **crs_wkt;
-    size_t crs_count;
-} geo_terrain;
+    double unit_m;     /* of heights whose file states no unit; 0 if the user has not said */
+    bool zero_is_real; /* and never padding */
+} geo_terrain_files;
 
-/** Lists the rasters in these files, folders and archives. A named file must be usable, and a
- *  folder must hold one that is. Free the terrain whether or not this succeeds. */
-bool geo_terrain_find(geo_terrain *terrain, const char *const *paths, size_t count,
-                      sim_notices *notices, sim_error *error);
-
-void geo_terrain_free(geo_terrain *terrain);
+/** As geo_catalog_find. */
+bool geo_terrain_find(geo_catalog *terrain, const geo_terrain_files *files, sim_notices *notices,
+                      sim_error *error);

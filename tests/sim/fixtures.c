@@ -1,7 +1,8 @@
 #include "tests/sim/fixtures.h"
 
+#include <cpl_string.h>
 #include <cpl_vsi.h>
-#include <gdal.h>
+#include <gdal_utils.h>
 #include <ogr_srs_api.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -60,6 +61,12 @@ void cut_in_half(const char *path) {
     ck_assert_int_eq(truncate(path, status.st_size / 2), 0);
 }
 
+static void georeference(GDALDatasetH dataset, sim_lon_lat corner, double pixel_m) {
+    GDALSetGeoTransform(dataset, (double[]){corner.longitude, pixel_m / METRES_PER_LONGITUDE, 0,
+                                            corner.latitude, 0, -pixel_m / METRES_PER_LATITUDE});
+    GDALSetProjection(dataset, SRS_WKT_WGS84_LAT_LONG);
+}
+
 void write_raster(const char *path, raster_desc d) {
     enter_scratch_folder();
     if (d.west_m == d.east_m) {
@@ -70,10 +77,7 @@ void write_raster(const char *path, raster_desc d) {
     const int height = (int)((d.north_m - d.south_m) / pixel_m);
     GDALDatasetH dataset =
         GDALCreate(GDALGetDriverByName("GTiff"), path, width, height, 1, GDT_Float32, NULL);
-    const sim_lon_lat corner = place(d.west_m, d.north_m);
-    GDALSetGeoTransform(dataset, (double[]){corner.longitude, pixel_m / METRES_PER_LONGITUDE, 0,
-                                            corner.latitude, 0, -pixel_m / METRES_PER_LATITUDE});
-    GDALSetProjection(dataset, SRS_WKT_WGS84_LAT_LONG);
+    georeference(dataset, place(d.west_m, d.north_m), pixel_m);
     GDALRasterBandH band = GDALGetRasterBand(dataset, 1);
     GDALSetRasterNoDataValue(band, NO_DATA);
     double *values = calloc((size_t)width * (size_t)height, sizeof *values);
@@ -88,6 +92,48 @@ void write_raster(const char *path, raster_desc d) {
     free(values);
     GDALClose(dataset);
     ck_assert_int_eq(written, CE_None);
+}
+
+void write_picture(const char *path, color_fn *color, double half_m, double pixel_m) {
+    enter_scratch_folder();
+    const int size = (int)(2 * half_m / pixel_m);
+    GDALDatasetH dataset =
+        GDALCreate(GDALGetDriverByName("GTiff"), path, size, size, 3, GDT_Byte, NULL);
+    georeference(dataset, place(-half_m, half_m), pixel_m);
+    double(*row)[3] = calloc((size_t)size, sizeof *row);
+    for (int y = 0; y < size; y++) {
+        for (int x = 0; x < size; x++) {
+            color((x + 0.5) * pixel_m - half_m, half_m - (y + 0.5) * pixel_m, row[x]);
+        }
+        ck_assert(GDALDatasetRasterIO(dataset, GF_Write, 0, y, size, 1, row, size, 1, GDT_Float64,
+                                      3, NULL, sizeof *row, 0, sizeof **row) == CE_None);
+    }
+    free(row);
+    GDALClose(dataset);
+}
+
+void warp(const char *to, const char *from, const char *arguments) {
+    char **list = CSLTokenizeString(arguments);
+    GDALWarpAppOptions *options = GDALWarpAppOptionsNew(list, NULL);
+    GDALDatasetH source = GDALOpen(from, GA_ReadOnly);
+    GDALDatasetH result = GDALWarp(to, NULL, 1, &source, options, NULL);
+    ck_assert_ptr_nonnull(result);
+    GDALClose(result);
+    GDALClose(source);
+    GDALWarpAppOptionsFree(options);
+    CSLDestroy(list);
+}
+
+void translate(const char *to, const char *from, const char *arguments) {
+    char **list = CSLTokenizeString(arguments);
+    GDALTranslateOptions *options = GDALTranslateOptionsNew(list, NULL);
+    GDALDatasetH source = GDALOpen(from, GA_ReadOnly);
+    GDALDatasetH result = GDALTranslate(to, source, options, NULL);
+    ck_assert_ptr_nonnull(result);
+    GDALClose(result);
+    GDALClose(source);
+    GDALTranslateOptionsFree(options);
+    CSLDestroy(list);
 }
 
 static void write_geometry(FILE *file, const char *metres) {

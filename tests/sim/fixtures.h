@@ -35,6 +35,15 @@ typedef struct raster_desc {
 /** A GeoTIFF in longitude and latitude. */
 void write_raster(const char *path, raster_desc desc);
 
+typedef void color_fn(double east_m, double north_m, double rgb[3]);
+
+/** An 8-bit RGB GeoTIFF that reaches `half_m` each way. */
+void write_picture(const char *path, color_fn *color, double half_m, double pixel_m);
+
+/** As gdal_translate and gdalwarp, with their arguments. */
+void translate(const char *to, const char *from, const char *arguments);
+void warp(const char *to, const char *from, const char *arguments);
+
 /** A line or, with one pair of coordinates, a point. */
 typedef struct feature {
     const char *metres;     /* "east north east north ..." */

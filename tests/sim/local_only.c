@@ -83,6 +83,63 @@ START_TEST(a_vrt_fetches_nothing_even_through_another) {
 }
 END_TEST
 
+/* Opens it and reads from it, for whatever that may fetch. */
+static void try_world(sim_world_desc desc) {
+    sim_error error;
+    sim_world_close(sim_world_open(&desc, &error));
+}
+
+static double slope(double east_m, double north_m) {
+    return 900 + 0.1 * east_m + 0.01 * north_m;
+}
+
+START_TEST(no_other_way_of_naming_a_source_fetches_it) {
+    static const char *const SOURCES[][2] = {
+        {"NETCDF:\"", "/a.nc\":z"}, {"FITS:\"", "/a.fits\":1"},
+        {"HDF5:\"", "/a.h5\"://z"}, {"ZARR:\"/vsicurl/", "/a.zarr\""},
+        {"/vsiwebhdfs/", "/a.tif"}, {"vrt:///vsicurl/", "/a.tif"}};
+    mock m;
+    start_mock(&m);
+    write_raster("hill.tif", (raster_desc){.height = slope, .pixel_m = 20});
+    char source[128];
+    snprintf(source, sizeof source, "%s%s%s", SOURCES[_i][0], m.url, SOURCES[_i][1]);
+    write_text("warped.vrt",
+               "<VRTDataset rasterXSize='9' rasterYSize='9' subClass='VRTWarpedDataset'>"
+               "<VRTRasterBand dataType='Float32' band='1' subClass='VRTWarpedRasterBand'/>"
+               "<GDALWarpOptions><SourceDataset>%s</SourceDataset></GDALWarpOptions></VRTDataset>",
+               source);
+    assert_refused((sim_world_desc){TERRAIN("warped.vrt")}, "only local files");
+
+    /* These are opened by GDAL itself, out of sight of that check. */
+    ck_assert_int_eq(rename("warped.vrt", "hill.tif.ovr"), 0);
+    WRITE_GEOJSON("line.geojson", LINE("0 0 20000 0"));
+    try_world((sim_world_desc){TERRAIN("hill.tif"), TRACK("line.geojson")});
+    write_text("outer.vrt", VRT, "hill.tif.ovr");
+    assert_refused((sim_world_desc){TERRAIN("outer.vrt")}, "outer.vrt");
+    ck_assert_int_eq(stop_mock(&m), 0);
+}
+END_TEST
+
+START_TEST(xml_fetches_no_schema_entity_or_link) {
+    static const char *const FILES[][3] = {
+        {"a.gml", "<?xml version='1.0' encoding='ISO-8859-2'?><!DOCTYPE FeatureCollection SYSTEM '",
+         "/a.dtd'><FeatureCollection xmlns:gml='http://www.opengis.net/gml'><gml:featureMember/>"
+         "</FeatureCollection>"},
+        {"a.kml", "<kml xmlns='http://www.opengis.net/kml/2.2'><Document><NetworkLink><Link><href>",
+         "/a.kml</href></Link></NetworkLink></Document></kml>"},
+        {"a.xtf", "<?xml version='1.0'?><!DOCTYPE TRANSFER SYSTEM '",
+         "/a.dtd'><TRANSFER xmlns='http://www.interlis.ch/INTERLIS2.3'/>"},
+        {"a.xml", "<OGRWFSDataSource><URL>", "/wfs</URL></OGRWFSDataSource>"},
+    };
+    mock m;
+    start_mock(&m);
+    write_text(FILES[_i][0], "%s%s%s", FILES[_i][1], m.url, FILES[_i][2]);
+    assert_refused((sim_world_desc){TRACK(FILES[_i][0])}, FILES[_i][0]);
+    assert_refused((sim_world_desc){TERRAIN(FILES[_i][0])}, FILES[_i][0]);
+    ck_assert_int_eq(stop_mock(&m), 0);
+}
+END_TEST
+
 START_TEST(neither_a_path_nor_a_track_file_fetches_anything) {
     mock m;
     start_mock(&m);
@@ -103,4 +160,6 @@ START_TEST(neither_a_path_nor_a_track_file_fetches_anything) {
 END_TEST
 
 SUITE(TEST(the_mock_sees_an_unguarded_fetch), TEST(a_vrt_fetches_nothing_even_through_another),
+      TEST_EACH(no_other_way_of_naming_a_source_fetches_it, 6),
+      TEST_EACH(xml_fetches_no_schema_entity_or_link, 4),
       TEST(neither_a_path_nor_a_track_file_fetches_anything))

@@ -4,7 +4,7 @@
 
 #include <cpl_conv.h>
 #include <cpl_string.h>
-#include <gdal_utils.h>
+#include <gdal.h>
 #include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -39,18 +39,6 @@ static void assert_reads_hills(sim_world_desc desc, double tolerance_m) {
         ASSERT_NEAR(ground_at(ground, i * 7.3, -500 - i), hills(i * 7.3, 500 + i), tolerance_m);
     }
     sim_ground_close(ground);
-}
-
-static void warp(const char *to, const char *from, const char *arguments) {
-    char **list = CSLTokenizeString(arguments);
-    GDALWarpAppOptions *options = GDALWarpAppOptionsNew(list, NULL);
-    GDALDatasetH source = GDALOpen(from, GA_ReadOnly);
-    GDALDatasetH result = GDALWarp(to, NULL, 1, &source, options, NULL);
-    ck_assert_ptr_nonnull(result);
-    GDALClose(result);
-    GDALClose(source);
-    GDALWarpAppOptionsFree(options);
-    CSLDestroy(list);
 }
 
 START_TEST(any_format_and_crs_gives_the_same_smooth_ground) {

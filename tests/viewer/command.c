@@ -13,6 +13,8 @@ static const struct {
     {"headway-viewer --camera drone", "cab, chase, trackside, overview or free"},
     {"headway-viewer --size 640x0", "--size '640x0'"},
     {"headway-viewer --time 24:10", "--time '24:10'"},
+    {"headway-viewer --water deep", "auto, flat, none, or a level"},
+    {"headway-viewer --height-unit ft", "add --terrain"},
     {"headway-viewer --speed nan", "--speed 'nan'"},
     {"headway-viewer --frames -3", "--frames '-3'"},
     {"headway-viewer --track absent.gpx", "absent.gpx"},
@@ -64,6 +66,20 @@ START_TEST(the_account_of_the_railway_goes_to_standard_error) {
 START_TEST(a_write_that_fails_leaves_the_old_file) {
     ck_assert_int_ne(
         run_script("echo old >out.csv; ulimit -f 1\n" SMALL_RIDE "--export-track out.csv"), 0);
+    ASSERT_SUCCEEDS("cat out.csv*");
+    ck_assert_str_eq(script_output(), "old\n");
+}
+
+/* Sanitizers cannot start under a limit on memory. */
+START_TEST(running_out_of_memory_leaves_the_old_file) {
+    if (run_script("ulimit -d 120000; headway-viewer --version") != 0) {
+        return;
+    }
+    WRITE_GEOJSON("long.geojson", LINE("0 0 0 -4900000"));
+    ck_assert_int_eq(run_script("echo old >out.csv; ulimit -d 120000\nheadway-viewer --terrain "
+                                "hill.tif --track long.geojson --export-track out.csv"),
+                     1);
+    ASSERT_CONTAINS(script_output(), "headway-viewer: out of memory");
     ASSERT_SUCCEEDS("cat out.csv*");
     ck_assert_str_eq(script_output(), "old\n");
 }
@@ -132,6 +148,6 @@ SUITE(TEST(a_name_that_cannot_be_drawn_is_shown_in_english_or_romanised),
       TEST_EACH(bad_input_gets_one_line_and_a_failure, COUNT_OF(refusals)),
       TEST(listing_and_exporting_need_no_display), TEST(a_write_that_fails_leaves_the_old_file),
       TEST(the_account_of_the_railway_goes_to_standard_error),
-      TEST(a_run_writes_its_stats_rows_and_trace),
+      TEST(running_out_of_memory_leaves_the_old_file), TEST(a_run_writes_its_stats_rows_and_trace),
       TEST_EACH(a_signal_ends_the_run_with_its_stats, 2),
       TEST(recording_pipes_every_frame_to_ffmpeg), TEST(a_failed_recording_leaves_the_old_film))

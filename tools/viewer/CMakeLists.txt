@@ -23,6 +23,6 @@ headway_strict(headway_viewer_core)
 
 add_executable(headway-viewer
   main.c shell/capture.c shell/interrupts.c shell/options.c shell/output.c shell/recorder.c
-  shell/report.c shell/ride.c)
+  shell/exhaustion.c shell/report.c shell/ride.c)
 target_link_libraries(headway-viewer PRIVATE headway_viewer_core tools_common dep::stb)
 headway_strict(headway-viewer)

@@ -2,6 +2,7 @@
 #include "sim/rail/account.h"
 #include "tools/viewer/landscape/landscape.h"
 #include "tools/viewer/route/route.h"
+#include "tools/viewer/shell/exhaustion.h"
 #include "tools/viewer/shell/interrupts.h"
 #include "tools/viewer/shell/ride.h"
 
@@ -98,6 +99,7 @@ static bool open_and_use_world(vw_options *options, const vw_world_kind *kind, s
     const vw_milestones milestones = milestones_begin();
     vw_output outputs[OUTPUT_COUNT] = {0};
     interrupts_install();
+    exhaustion_watch(outputs, OUTPUT_COUNT);
     vw_world *world = open_outputs(options, outputs, error) ? kind->open(options, error) : NULL;
     const bool done = world && use_world(options, kind, world, outputs, milestones, error);
     if (world) {
@@ -106,6 +108,7 @@ static bool open_and_use_world(vw_options *options, const vw_world_kind *kind, s
     for (size_t i = 0; i < OUTPUT_COUNT; i++) {
         output_discard(&outputs[i]);
     }
+    exhaustion_watch(NULL, 0);
     return done;
 }
 
@@ -130,6 +133,7 @@ static bool act(vw_options *options, sim_error *error) {
 
 int main(int argc, char **argv) {
     system_start();
+    exhaustion_install();
     vw_options options;
     sim_error error = {""};
     int status = EXIT_USAGE;

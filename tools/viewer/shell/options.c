@@ -12,6 +12,8 @@ enum { MAX_SIDE_PX = 8192, HEADLESS_FRAMES = 600, FIRST_CODE = 256 };
 /* The outputs come first, in the order of vw_output_kind. */
 typedef enum option_id {
     OPTION_TERRAIN = OUTPUT_COUNT,
+    OPTION_HEIGHT_UNIT,
+    OPTION_WATER,
     OPTION_TRACK,
     OPTION_LINE,
     OPTION_FROM,
@@ -56,6 +58,8 @@ static const struct {
     {"record", "FILE.mp4", "film the run through ffmpeg, headless and deterministic", NULL},
     {"export-track", "FILE.csv", "save the fitted line, and exit", NULL},
     {"terrain", "PATH", "an elevation raster, or a folder of them; may be repeated", "The railway"},
+    {"height-unit", "UNIT", "m, ft, dm or cm, for rasters that do not state theirs", NULL},
+    {"water", "RULE", "auto (default), flat, none, or the level of the sea in metres", NULL},
     {"track", "PATH", "GeoJSON, GPX, KML, Shapefile, OSM, GTFS...; may be repeated", NULL},
     {"line", "NAME", "use only the line or route of this name", NULL},
     {"from", "STATION", "where the route starts", NULL},
@@ -170,6 +174,23 @@ static bool parse_frames(argument given, uint64_t *frames) {
     return (!*end && count > 0 && count < INT64_MAX) || refuse(given, "a whole number from 1 up");
 }
 
+static bool parse_height_unit(argument given, double *unit_m) {
+    static const char *const names[] = {"m", "ft", "dm", "cm"};
+    static const double metres[] = {1, 0.3048, 0.1, 0.01};
+    const int choice = parse_choice(given, names, LENGTH_OF(names));
+    *unit_m = choice >= 0 ? metres[choice] : 0;
+    return choice >= 0;
+}
+
+static bool parse_water(argument given, sim_water_desc *water) {
+    static const char *const rules[SIM_WATER_LEVEL] = {"auto", "flat", "none"};
+    const int choice = parse_choice(given, rules, SIM_WATER_LEVEL);
+    water->rule = choice >= 0 ? (sim_water_rule)choice : SIM_WATER_LEVEL;
+    const bool valid = choice >= 0 || parse_number(given, -9000, 9000, &water->level_m);
+    *given.error = (sim_error){""};
+    return valid || refuse(given, "auto, flat, none, or a level from -9000 to 9000 m");
+}
+
 static bool apply_choice(vw_options *self, option_id id, argument given) {
     int choice;
     if (id == OPTION_CAMERA) {
@@ -217,6 +238,10 @@ static bool apply_value(vw_options *self, option_id id, argument given) {
     case OPTION_TERRAIN:
         SIM_APPEND(self->terrain_paths, self->world.terrain_count, given.text);
         return true;
+    case OPTION_HEIGHT_UNIT:
+        return parse_height_unit(given, &self->world.height_unit_m);
+    case OPTION_WATER:
+        return parse_water(given, &self->world.water);
     case OPTION_TRACK:
         SIM_APPEND(self->track_paths, self->world.track_count, given.text);
         return true;

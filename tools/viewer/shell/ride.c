@@ -1,5 +1,6 @@
 #include "tools/viewer/shell/ride.h"
 
+#include "tools/viewer/shell/exhaustion.h"
 #include "tools/viewer/shell/interrupts.h"
 #include "tools/viewer/shell/recorder.h"
 
@@ -50,6 +51,7 @@ static bool create_engine(viewer *self, sim_error *error) {
         .step = step,
         .update = update,
         .user = self,
+        .allocator = exhaustion_allocator,
         .backend = options->headless ? HW_BACKEND_HEADLESS : HW_BACKEND_WINDOW,
         .window = {.width = options->width,
                    .height = options->height,
