@@ -17,13 +17,14 @@ if(LINUX AND HEADWAY_GL)
 endif()
 
 # Builds NAME.c of the current folder as the ctest suite FOLDER.NAME, linked with the other arguments.
-# With ON_DISPLAY among them, it runs under Xvfb on Linux. A suite in C++ is given as NAME.cpp.
+# With ON_DISPLAY among them, it runs under Xvfb on Linux, and with ON_WAYLAND under Weston. A suite
+# in C++ is given as NAME.cpp.
 function(headway_add_suite file)
   cmake_path(GET file STEM name)
   if(name STREQUAL file)
     set(file ${name}.c)
   endif()
-  cmake_parse_arguments(arg ON_DISPLAY "" "" ${ARGN})
+  cmake_parse_arguments(arg "ON_DISPLAY;ON_WAYLAND" "" "" ${ARGN})
   cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
   set(target test_${folder}_${name})
   add_executable(${target} ${file})
@@ -34,6 +35,9 @@ function(headway_add_suite file)
   target_compile_options(${target} PRIVATE -Wno-pedantic)
   if(arg_ON_DISPLAY AND WITH_DISPLAY)
     add_test(NAME ${folder}.${name} COMMAND ${WITH_DISPLAY} $<TARGET_FILE:${target}>)
+  elseif(arg_ON_WAYLAND)
+    add_test(NAME ${folder}.${name} COMMAND ${PROJECT_SOURCE_DIR}/tools/wayland.sh $<TARGET_FILE:${target}>)
+    set_tests_properties(${folder}.${name} PROPERTIES SKIP_RETURN_CODE 77)
   else()
     add_test(NAME ${folder}.${name} COMMAND ${target})
   endif()

@@ -5,13 +5,14 @@ add_executable(headway-bench
   scenarios/cache.c scenarios/storage.c
   scenarios/custom.c scenarios/events.c scenarios/handoff.c scenarios/idle.c scenarios/latency.c
   scenarios/overlap.c scenarios/peer.c scenarios/peer_world.c scenarios/primitives.c
-  scenarios/smoothness.c scenarios/static.c scenarios/streaming.c scenarios/tasks.c scenarios/wants.c)
+  scenarios/smoothness.c scenarios/static.c scenarios/streaming.c scenarios/tasks.c
+  scenarios/wants.c scenarios/wayland.c)
 headway_strict(headway-bench)
 headway_embed(headway-bench report.html)
 target_compile_definitions(headway-bench PRIVATE
   BENCH_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} $<CONFIG>")
 target_link_libraries(headway-bench PRIVATE
-  headway tools_common dep::jansson dep::stb Threads::Threads m)
+  headway tools_common glfw dep::jansson dep::stb Threads::Threads m)
 
 if(NOT HEADWAY_BENCH_PEERS)
   return()

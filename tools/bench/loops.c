@@ -1,6 +1,7 @@
 #include "tools/bench/loops.h"
 
 #include <errno.h>
+#include <math.h>
 #include <string.h>
 
 #define BRIEF_DURATION_NS HW_MS(150)
@@ -13,6 +14,8 @@ typedef struct loop {
     const workload *work;
     recording *record;
     hw_ns end_ns;
+    hw_driver driver;
+    hw_ns shown_ns, shown_before_ns; /* of the last two frames swapped; the render thread's */
 } loop;
 
 static loop begin_loop(trial *run, const workload *work) {
@@ -20,13 +23,21 @@ static loop begin_loop(trial *run, const workload *work) {
     run->record->warm_up_frames = brief ? 0 : work->warm_up_frames;
     run->record->start_ns = now_ns();
     const hw_ns duration_ns = brief ? BRIEF_DURATION_NS : work->duration_ns;
-    return (loop){work, run->record, run->record->start_ns + duration_ns};
+    return (loop){work, run->record, run->record->start_ns + duration_ns, .driver = run->driver};
 }
 
 static void end_loop(trial *run, const workload *work) {
     if (work->refresh_hz > 0) {
         run->figures[MISSED_PCT] = missed_refreshes_pct(run->record, work->refresh_hz);
     }
+}
+
+/* As on the null back end, a frame gets the first multiple of the period that is free. */
+static void queue_frame(loop *self, hw_ns swapped_ns) {
+    const double period_ns = 1e9 / self->work->refresh_hz;
+    const double ready_ns = fmax((double)swapped_ns, (double)self->shown_ns);
+    self->shown_before_ns = self->shown_ns;
+    self->shown_ns = (hw_ns)ceil((floor(ready_ns / period_ns) + 1) * period_ns);
 }
 
 /* False if this frame is the last. */
@@ -75,7 +86,14 @@ static void update_in_engine(hw_frame *frame, void *user) {
 }
 
 static void note_present(const hw_frame_stats *stats, void *user) {
-    record_present(user, stats->frame, stats->latency_ns);
+    loop *self = user;
+    if (self->driver == HW_DRIVER_WAITS_FOR_REFRESH) {
+        record_present(self->record, stats->frame, stats->latency_ns);
+    } else {
+        queue_frame(self, stats->present_ns - stats->present_call_ns);
+        record_shown(self->record, stats->frame, stats->present_ns - stats->latency_ns,
+                     self->shown_ns);
+    }
 }
 
 static hw_ns display_now(void *user) {
@@ -97,10 +115,11 @@ void run_headway(trial *run, const workload *work) {
         .backend = HW_BACKEND_NULL,
         .simulated = {.refresh_hz = work->refresh_hz,
                       .upload_bytes_per_s = work->upload_bytes_per_s,
-                      .clock = work->clock.now ? true_clock : (hw_clock){0}},
+                      .clock = work->clock.now ? true_clock : (hw_clock){0},
+                      .driver = run->driver},
         .time = {.skip_start_hold = true, .clock = work->clock},
         .pacing = work->pacing,
-        .profile = {.on_frame = note_present, .user = run->record},
+        .profile = {.on_frame = note_present, .user = &self},
     });
     if (work->set_up) {
         work->set_up(engine, work->user);
@@ -132,22 +151,33 @@ static bool update_classic(const loop *self, uint32_t index) {
     return update(self, NULL, index, clock->now ? clock->now(clock->user) : now_ns());
 }
 
-/* Presents as the null back end does: at the next multiple of the period. */
-static void render_classic(const loop *self, uint32_t index, hw_ns input_ns) {
+static void render_classic(loop *self, uint32_t index, hw_ns input_ns) {
     const workload *work = self->work;
     if (work->upload) {
         work->upload(work->user);
     }
+    if (self->driver == HW_DRIVER_WAITS_AT_NEXT_DRAW) {
+        sleep_until(self->shown_before_ns);
+    }
     record_work(self->record, LANE_DRAW, work->draw_ns);
     if (work->refresh_hz > 0) {
-        const hw_ns period_ns = HW_HZ(work->refresh_hz);
-        sleep_until((now_ns() / period_ns + 1) * period_ns);
+        queue_frame(self, now_ns());
     }
-    record_present(self->record, index, now_ns() - input_ns);
+    if (self->driver == HW_DRIVER_WAITS_FOR_REFRESH) {
+        if (work->refresh_hz > 0) {
+            sleep_until(self->shown_ns);
+        }
+        record_present(self->record, index, now_ns() - input_ns);
+        return;
+    }
+    record_shown(self->record, index, input_ns, self->shown_ns);
+    if (self->driver == HW_DRIVER_WAITS_FOR_PREVIOUS || work->clears_after_swap) {
+        sleep_until(self->shown_before_ns);
+    }
 }
 
 void run_one_thread(trial *run, const workload *work) {
-    const loop self = begin_loop(run, work);
+    loop self = begin_loop(run, work);
     bool more = true;
     for (uint32_t index = 0; more; index++) {
         const hw_ns input_ns = now_ns();

@@ -15,6 +15,7 @@ typedef struct workload {
     double refresh_hz; /* zero with HW_PACING_UNLIMITED */
     hw_pacing pacing;
     hw_ns frame_delay_ns;      /* the one-thread loop sleeps this long after each present */
+    bool clears_after_swap;    /* a classic loop does, to wait for a buffer before it takes input */
     double upload_bytes_per_s; /* for Headway's uploads */
     hw_clock clock;            /* what the program reads the time from; the display keeps its own */
 

@@ -19,13 +19,17 @@ void record_work(recording *record, lane kind, hw_ns cost_ns) {
     }
 }
 
-void record_present(recording *record, uint64_t index, hw_ns latency_ns) {
+void record_shown(recording *record, uint64_t index, hw_ns input_ns, hw_ns shown_ns) {
     if (index < MAX_FRAMES) {
-        frame_times *frame = &record->frames[index];
-        frame->present_ns = now_ns();
-        frame->input_ns = frame->present_ns - latency_ns;
+        record->frames[index].input_ns = input_ns;
+        record->frames[index].present_ns = shown_ns;
         record->frame_count = (uint32_t)index + 1;
     }
+}
+
+void record_present(recording *record, uint64_t index, hw_ns latency_ns) {
+    const hw_ns present_ns = now_ns();
+    record_shown(record, index, present_ns - latency_ns, present_ns);
 }
 
 uint32_t first_measured_frame(const recording *record) {

@@ -36,6 +36,9 @@ void record_span(recording *record, lane kind, hw_ns start_ns);
 /** Burns processor time, and notes the span. */
 void record_work(recording *record, lane kind, hw_ns cost_ns);
 
+/** Notes when frame `index` reaches the screen, which may be yet to come. */
+void record_shown(recording *record, uint64_t index, hw_ns input_ns, hw_ns shown_ns);
+
 /** Notes that frame `index` has just been presented. */
 void record_present(recording *record, uint64_t index, hw_ns latency_ns);
 

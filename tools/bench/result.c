@@ -9,10 +9,11 @@
 /* Of 255. Two correct ways of filtering a texture differ by less. */
 enum { PLAIN_DIFFERENCE = 24 };
 
-static void run_once(const entrant *who, const settings *given, standing *into) {
+static void run_once(const scenario *of, const entrant *who, const settings *given,
+                     standing *into) {
     free(into->record);
     free(into->picture);
-    trial run = {.settings = given, .record = allocate(1, sizeof(recording))};
+    trial run = {.settings = given, .driver = of->driver, .record = allocate(1, sizeof(recording))};
     for (int i = 0; i < FIGURE_COUNT; i++) {
         run.figures[i] = NAN;
     }
@@ -81,7 +82,7 @@ static void run_scenario(const session *all, size_t index, bool on_terminal) {
                 fprintf(stderr, "\r\033[K[%zu/%zu] %s, round %u of %u: %s\r", index + 1, all->count,
                         of->name, round + 1, rounds, who->key);
             }
-            run_once(who, &all->settings, &found->standings[i]);
+            run_once(found->scenario, who, &all->settings, &found->standings[i]);
         }
     }
     judge(found);

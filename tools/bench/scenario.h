@@ -2,6 +2,7 @@
 #pragma once
 
 #include <headway/time.h>
+#include <headway/window.h>
 
 #include "tools/bench/recording.h"
 
@@ -25,6 +26,7 @@ typedef enum figure { MISSED_PCT, LATENCY_MS, TILES_LOADED, FIGURE_COUNT } figur
 /** One run of one entrant. The runner owns the memory. */
 typedef struct trial {
     const settings *settings;
+    hw_driver driver;  /* the scenario's */
     recording *record; /* empty at first */
     uint8_t *picture;  /* optional; from allocate(): RGBA rows from the top, of the size above */
     double cost;       /* in the scenario's unit; lower is better */
@@ -53,8 +55,9 @@ typedef struct scenario {
     const char *work;    /* what is done */
     const char *measure; /* what the cost is */
     const char *unit;
-    bool simulated;  /* the display and the GPU are */
-    uint32_t rounds; /* odd, so that a median is a figure that was measured */
+    bool simulated;   /* the display and the GPU are */
+    hw_driver driver; /* that is simulated */
+    uint32_t rounds;  /* odd, so that a median is a figure that was measured */
     entrant entrants[MAX_ENTRANTS];
 
     double target_ratio;     /* the least that baseline / ours should be. Default: none */
@@ -73,6 +76,14 @@ extern const scenario overlap_scenario, one_core_scenario, handoff_scenario, pri
     smoothness_scenario, tasks_scenario, events_scenario, peer_scenario, idle_scenario,
     scale_primitives_scenario, scale_tasks_scenario, scale_wants_scenario, custom_scenario;
 extern const scenario scale_cache_scenario, slow_storage_scenario;
+
+/* Those of the other drivers: one whose swap waits for the frame before, Mesa's, and a real one. */
+extern const scenario latency_queued_scenario, latency_mesa_scenario, streaming_queued_scenario,
+    streaming_mesa_scenario, wayland_scenario;
+
+#define ON_QUEUED_DRIVER ", on a driver whose swap waits for the frame before."
+#define ON_MESA_DRIVER                                                                             \
+    ", on a driver whose swap returns at once and whose next draw waits, as Mesa's."
 
 /** A cost at full size may be 1.5 times that at a tenth of the size. */
 #define SCALING_TARGET_RATIO (1 / 1.5)

@@ -36,6 +36,7 @@ add_dependencies(test_gl_window close_window)
 headway_add_suite(requests test_rig glfw ON_DISPLAY)
 headway_wrap(test_gl_requests glfwSwapInterval glfwSwapBuffers glfwGetProcAddress
   glfwWaitEventsTimeout glfwPostEmptyEvent)
+headway_add_suite(wayland headway glfw ON_WAYLAND)
 headway_add_suite(drivers test_rig glfw ON_DISPLAY)
 headway_wrap(test_gl_drivers glfwSwapBuffers glfwGetVideoMode glfwGetProcAddress)
 set_tests_properties(gl.drivers PROPERTIES ENVIRONMENT CK_FORK=no)

@@ -26,6 +26,13 @@ static void one_thread(trial *run) {
     run->cost = median_latency_ms(run->record);
 }
 
+static void one_thread_clearing(trial *run) {
+    workload clearing = work;
+    clearing.clears_after_swap = true;
+    run_one_thread(run, &clearing);
+    run->cost = median_latency_ms(run->record);
+}
+
 /* It is told the work and the rate in advance, and leaves 2 ms to spare for waking late. */
 static void one_thread_with_delay(trial *run) {
     workload delayed = work;
@@ -65,4 +72,29 @@ const scenario latency_tuned_scenario = {
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
                  {"baseline", "one thread, tuned delay", one_thread_with_delay, SIDE_RIVAL}},
+};
+
+const scenario latency_queued_scenario = {
+    .name = "latency-queued",
+    .work = "The work of latency" ON_QUEUED_DRIVER,
+    .measure = "input to screen",
+    .unit = "ms",
+    .simulated = true,
+    .driver = HW_DRIVER_WAITS_FOR_PREVIOUS,
+    .rounds = 3,
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "one-thread loop", one_thread, SIDE_RIVAL}},
+};
+
+const scenario latency_mesa_scenario = {
+    .name = "latency-mesa",
+    .work = "The work of latency" ON_MESA_DRIVER,
+    .measure = "input to screen",
+    .unit = "ms",
+    .simulated = true,
+    .driver = HW_DRIVER_WAITS_AT_NEXT_DRAW,
+    .rounds = 3,
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "one-thread loop", one_thread, SIDE_RIVAL, .once = true},
+                 {"clearing", "the same, clearing after swap", one_thread_clearing, SIDE_RIVAL}},
 };

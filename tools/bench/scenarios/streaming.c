@@ -233,6 +233,7 @@ static void fly_with_polled_loader(trial *run, bool nearest_first) {
     flight self = {.record = run->record, .nearest_first = nearest_first};
     workload work = work_of(&self, show_what_is_there);
     work.upload = upload_decoded;
+    work.clears_after_swap = true;
     const pthread_t loader = start_thread(poll_camera, &self);
     run_lock_step(run, &work);
     self.landed = true;
@@ -348,4 +349,28 @@ const scenario streaming_tuned_scenario = {
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
                  {"baseline", "woken, nearest first", woken_loader, SIDE_RIVAL}},
+};
+
+const scenario streaming_queued_scenario = {
+    .name = "streaming-queued",
+    .work = "The work of streaming" ON_QUEUED_DRIVER,
+    .measure = "p95 wanted to visible",
+    .unit = "ms",
+    .simulated = true,
+    .driver = HW_DRIVER_WAITS_FOR_PREVIOUS,
+    .rounds = 3,
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "polled, nearest first", classic_sorted, SIDE_RIVAL}},
+};
+
+const scenario streaming_mesa_scenario = {
+    .name = "streaming-mesa",
+    .work = "The work of streaming" ON_MESA_DRIVER,
+    .measure = "p95 wanted to visible",
+    .unit = "ms",
+    .simulated = true,
+    .driver = HW_DRIVER_WAITS_AT_NEXT_DRAW,
+    .rounds = 3,
+    .entrants = {{"ours", "Headway", .run = ours},
+                 {"baseline", "polled, nearest first", classic_sorted, SIDE_RIVAL}},
 };
