@@ -141,9 +141,10 @@ void hw__entry_unblock(hw__content *content, hw__entry *entry) {
 
 void hw__entry_arrive(hw__content *content, hw__entry *entry) {
     hw_load *load = entry->loading;
-    const bool has_failed = load->upload.result != HW_OK;
-    if (load->stage >= load->redo_stage || has_failed) {
-        hw__result_count(content, load, has_failed ? (hw__size){0} : load->size);
+    if (load->upload.result != HW_OK) {
+        hw__result_empty(content, load); /* now, since a blocked load may wait for its slots */
+    } else if (load->stage >= load->redo_stage) {
+        hw__result_count(content, load, load->size);
     }
     set_phase(content, entry, HW__PHASE_ARRIVED);
 }

@@ -129,6 +129,11 @@ START_TEST(streaming_settles_within_the_budget_with_every_need_there) {
 }
 END_TEST
 
+START_TEST(a_retry_does_not_wait_for_the_slots_of_a_failure_in_its_own_wave) {
+    play(123, RIG_INLINE, 1, true);
+}
+END_TEST
+
 START_TEST(a_deterministic_run_is_the_same_with_one_loader_and_with_four) {
     for (uint64_t seed = 1; seed <= seeds(); seed++) {
         ck_assert_msg(play(seed, RIG_INLINE, 1, true) == play(seed, RIG_THREADED, 4, true),
@@ -138,4 +143,5 @@ START_TEST(a_deterministic_run_is_the_same_with_one_loader_and_with_four) {
 END_TEST
 
 SUITE(TEST_EACH(streaming_settles_within_the_budget_with_every_need_there, BOTH_MODES),
+      TEST(a_retry_does_not_wait_for_the_slots_of_a_failure_in_its_own_wave),
       TEST(a_deterministic_run_is_the_same_with_one_loader_and_with_four))
