@@ -21,6 +21,9 @@ endfunction()
 
 headway_add_fixture(stage test_studio)
 add_staged_suite(effects)
+if(TARGET tiles)
+  add_staged_suite(tiles)
+endif()
 
 if(NOT LINUX)
   return()

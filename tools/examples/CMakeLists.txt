@@ -13,6 +13,7 @@ headway_add_example(policies)
 headway_add_example(server Threads::Threads)
 
 add_subdirectory(effects)
+add_subdirectory(tiles)
 
 pkg_check_modules(HOST_LOOP QUIET IMPORTED_TARGET sdl2 opengl)
 if(HOST_LOOP_FOUND)
