@@ -9,7 +9,9 @@ static bool has_another_stage(const hw_load *load) {
 /* Slots run short by the threads' timing, so a second attempt goes straight on to where the first
  * one ended, and nothing else can tell that there were two. */
 static void catch_up(hw__content *content, const hw_load *load) {
+    const bool needed_sharing = content->needs_sharing;
     hw__needs_link(content, load->entry);
+    content->needs_sharing = needed_sharing;
     hw__entry *entry = hw__entry_at(content, load->entry);
     hw__entry_wait(content, entry);
     if (hw__needs_state_of(content, load) == HW__NEEDS_SETTLED) {
@@ -90,11 +92,12 @@ bool hw__content_admit(hw__content *content, bool together) {
     if (content->arrivals == 0 || (together && (content->awaited > 0 || is_any_behind(content)))) {
         return content->awaited == 0;
     }
-    if (hw__budget_is_due(content)) {
+    if (!content->is_retrying && hw__budget_is_due(content)) {
         hw__budget_share(content); /* by the last frame's wants */
     }
     retry_short_loads(content);
-    if (!together || content->awaited == 0) {
+    content->is_retrying = together && content->awaited > 0;
+    if (!content->is_retrying) {
         admit_in_order(content);
         hw__cache_trim(content);
         content->stats.peak_bytes =
@@ -106,6 +109,7 @@ bool hw__content_admit(hw__content *content, bool together) {
 void hw__content_begin_frame(hw__content *content, hw__content_frame frame) {
     if (frame != HW__CONTENT_GATHERING) {
         content->frame++;
+        content->is_retrying = false;
         content->wanted_in_frame = 0;
     }
 }

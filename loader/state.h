@@ -51,6 +51,7 @@ struct hw__content {
     uint64_t sharings;   /* of the budget */
     uint32_t active_after_sharing;
     bool needs_sharing;
+    bool is_retrying; /* a wave has had its share, and waits for loads that were short of slots */
     bool has_lacked_slots; /* and has said so */
     hw__settling settling;
 

@@ -142,6 +142,12 @@ START_TEST(a_deterministic_run_is_the_same_with_one_loader_and_with_four) {
 }
 END_TEST
 
+START_TEST(what_is_wanted_while_a_wave_retries_changes_nothing) {
+    ck_assert(play(216, RIG_INLINE, 1, true) == play(216, RIG_THREADED, 4, true));
+}
+END_TEST
+
 SUITE(TEST_EACH(streaming_settles_within_the_budget_with_every_need_there, BOTH_MODES),
       TEST(a_retry_does_not_wait_for_the_slots_of_a_failure_in_its_own_wave),
+      TEST(what_is_wanted_while_a_wave_retries_changes_nothing),
       TEST(a_deterministic_run_is_the_same_with_one_loader_and_with_four))
