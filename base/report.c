@@ -6,9 +6,6 @@
 
 enum { LOGGED_REPEATS = 4 };
 
-/* How often one mistake is logged. */
-typedef enum frequency { EACH_TIME, A_FEW_TIMES, ONCE } frequency;
-
 static void write_to_stderr(hw_log_level level, const char *message, void *user) {
     (void)user;
     fprintf(stderr, "headway: %s: %s\n", level == HW_LOG_ERROR ? "error" : "warning", message);
@@ -47,31 +44,53 @@ static bool is_power_of_100(uint64_t count) {
     return count == 1;
 }
 
-static void log_error(const hw__reporter *reporter, frequency how_often) {
+static void log_error(const hw__reporter *reporter, hw__frequency how_often) {
     const hw_logger *logger = &reporter->logger;
     const char *message = reporter->error.message;
-    if (how_often == EACH_TIME || !reporter->repeats) {
+    if (how_often == HW__EACH_TIME || !reporter->repeats) {
         logger->write(HW_LOG_ERROR, message, logger->user);
         return;
     }
     const hw__occurrence occurrence = hw__repeats_count(
-        reporter->repeats, message, how_often == ONCE ? HW__NUMBERS_IN_NAMES : HW__ANY_NUMBER);
-    if (occurrence.new_variant || (how_often != ONCE && occurrence.count <= LOGGED_REPEATS)) {
+        reporter->repeats, message, how_often == HW__ONCE ? HW__NUMBERS_IN_NAMES : HW__ANY_NUMBER);
+    if (occurrence.new_variant || (how_often != HW__ONCE && occurrence.count <= LOGGED_REPEATS)) {
         logger->write(HW_LOG_ERROR, message, logger->user);
-    } else if (how_often != ONCE && is_power_of_100(occurrence.count)) {
+    } else if (how_often != HW__ONCE && is_power_of_100(occurrence.count)) {
         hw__log(logger, HW_LOG_ERROR, "%s (%" PRIu64 " times so far)", message, occurrence.count);
     }
 }
 
+static void keep_error(hw__kept_errors *kept, const hw_error *error, hw__frequency how_often) {
+    for (uint32_t i = 0; i < kept->count; i++) {
+        if (strcmp(kept->errors[i].message, error->message) == 0) {
+            return;
+        }
+    }
+    if (kept->count < HW__MOST_KEPT_ERRORS) {
+        kept->errors[kept->count] = *error;
+        kept->frequencies[kept->count++] = how_often;
+    }
+}
+
+void hw__report_kept(hw__reporter *reporter, hw__kept_errors *kept) {
+    for (uint32_t i = 0; i < kept->count; i++) {
+        reporter->error = kept->errors[i];
+        log_error(reporter, kept->frequencies[i]);
+    }
+    kept->count = 0;
+}
+
 HW_PRINTF(4, 0)
-static void report(hw__reporter *reporter, hw_result code, frequency how_often, const char *format,
-                   va_list arguments) {
-    if (reporter->logger.write || reporter->error.code == HW_OK) {
+static void report(hw__reporter *reporter, hw_result code, hw__frequency how_often,
+                   const char *format, va_list arguments) {
+    if (reporter->logger.write || reporter->kept || reporter->error.code == HW_OK) {
         hw_error error = {.code = code}; /* an argument may be the previous message */
         format_message(&error, format, arguments);
         reporter->error = error;
     }
-    if (reporter->logger.write) {
+    if (reporter->kept) {
+        keep_error(reporter->kept, &reporter->error, how_often);
+    } else if (reporter->logger.write) {
         log_error(reporter, how_often);
     }
 }
@@ -79,7 +98,7 @@ static void report(hw__reporter *reporter, hw_result code, frequency how_often, 
 hw_result hw__fail_v(hw__reporter *reporter, hw_result code, const char *format,
                      va_list arguments) {
     const bool is_news = code == HW_ERROR_LOAD || code == HW_ERROR_GPU;
-    report(reporter, code, is_news ? EACH_TIME : A_FEW_TIMES, format, arguments);
+    report(reporter, code, is_news ? HW__EACH_TIME : HW__A_FEW_TIMES, format, arguments);
     return code;
 }
 
@@ -94,7 +113,7 @@ hw_result hw__fail(hw__reporter *reporter, hw_result code, const char *format, .
 hw_result hw__fail_each(hw__reporter *reporter, hw_result code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    report(reporter, code, EACH_TIME, format, arguments);
+    report(reporter, code, HW__EACH_TIME, format, arguments);
     va_end(arguments);
     return code;
 }
@@ -102,7 +121,7 @@ hw_result hw__fail_each(hw__reporter *reporter, hw_result code, const char *form
 hw_result hw__fail_once(hw__reporter *reporter, hw_result code, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    report(reporter, code, ONCE, format, arguments);
+    report(reporter, code, HW__ONCE, format, arguments);
     va_end(arguments);
     return code;
 }

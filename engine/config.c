@@ -126,6 +126,20 @@ static hw_result resolve_threading(hw_threading *threading, uint32_t cores,
     return HW_OK;
 }
 
+static hw_result resolve_workers(hw_engine_desc *desc, uint32_t cores, hw__reporter *reporter) {
+    const uint32_t frame_threads = desc->threading == HW_THREADING_INLINE ? 1 : 2;
+    if (desc->workers == HW_NO_WORKERS) {
+        desc->workers = 0;
+    } else if (desc->workers == 0 && cores > frame_threads) {
+        desc->workers = HW__MIN(cores - frame_threads, HW__MAX_WORKERS);
+    } else if (desc->workers > HW__MAX_WORKERS) {
+        return hw__fail(reporter, HW_ERROR_ARGUMENT,
+                        "hw_engine_create: workers is %u, but must be up to %d, or HW_NO_WORKERS",
+                        desc->workers, HW__MAX_WORKERS);
+    }
+    return HW_OK;
+}
+
 hw_result hw__pacing_resolve(hw_pacing *pacing, hw__reporter *reporter, const char *where) {
     pacing->rate_hz = pacing->rate_hz != 0 ? pacing->rate_hz : 60;
     if ((uint32_t)pacing->mode > HW_PACING_ON_DEMAND ||
@@ -150,8 +164,9 @@ hw_result hw__config_resolve(hw_engine_desc *desc, uint32_t cores, hw__reporter 
         desc->loaders = HW__MIN(cores, HW__MAX_LOADERS);
     }
     if (resolve_counts(desc, reporter) != HW_OK ||
-        hw__pacing_resolve(&desc->pacing, reporter, "hw_engine_create") != HW_OK) {
+        hw__pacing_resolve(&desc->pacing, reporter, "hw_engine_create") != HW_OK ||
+        resolve_threading(&desc->threading, cores, reporter) != HW_OK) {
         return HW_ERROR_ARGUMENT;
     }
-    return resolve_threading(&desc->threading, cores, reporter);
+    return resolve_workers(desc, cores, reporter);
 }

@@ -2,8 +2,12 @@
 #pragma once
 
 #include <headway/engine.h>
+#include <headway/parallel.h>
 
 #include "base/report.h"
+
+/** With the updater, one for each chunk. */
+enum { HW__MAX_WORKERS = HW_MAX_CHUNKS - 1 };
 
 /** Fills in the defaults of a descriptor and checks it. `threading` is never AUTO afterwards. */
 hw_result hw__config_resolve(hw_engine_desc *desc, uint32_t cores, hw__reporter *reporter);

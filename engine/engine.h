@@ -27,6 +27,9 @@ struct hw_engine {
     hw__uploads uploads;
     hw__repeats repeats;
 
+    HW__APART(before_workers);
+    hw__workers workers;
+
     HW__APART(before_updater);
     hw__updater updater;
     HW__APART(before_renderer);

@@ -36,7 +36,8 @@ static void init_state(hw_engine *engine) {
     engine->shared = (hw__shared){.desc = desc,
                                   .frames = &engine->frames,
                                   .resources = &engine->resources,
-                                  .read_backs = &engine->read_backs};
+                                  .read_backs = &engine->read_backs,
+                                  .workers = &engine->workers};
     hw__updater_init(&engine->updater, &engine->shared, engine);
     engine->renderer = (hw__renderer){
         .shared = &engine->shared,
@@ -69,7 +70,11 @@ static bool create_parts(hw_engine *engine) {
         .wake = hw__wake_renderer,
         .context = &engine->wake,
     });
-    return engine->shared.content && hw__updater_create_tasks(&engine->updater) &&
+    const bool workers_spin = desc->workers < engine->info.cores;
+    return engine->shared.content &&
+           hw__workers_init(&engine->workers, &desc->allocator, desc->workers,
+                            workers_spin ? HW__SPIN_NS : 0) &&
+           hw__updater_create_tasks(&engine->updater) &&
            hw__draw_list_init(&engine->packets[0].list, &desc->allocator,
                               desc->limits.max_passes) &&
            hw__draw_list_init(&engine->packets[1].list, &desc->allocator, desc->limits.max_passes);
@@ -106,14 +111,17 @@ static void updater_main(void *updater) {
 static bool start_threads(hw_engine *engine) {
     const hw_engine_desc *desc = &engine->desc;
     hw__reporter *reporter = &engine->updater.reporter;
-    hw__activity *activities[2 + HW__MAX_LOADERS] = {&engine->renderer.activity,
-                                                     &engine->updater.activity};
+    hw__activity *activities[2 + HW__MAX_LOADERS + HW__MAX_WORKERS] = {&engine->renderer.activity,
+                                                                       &engine->updater.activity};
     for (uint32_t i = 0; i < desc->loaders; i++) {
         activities[2 + i] = hw__content_loader_activity(engine->shared.content, i);
     }
-    engine->shared.profile =
-        hw__profile_create(&desc->profile, &desc->allocator, desc->logger, reporter,
-                           (hw__watched_threads){activities, 2 + desc->loaders});
+    for (uint32_t i = 0; i < desc->workers; i++) {
+        activities[2 + desc->loaders + i] = &engine->workers.each[i].activity;
+    }
+    engine->shared.profile = hw__profile_create(
+        &desc->profile, &desc->allocator, desc->logger, reporter,
+        (hw__watched_threads){activities, 2 + desc->loaders + desc->workers, desc->workers});
     return engine->shared.profile && hw__content_start(engine->shared.content) == HW_OK &&
            (desc->threading == HW_THREADING_INLINE ||
             hw__thread_start(&engine->updater_thread, HW__UPDATER_THREAD, updater_main,
@@ -155,8 +163,10 @@ hw_engine *hw__engine_create(hw_engine_desc desc, hw_error *error) {
         return NULL;
     }
     engine->desc = desc;
-    engine->info =
-        (hw_engine_info){.threading = desc.threading, .cores = cores, .loaders = desc.loaders};
+    engine->info = (hw_engine_info){.threading = desc.threading,
+                                    .cores = cores,
+                                    .loaders = desc.loaders,
+                                    .workers = desc.workers};
     const bool started = start(engine);
     *error = engine->updater.reporter.error;
     if (!started) {
@@ -178,6 +188,7 @@ void hw__engine_close(hw_engine *engine) {
     if (engine->updater.tasks) {
         hw__tasks_close(engine->updater.tasks);
     }
+    hw__workers_stop(&engine->workers);
     if (content) {
         const hw__scope scope =
             hw__activity_enter(&renderer->activity, HW__DOING_WAIT,
@@ -199,6 +210,7 @@ void hw__engine_free(hw_engine *engine) {
     hw__content_destroy(engine->shared.content);
     hw__read_backs_free(&engine->read_backs);
     hw__updater_free(&engine->updater);
+    hw__workers_free(&engine->workers, &allocator);
     hw__packet_free(&engine->packets[0], &allocator);
     hw__packet_free(&engine->packets[1], &allocator);
     hw__input_queue_free(&engine->renderer.window.input, &allocator);

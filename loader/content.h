@@ -75,7 +75,14 @@ const hw_content_stats *hw__content_stats(const hw__content *content);
 /** `maker` is NULL for a drawer, whose want lasts this frame. */
 hw_content hw__content_want(hw__content *content, hw_content_type type, const hw_want_desc *want,
                             hw__wants *maker);
-hw_content hw__content_peek(hw__content *content, hw_content_type type, const hw_key *key);
+
+/** These two change nothing, so several threads may call them while the updater waits. The second
+ *  gives the answer that hw__content_want would, and leaves it to that to report any mistake. */
+hw_content hw__content_peek(const hw__content *content, hw_content_type type, const hw_key *key,
+                            hw__reporter *reporter);
+hw_content hw__content_foresee(const hw__content *content, hw_content_type type,
+                               const hw_want_desc *want);
+
 void hw__wants_release(hw__content *content, hw__wants *wants);
 
 /** Invalidates one key, or with NULL every key. */

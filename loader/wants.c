@@ -144,13 +144,17 @@ static bool note_want(hw__content *content, hw__entry *entry, const hw_want_desc
     return true;
 }
 
+static bool is_sound(const hw_want_desc *want) {
+    return isfinite(want->priority) && (want->params.size == 0 || want->params.data);
+}
+
 hw_content hw__content_want(hw__content *content, hw_content_type type_id, const hw_want_desc *want,
                             hw__wants *maker) {
     hw__content_type *type = hw__content_type_of(content, type_id, "hw_want");
     if (!type) {
         return (hw_content){0};
     }
-    if (!isfinite(want->priority) || (want->params.size > 0 && !want->params.data)) {
+    if (!is_sound(want)) {
         hw__fail_once(content->reporter, HW_ERROR_ARGUMENT,
                       "hw_want: %s: priority is not finite, or params has no data",
                       type->desc.name);
@@ -170,10 +174,33 @@ hw_content hw__content_want(hw__content *content, hw_content_type type_id, const
     return entry ? hw__entry_answer(entry) : (hw_content){0};
 }
 
-hw_content hw__content_peek(hw__content *content, hw_content_type type_id, const hw_key *key) {
-    const hw__content_type *type = hw__content_type_of(content, type_id, "hw_peek");
-    const hw__entry *entry = type ? hw__table_find(&content->table, type, key) : NULL;
+static const hw__entry *find_entry(const hw__content *content, hw_content_type type,
+                                   const hw_key *key) {
+    return hw__table_find(&content->table, &content->types[hw__id_index(type.id)], key);
+}
+
+hw_content hw__content_peek(const hw__content *content, hw_content_type type, const hw_key *key,
+                            hw__reporter *reporter) {
+    if (!hw__pool_is_live(&content->type_ids, type.id)) {
+        hw__fail_once(reporter, HW_ERROR_STALE,
+                      "hw_peek: the content type is not set, or is stale");
+        return (hw_content){0};
+    }
+    const hw__entry *entry = find_entry(content, type, key);
     return entry ? hw__entry_answer(entry) : (hw_content){0};
+}
+
+hw_content hw__content_foresee(const hw__content *content, hw_content_type type,
+                               const hw_want_desc *want) {
+    if (!hw__pool_is_live(&content->type_ids, type.id) || !is_sound(want)) {
+        return (hw_content){0};
+    }
+    const hw__entry *entry = find_entry(content, type, &want->key);
+    hw_content foreseen = entry ? hw__entry_answer(entry) : (hw_content){0};
+    foreseen.state = HW__OR(foreseen.state, HW_CONTENT_PENDING);
+    foreseen.outdated |=
+        entry && entry->shown && want->version != 0 && want->version != entry->version;
+    return foreseen;
 }
 
 hw_result hw__content_invalidate(hw__content *content, hw_content_type type_id, const hw_key *key) {

@@ -1,6 +1,6 @@
 target_link_libraries(headway PRIVATE Threads::Threads)
 target_sources(headway PRIVATE
-  clock.c contention.c double_buffer.c queue.c ring.c semaphore.c stopwatch.c thread.c)
+  clock.c contention.c double_buffer.c queue.c ring.c semaphore.c stopwatch.c thread.c workers.c)
 
 if(HEADWAY_OS STREQUAL "linux")
   target_sources(headway PRIVATE os/cgroup.c os/linux.c os/unix.c)

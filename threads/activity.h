@@ -13,6 +13,7 @@ typedef enum hw__doing {
     HW__DOING_DRAWER,
     HW__DOING_TASK,
     HW__DOING_EVENT,
+    HW__DOING_CHUNK,
     HW__DOING_LOAD,
     HW__DOING_UNLOAD,
 } hw__doing;

@@ -14,7 +14,7 @@ hw_result hw_batch_destroy(hw_engine *engine, hw_batch batch) {
 }
 
 void hw_draw_batch(hw_frame *frame, const hw_draw_batch_desc *draw) {
-    if (hw__on_updater(frame->engine, __func__)) {
+    if (hw__owns_frame(frame, __func__)) {
         hw__recorder_draw_batch(frame->recorder, draw);
     }
 }

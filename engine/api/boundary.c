@@ -1,8 +1,8 @@
 #include "engine/api/boundary.h"
 
-/* Inline, that thread is the updater and nothing else while it prepares a frame. */
+/* Inline, that thread is the updater, or a chunk, and nothing else while it prepares a frame. */
 static bool is_renderer(const hw_engine *engine) {
-    return engine->renderer.thread == hw__this_thread() &&
+    return engine->renderer.thread == hw__this_thread() && !hw__chunk_of_caller(engine) &&
            !(hw__is_updater(engine) && engine->renderer.run.pipeline == HW__PIPELINE_PREPARING);
 }
 
@@ -10,12 +10,27 @@ static bool is_closed(const hw_engine *engine) {
     return engine->renderer.run.state == HW__RUN_CLOSED;
 }
 
-/* A thread with no role has no last error, and can only log. */
-static hw_result refuse(hw_engine *engine, hw_result code, const char *function, const char *why) {
-    hw__reporter passing = {.logger = engine->desc.logger, .repeats = &engine->repeats};
+/* NULL for a thread with no role. */
+static hw__reporter *reporter_of_caller(hw_engine *engine) {
+    hw__chunk *chunk = hw__chunk_of_caller(engine);
+    if (chunk) {
+        return &chunk->reporter;
+    }
     const bool has_role = hw__is_updater(engine) || is_renderer(engine);
-    return hw__fail(has_role ? hw__renderer_reporter(&engine->renderer) : &passing, code, "%s: %s",
-                    function, why);
+    return has_role ? hw__renderer_reporter(&engine->renderer) : NULL;
+}
+
+static hw_result fail(hw_engine *engine, hw_result code, const char *function, const char *why) {
+    hw__reporter passing = {.logger = engine->desc.logger, .repeats = &engine->repeats};
+    hw__reporter *own = reporter_of_caller(engine);
+    return hw__fail(own ? own : &passing, code, "%s: %s", function, why);
+}
+
+static hw_result refuse(hw_engine *engine, hw_result code, const char *function, const char *why) {
+    return fail(engine, code, function,
+                hw__chunk_of_caller(engine)
+                    ? "a chunk may not call this; call it before or after hw_parallel_for"
+                    : why);
 }
 
 hw_result hw__refusal(const hw_engine *engine) {
@@ -29,6 +44,18 @@ HW__COLD void hw__refuse_updater(hw_engine *engine, const char *function) {
                ? "the engine is closed"
                : "called from a thread that is not the updater; call it from a frame's callback, "
                  "or after hw_engine_sync. A load has hw_load_mesh and hw_load_texture");
+}
+
+HW__COLD void hw__refuse_frame(const hw_frame *frame, const char *function) {
+    if (hw__chunk_of_caller(frame->engine)) {
+        fail(frame->engine, HW_ERROR_THREAD, function,
+             "a chunk must use the frame that it is given");
+    } else if (frame->chunk) {
+        fail(frame->engine, HW_ERROR_THREAD, function,
+             "the frame is a chunk's, and only for that chunk's `run`");
+    } else {
+        hw__refuse_updater(frame->engine, function);
+    }
 }
 
 bool hw__may_read_stats(hw_engine *engine, const char *function) {
@@ -57,8 +84,6 @@ hw_result hw__check_between_steps(hw_engine *engine, const char *function) {
 }
 
 hw_error hw_engine_last_error(hw_engine *engine) {
-    if (hw__is_updater(engine) || is_renderer(engine)) {
-        return hw__renderer_reporter(&engine->renderer)->error;
-    }
-    return (hw_error){0};
+    const hw__reporter *own = reporter_of_caller(engine);
+    return own ? own->error : (hw_error){0};
 }

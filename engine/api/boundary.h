@@ -22,6 +22,18 @@ static inline bool hw__on_updater(hw_engine *engine, const char *function) {
     return false;
 }
 
+/** Logs why the caller may not use the frame. */
+void hw__refuse_frame(const hw_frame *frame, const char *function);
+
+/** hw__on_updater, for what a chunk may call too, with its own frame. */
+static inline bool hw__owns_frame(const hw_frame *frame, const char *function) {
+    if (atomic_load_explicit(frame->thread, memory_order_relaxed) == hw__this_thread()) {
+        return true;
+    }
+    hw__refuse_frame(frame, function);
+    return false;
+}
+
 hw_result hw__refusal(const hw_engine *engine);
 
 /** hw__on_updater, but the render thread of a closed engine passes too: its counters remain. */
@@ -36,6 +48,13 @@ hw_result hw__check_between_steps(hw_engine *engine, const char *function);
 /** On any other thread, logs the mistake and returns what follows `engine`. */
 #define HW__UPDATER_ONLY(engine, ...)                                                              \
     if (!hw__on_updater(engine, __func__)) {                                                       \
+        return __VA_ARGS__;                                                                        \
+    }                                                                                              \
+    (void)0
+
+/** Likewise, by hw__owns_frame. */
+#define HW__OWNER_ONLY(frame, ...)                                                                 \
+    if (!hw__owns_frame(frame, __func__)) {                                                        \
         return __VA_ARGS__;                                                                        \
     }                                                                                              \
     (void)0

@@ -23,20 +23,25 @@ hw_result hw_content_type_remove(hw_engine *engine, hw_content_type type) {
     return hw__content_type_remove(engine->shared.content, type);
 }
 
+static hw_content want_in(hw_frame *frame, hw_content_type type, const hw_want_desc *want) {
+    hw__content *content = frame->engine->shared.content;
+    return frame->chunk ? hw__chunk_want(frame->chunk, content, type, want)
+                        : hw__content_want(content, type, want, frame->wants);
+}
+
 hw_content hw_want(hw_frame *frame, hw_content_type type, hw_key key, float priority) {
-    HW__UPDATER_ONLY(frame->engine, (hw_content){0});
-    return hw__content_want(frame->engine->shared.content, type,
-                            &(hw_want_desc){.key = key, .priority = priority}, frame->wants);
+    HW__OWNER_ONLY(frame, (hw_content){0});
+    return want_in(frame, type, &(hw_want_desc){.key = key, .priority = priority});
 }
 
 hw_content hw_want_with(hw_frame *frame, hw_content_type type, const hw_want_desc *want) {
-    HW__UPDATER_ONLY(frame->engine, (hw_content){0});
-    return hw__content_want(frame->engine->shared.content, type, want, frame->wants);
+    HW__OWNER_ONLY(frame, (hw_content){0});
+    return want_in(frame, type, want);
 }
 
 hw_content hw_peek(hw_frame *frame, hw_content_type type, hw_key key) {
-    HW__UPDATER_ONLY(frame->engine, (hw_content){0});
-    return hw__content_peek(frame->engine->shared.content, type, &key);
+    HW__OWNER_ONLY(frame, (hw_content){0});
+    return hw__content_peek(frame->engine->shared.content, type, &key, frame->reporter);
 }
 
 hw_result hw_content_invalidate(hw_engine *engine, hw_content_type type, hw_key key) {
@@ -64,6 +69,6 @@ hw_result hw_content_set_budget(hw_engine *engine, uint64_t bytes) {
 }
 
 hw_progress hw_frame_progress(const hw_frame *frame) {
-    HW__UPDATER_ONLY(frame->engine, (hw_progress){0});
+    HW__OWNER_ONLY(frame, (hw_progress){0});
     return hw__content_progress(frame->engine->shared.content);
 }

@@ -24,24 +24,24 @@ hw_pass hw_pass_begin(hw_frame *frame, const hw_pass_desc *desc) {
 }
 
 hw_result hw_pass_select(hw_frame *frame, hw_pass pass) {
-    HW__UPDATER_ONLY(frame->engine, hw__refusal(frame->engine));
+    HW__OWNER_ONLY(frame, hw__refusal(frame->engine));
     return hw__recorder_select_pass(frame->recorder, pass);
 }
 
 const hw_view *hw_frame_view(hw_frame *frame) {
     static const hw_view no_view;
-    HW__UPDATER_ONLY(frame->engine, &no_view);
+    HW__OWNER_ONLY(frame, &no_view);
     return hw__recorder_view(frame->recorder);
 }
 
 void hw_draw(hw_frame *frame, const hw_draw_desc *draw) {
-    if (hw__on_updater(frame->engine, __func__)) {
+    if (hw__owns_frame(frame, __func__)) {
         hw__recorder_draw(frame->recorder, draw);
     }
 }
 
 void hw_draw_many(hw_frame *frame, const hw_draw_many_desc *many) {
-    if (hw__on_updater(frame->engine, __func__)) {
+    if (hw__owns_frame(frame, __func__)) {
         hw__recorder_draw_many(frame->recorder, many);
     }
 }
@@ -52,7 +52,10 @@ hw_font hw_font_add(hw_engine *engine, const hw_font_desc *desc) {
 }
 
 void hw_draw_text(hw_frame *frame, const hw_text_desc *desc) {
-    if (hw__on_updater(frame->engine, __func__)) {
+    HW__OWNER_ONLY(frame, );
+    if (frame->chunk) {
+        hw__chunk_draw_text(frame->chunk, desc);
+    } else {
         hw__text_draw(&frame->engine->updater.canvas.glyphs, frame->recorder, desc);
     }
 }
@@ -63,13 +66,16 @@ hw_extent hw_measure_text(hw_frame *frame, const hw_text_desc *desc) {
 }
 
 void hw_draw_panel(hw_frame *frame, const hw_panel_desc *desc) {
-    if (hw__on_updater(frame->engine, __func__)) {
+    HW__OWNER_ONLY(frame, );
+    if (frame->chunk) {
+        hw__chunk_draw_panel(frame->chunk, desc);
+    } else {
         hw__text_draw_panel(&frame->engine->updater.canvas.glyphs, frame->recorder, desc);
     }
 }
 
 hw_result hw_draw_hook(hw_frame *frame, const hw_hook_desc *desc) {
-    HW__UPDATER_ONLY(frame->engine, hw__refusal(frame->engine));
+    HW__OWNER_ONLY(frame, hw__refusal(frame->engine));
     return hw__recorder_hook(frame->recorder, desc);
 }
 

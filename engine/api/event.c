@@ -58,6 +58,10 @@ hw_event_type hw_event_type_add(hw_engine *engine, const hw_event_type_desc *des
 
 hw_result hw_event_fire(hw_engine *engine, const hw_event *event) {
     const bool on_updater = hw__is_updater(engine);
+    if (!on_updater && hw__chunk_of_caller(engine)) {
+        hw__refuse_updater(engine, __func__); /* the order would follow the threads' timing */
+        return HW_ERROR_THREAD;
+    }
     const hw__firing firing = hw__inbox_fire(&engine->updater.tasks->inbox, event, on_updater);
     if (firing != HW__FIRING_ACCEPTED) {
         return hw__tasks_refuse(engine->updater.tasks, firing, event, on_updater);

@@ -1,4 +1,5 @@
-/* The public functions that read a frame, steer its time, and sum up the run. */
+/* The public functions that read a frame, share out its work, steer its time, and sum up the run.
+ */
 #include "engine/api/boundary.h"
 
 #include "engine/config.h"
@@ -12,13 +13,13 @@ hw_engine *hw_frame_engine(const hw_frame *frame) {
 
 const hw_time *hw_frame_time(const hw_frame *frame) {
     static const hw_time no_time;
-    HW__UPDATER_ONLY(frame->engine, &no_time);
+    HW__OWNER_ONLY(frame, &no_time);
     return frame->time;
 }
 
 const hw_input *hw_frame_input(const hw_frame *frame) {
     static const hw_input no_input;
-    HW__UPDATER_ONLY(frame->engine, &no_input);
+    HW__OWNER_ONLY(frame, &no_input);
     return frame->input;
 }
 
@@ -26,6 +27,11 @@ void hw_frame_quit(hw_frame *frame) {
     if (hw__on_updater(frame->engine, __func__)) {
         frame->engine->updater.quit_asked = true;
     }
+}
+
+hw_result hw_parallel_for(hw_frame *frame, const hw_parallel_desc *desc) {
+    HW__OWNER_ONLY(frame, hw__refusal(frame->engine));
+    return hw__parallel_for(&frame->engine->updater.parallel, frame, desc);
 }
 
 /* Under on-demand pacing, a change of the time's pace needs a frame to take effect. */

@@ -61,6 +61,7 @@ static void write_line(hw__output *output, const hw__frame_record *record, hw_ns
         {"GPUFrame", (int64_t)frame->gpu.frame, timed ? WHOLE : BLANK},
         {"MsGPUTime", frame->gpu.total_ns, timed ? NS_AS_MS : BLANK},
         {"MsGPUPasses", 0, PASS_TIMES},
+        {"MsWorkerBusy", frame->worker_busy_ns, NS_AS_MS},
     };
     for (size_t i = 0; i < HW__COUNT(cells); i++) {
         if (header) {

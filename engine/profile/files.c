@@ -8,7 +8,7 @@ enum {
     RING_FRAMES = 1 << 15,
     FRAME_THREADS = 2, /* render and the updater come first */
     FRAME_THREAD_SPANS = 1 << 17,
-    LOADER_SPANS = 1 << 13,
+    OTHER_SPANS = 1 << 13,
     BATCH = 4096, /* of one ring at a time, so that a busy one starves neither others nor the
                      watchdog */
 };
@@ -16,8 +16,17 @@ enum {
 typedef struct hw__traced_thread {
     hw__activity *activity;
     hw__ring spans;
+    bool named;           /* in the trace */
     uint64_t marked_lost; /* how many of the ring's refusals the trace shows */
 } traced_thread;
+
+static void name_thread(hw__files *files, uint32_t index) {
+    traced_thread *thread = &files->threads[index];
+    if (!thread->named) {
+        thread->named = true;
+        hw__trace_thread(&files->trace, index, thread->activity->thread_name);
+    }
+}
 
 static bool begin_trace(hw__files *files, const hw_allocator *allocator,
                         hw__watched_threads threads) {
@@ -29,14 +38,16 @@ static bool begin_trace(hw__files *files, const hw_allocator *allocator,
     hw__trace_begin(&files->trace);
     for (uint32_t i = 0; i < threads.count; i++) {
         traced_thread *thread = &files->threads[i];
-        const uint32_t capacity = i < FRAME_THREADS ? FRAME_THREAD_SPANS : LOADER_SPANS;
+        const uint32_t capacity = i < FRAME_THREADS ? FRAME_THREAD_SPANS : OTHER_SPANS;
         if (!hw__ring_init(&thread->spans, allocator, sizeof(hw__span), capacity)) {
             return false;
         }
         files->thread_count++;
         thread->activity = threads.activities[i];
         thread->activity->spans = &thread->spans;
-        hw__trace_thread(&files->trace, i, thread->activity->thread_name);
+        if (i < threads.count - threads.workers) {
+            name_thread(files, i);
+        }
     }
     return true;
 }
@@ -81,6 +92,7 @@ static bool drain_spans(hw__files *files, uint32_t index) {
     hw__span span;
     uint32_t count = 0;
     for (; count < BATCH && hw__ring_pop(&thread->spans, &span); count++) {
+        name_thread(files, index);
         hw__trace_span(&files->trace, index, &span);
     }
     const uint64_t lost = lost_by(&thread->spans);

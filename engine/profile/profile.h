@@ -13,10 +13,12 @@
 typedef struct hw__profile hw__profile;
 
 /** The records of the threads to watch and trace, each once: render, the updater if it is a thread,
- *  then the loaders. They have their `thread_name`, and live until hw__profile_close. */
+ *  then the loaders, then the workers. They have their `thread_name`, and live until
+ * hw__profile_close. */
 typedef struct hw__watched_threads {
     hw__activity *const *activities; /* the array is copied */
     uint32_t count;
+    uint32_t workers; /* the last so many: the trace leaves out those that never work */
 } hw__watched_threads;
 
 /** Call this before the other threads start, since it gives each its ring of spans. `allocator`

@@ -5,7 +5,8 @@ enum { WHOLE = 0, NS_AS_US = 3, NS_AS_MS = 6 }; /* decimals */
 static const char *const categories[] = {
     [HW__DOING_NOTHING] = "idle",      [HW__DOING_WAIT] = "wait",     [HW__DOING_ENGINE] = "engine",
     [HW__DOING_CALLBACK] = "callback", [HW__DOING_DRAWER] = "drawer", [HW__DOING_TASK] = "task",
-    [HW__DOING_EVENT] = "event",       [HW__DOING_LOAD] = "load",     [HW__DOING_UNLOAD] = "unload",
+    [HW__DOING_EVENT] = "event",       [HW__DOING_CHUNK] = "chunk",   [HW__DOING_LOAD] = "load",
+    [HW__DOING_UNLOAD] = "unload",
 };
 
 static void put_number(hw__trace *trace, const char *before, int64_t number, int decimals) {

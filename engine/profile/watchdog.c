@@ -10,13 +10,10 @@
 enum { CHECKS_PER_LIMIT = 10 };
 
 static const char *const places[] = {
-    [HW__DOING_ENGINE] = "the engine's step",
-    [HW__DOING_CALLBACK] = "the callback",
-    [HW__DOING_DRAWER] = "the drawer",
-    [HW__DOING_TASK] = "the task",
-    [HW__DOING_EVENT] = "the event",
-    [HW__DOING_LOAD] = "loading the content",
-    [HW__DOING_UNLOAD] = "unloading the content",
+    [HW__DOING_ENGINE] = "the engine's step", [HW__DOING_CALLBACK] = "the callback",
+    [HW__DOING_DRAWER] = "the drawer",        [HW__DOING_TASK] = "the task",
+    [HW__DOING_EVENT] = "the event",          [HW__DOING_CHUNK] = "a chunk of",
+    [HW__DOING_LOAD] = "loading the content", [HW__DOING_UNLOAD] = "unloading the content",
 };
 
 hw_ns hw__watchdog_period_ns(const hw__watchdog *watchdog) {

@@ -1,2 +1,3 @@
 target_sources(headway PRIVATE
-  canvas.c drawers.c hold.c input.c packet.c timeline.c updater.c)
+  canvas.c chunk.c drawers.c hold.c input.c packet.c
+  parallel.c timeline.c updater.c)

@@ -32,13 +32,18 @@ void hw__canvas_run_drawers(hw__canvas *canvas, hw_frame *frame, hw__packet *pac
     frame->wants = outer_wants;
 }
 
+static void sort_some(void *context, uint32_t job) {
+    const hw__canvas *canvas = context;
+    hw__sorter_sort(&canvas->sorter, &canvas->recorder, job);
+}
+
 void hw__canvas_finish(hw__canvas *canvas, const hw__packet *packet) {
     if (packet->fate != HW__FRAME_DISCARDED && canvas->recorder.queued > 0) {
         const hw__scope scope = hw__activity_enter(canvas->activity, HW__DOING_ENGINE, "sort");
         hw__sorter_plan(&canvas->sorter, &canvas->recorder);
-        for (uint32_t job = 0; job < canvas->sorter.job_count; job++) {
-            hw__sorter_sort(&canvas->sorter, &canvas->recorder, job);
-        }
+        const hw__jobs jobs = {canvas->sorter.job_count, sort_some, canvas, HW__DOING_ENGINE,
+                               "sort buckets"};
+        hw__workers_run(canvas->workers, &jobs, canvas->activity);
         hw__sorter_finish(&canvas->sorter, &canvas->recorder);
         hw__activity_leave(canvas->activity, scope);
     }

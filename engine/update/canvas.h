@@ -6,11 +6,12 @@
 #include "engine/update/packet.h"
 #include "render/record/sorter.h"
 #include "render/text/glyphs.h"
-#include "threads/activity.h"
+#include "threads/workers.h"
 
 typedef struct hw__canvas {
     const hw_clock *clock;
     hw__activity *activity;
+    hw__workers *workers;
 
     hw__drawers drawers;
     hw__recorder recorder;

@@ -11,6 +11,7 @@ void hw__updater_init(hw__updater *updater, const hw__shared *shared, hw_engine 
         .hold.state = desc->time.skip_start_hold ? HW__HOLD_NONE : HW__HOLD_LOADING,
         .canvas = {.clock = &desc->time.clock,
                    .activity = &updater->activity,
+                   .workers = shared->workers,
                    .drawers = {.allocator = &desc->allocator,
                                .reporter = &updater->reporter,
                                .names = &updater->names,
@@ -20,7 +21,13 @@ void hw__updater_init(hw__updater *updater, const hw__shared *shared, hw_engine 
                                 .limits = &desc->limits,
                                 .default_clear = hosted ? HW_CLEAR_NONE : HW_CLEAR_ALL},
                    .glyphs.resources = shared->resources},
+        .parallel = {.allocator = &desc->allocator,
+                     .workers = shared->workers,
+                     .glyphs = &updater->canvas.glyphs,
+                     .names = &updater->names,
+                     .activity = &updater->activity},
         .frame = {.engine = engine,
+                  .thread = &updater->thread,
                   .time = &updater->time,
                   .input = &updater->input.held,
                   .recorder = &updater->canvas.recorder,
@@ -44,6 +51,7 @@ bool hw__updater_create_tasks(hw__updater *updater) {
         .frame = &updater->frame,
         .maker = &updater->frame.wants,
     };
+    updater->parallel.content = updater->shared->content;
     updater->tasks = hw__tasks_create(&context, &updater->shared->desc->limits);
     return updater->tasks != NULL;
 }
@@ -51,6 +59,7 @@ bool hw__updater_create_tasks(hw__updater *updater) {
 void hw__updater_free(hw__updater *updater) {
     const hw_allocator *allocator = &updater->shared->desc->allocator;
     hw__tasks_destroy(updater->tasks);
+    hw__parallel_free(&updater->parallel);
     hw__canvas_free(&updater->canvas);
     hw__inputs_free(&updater->input, allocator);
     hw__window_requests_free(&updater->window, allocator);
@@ -171,6 +180,8 @@ static void pack_stats(hw__updater *updater, hw__packet *packet) {
         .updater_busy_ns = lap.busy_ns,
         .updater_cpu_ns = lap.cpu_ns,
         .updater_wait_ns = lap.wait_ns,
+        .workers = shared->workers->running,
+        .worker_busy_ns = hw__workers_take_busy_ns(shared->workers),
         .primitives = packet->list.primitive_count,
         .draw_calls = packet->list.draw_count,
         .instance_bytes = packet->list.instances.count * sizeof(hw__instance),
@@ -208,6 +219,7 @@ static void prepare_frame(hw__updater *updater, hw__packet *packet) {
     const bool settled = hw__content_progress(shared->content).pending == 0;
     packet->fate = hw__hold_end_frame(&updater->hold, settled, shared->desc->time.deterministic);
     hw__canvas_finish(&updater->canvas, packet);
+    hw__parallel_end_frame(&updater->parallel);
     hw__resources_end_frame(shared->resources, &packet->commands);
     pack_read_backs(updater, packet, earlier_reads);
     pack_requests(updater, packet, !time_moves || content_needs_frame);

@@ -4,6 +4,7 @@
 #include "engine/profile/profile.h"
 #include "engine/tasks/tasks.h"
 #include "engine/update/canvas.h"
+#include "engine/update/parallel.h"
 #include "engine/update/timeline.h"
 #include "render/resources/read_back.h"
 #include "threads/double_buffer.h"
@@ -18,6 +19,7 @@ typedef struct hw__shared {
     hw__read_backs *read_backs;
     hw__content *content;
     hw__profile *profile;
+    hw__workers *workers;
 } hw__shared;
 
 /** The trace and the watchdog know the frame threads by these names. */
@@ -26,7 +28,8 @@ typedef struct hw__shared {
 
 /** Belongs to whichever thread is the updater. */
 typedef struct hw__updater {
-    /* That thread, or none. It changes hands with the back buffer, and orders nothing itself. */
+    /* That thread, or none. It changes hands with the back buffer, is given up during a
+     * parallel-for, and orders nothing itself. */
     _Atomic hw__thread_id thread;
     const hw__shared *shared;
     hw__reporter reporter;
@@ -36,6 +39,7 @@ typedef struct hw__updater {
     hw__hold hold;
     hw__inputs input;
     hw__canvas canvas;
+    hw__parallel parallel;
     hw__timeline timeline;
     hw__tasks *tasks;
 

@@ -1,9 +1,10 @@
 /* The engine: creating, running and ending it.
  *
- * There are three kinds of thread. *Render* is the one that creates and runs the engine; with a
+ * There are four kinds of thread. *Render* is the one that creates and runs the engine; with a
  * window it must be the main thread. The *updater* runs every callback that is given an hw_frame
- * or an hw_task. *Loaders* run those given an hw_load. While no frame is being prepared (before the
- * first step, after a run, after hw_engine_sync) the render thread counts as the updater too. */
+ * or an hw_task. *Loaders* run those given an hw_load, and *workers* help the updater with an
+ * hw_parallel_for. While no frame is being prepared (before the first step, after a run, after
+ * hw_engine_sync) the render thread counts as the updater too. */
 #pragma once
 
 #include <headway/core.h>
@@ -74,6 +75,9 @@ typedef struct hw_engine_desc {
     hw_allocator allocator;
     hw_logger logger;
     hw_loader_priority loader_priority;
+    /* For hw_parallel_for, which starts them: up to 63, or HW_NO_WORKERS. Default: one for each
+     * usable core that the render thread and the updater leave */
+    uint32_t workers;
 } hw_engine_desc;
 
 /** What the driver can do. The null back end accepts everything. */
@@ -93,6 +97,7 @@ typedef struct hw_engine_info {
     const char *renderer; /* the driver's name for the GPU, or "null" */
     bool software;        /* the renderer runs on the CPU */
     hw_gpu_info gpu;
+    uint32_t workers; /* that the first hw_parallel_for starts */
 } hw_engine_info;
 
 /** Creates an engine, with its window or context and its threads. Several may exist at once.

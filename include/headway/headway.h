@@ -9,6 +9,7 @@
 #include <headway/engine.h>
 #include <headway/event.h>
 #include <headway/input.h>
+#include <headway/parallel.h>
 #include <headway/resource.h>
 #include <headway/stats.h>
 #include <headway/task.h>

@@ -24,6 +24,12 @@ void hw__recorder_fork(hw__recorder *fork, hw__recorder *parent, hw__reporter *r
 /* Moves what a call points to into memory that lasts until the frame has been drawn. */
 static bool keep_call(hw__recorder *parent, hw__call *call) {
     const hw_allocator *allocator = parent->resources->allocator;
+    if (call->hook) {
+        hw_hook_desc hook = *call->hook;
+        hook.data.data = hw__arena_copy(parent->kept, allocator, hook.data);
+        call->hook = hw__arena_copy(parent->kept, allocator, HW_BYTES(hook));
+        return hook.data.data && call->hook;
+    }
     if (call->batch.placement) {
         call->batch.placement =
             hw__arena_copy(parent->kept, allocator, HW_BYTES(*call->batch.placement));

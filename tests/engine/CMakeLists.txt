@@ -5,6 +5,8 @@ foreach(name frames input pacing threads)
 endforeach()
 
 headway_add_suite(held_input test_tiles)
+headway_add_suite(parallel test_tiles)
+headway_add_suite(parallel_results test_rig)
 headway_add_suite(exits test_tiles)
 headway_add_suite(wake_ups test_tiles)
 if(HEADWAY_OS STREQUAL "linux")

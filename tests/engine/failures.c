@@ -1,6 +1,7 @@
 /* What the system may refuse: memory and threads. Each refusal ends in an error or is survived. The
  * random host checks the rest: no leak, one `unload` a load, one outcome an event. */
 #include "tests/engine/stress_host.h"
+#include "tests/support/log.h"
 #include "tests/support/suite.h"
 
 #include <errno.h>
@@ -21,6 +22,7 @@ static void fail_at_every_allocation(int run, uint64_t count) {
         const stress_result life = stress_one_life(&(stress_plan){.seed = (uint64_t)run / 2 + 1,
                                                                   .threading = modes[run % 2],
                                                                   .loaders = 2,
+                                                                  .workers = run == 2,
                                                                   .frames = FRAMES,
                                                                   .overlay = run < 2,
                                                                   .heap = &heap});
@@ -78,6 +80,34 @@ START_TEST(a_thread_that_cannot_start_is_named_and_the_others_are_joined) {
 }
 END_TEST
 
+static void count_items(hw_frame *frame, hw_chunk chunk, void *items) {
+    (void)frame;
+    *(_Atomic uint32_t *)items += chunk.end - chunk.first;
+}
+
+static void count_in_parallel(hw_frame *frame, void *items) {
+    REQUIRE(hw_parallel_for(frame, &(hw_parallel_desc){
+                                       .run = count_items, .user = items, .count = 100}) == HW_OK);
+}
+
+START_TEST(a_worker_that_cannot_start_is_named_once_and_the_work_is_done) {
+    _Atomic uint32_t items = 0;
+    hw_engine *engine = hw_engine_create(&(hw_engine_desc){.update = count_in_parallel,
+                                                           .user = &items,
+                                                           .backend = HW_BACKEND_NULL,
+                                                           .pacing.mode = HW_PACING_UNLIMITED,
+                                                           .logger = test_logger(),
+                                                           .workers = 3},
+                                         NULL);
+    threads_allowed = _i;
+    hw_engine_run_frames(engine, 3);
+    hw_engine_destroy(engine);
+    ck_assert_uint_eq(items, 300);
+    expect_message(_i ? "cannot start the worker 1" : "cannot start the worker 0");
+}
+END_TEST
+
 SUITE(TEST_EACH(any_one_allocation_may_fail, 2 * SEEDS),
       TEST_EACH(memory_may_run_out_for_good_at_any_allocation, 2 * SEEDS),
-      TEST_EACH(a_thread_that_cannot_start_is_named_and_the_others_are_joined, 5))
+      TEST_EACH(a_thread_that_cannot_start_is_named_and_the_others_are_joined, 5),
+      TEST_EACH(a_worker_that_cannot_start_is_named_once_and_the_work_is_done, 2))

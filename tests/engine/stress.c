@@ -23,6 +23,7 @@ START_TEST(random_use_never_hangs_races_or_leaks) {
         test_heap heap = {0};
         stress_plan plan = {.threading = _i % 2 ? HW_THREADING_INLINE : HW_THREADING_THREADED,
                             .loaders = _i / 2 ? 4 : 1,
+                            .workers = (uint32_t)(lives % 5),
                             .outsider = lives % 3 == 1,
                             .files = lives % 8 == 2,
                             .overlay = lives % 4 == 2,

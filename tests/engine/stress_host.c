@@ -56,6 +56,7 @@ typedef struct host {
     hw_material material;
     int64_t first_key;
     bool frozen;
+    bool pending[KEYS_IN_VIEW]; /* by chunk */
     hw_time last_time;
     uint64_t frames, taps_seen, outcomes;
     uint64_t types_added, types_cleaned, tasks_started, tasks_cleaned, reads_asked, reads_done;
@@ -375,10 +376,10 @@ static void check_hook_data(const hw_view *view, const void *data, void *user) {
     REQUIRE(*(const int64_t *)data < KEYS);
 }
 
-static void draw(hw_frame *frame, void *user) {
+static void draw_tiles(hw_frame *frame, hw_chunk chunk, void *user) {
     host *it = user;
     bool pending = false;
-    for (int64_t i = 0; i < KEYS_IN_VIEW; i++) {
+    for (int64_t i = chunk.first; i < chunk.end; i++) {
         const uint64_t version = i == 0 ? 1 + hw_frame_time(frame)->frame / 16 : 0;
         const hw_content content = want_tile(it, frame, (it->first_key + i) % KEYS, version);
         const tile *shown = content.data;
@@ -389,17 +390,32 @@ static void draw(hw_frame *frame, void *user) {
                                            .textures = {shown->texture}});
         }
     }
+    if (it->plan.overlay) {
+        hw_draw_text(frame, &(hw_text_desc){.text = "tile"});
+    }
+    hw_draw_hook(frame, &(hw_hook_desc){.run = check_hook_data, .data = HW_BYTES(it->first_key)});
+    it->pending[chunk.index] = pending;
+}
+
+static void draw(hw_frame *frame, void *user) {
+    host *it = user;
+    memset(it->pending, 0, sizeof it->pending);
+    if (it->plan.workers > 0) {
+        hw_parallel_for(frame,
+                        &(hw_parallel_desc){.run = draw_tiles, .user = it, .count = KEYS_IN_VIEW});
+    } else {
+        draw_tiles(frame, (hw_chunk){.end = KEYS_IN_VIEW}, it);
+    }
     for (uint32_t i = 0; i < READS; i++) {
         exchange_read(it, i, (hw_suspension){0});
     }
     const hw_mesh transient = hw_mesh_transient(frame, &small_mesh);
     hw_draw(frame, &(hw_draw_desc){.mesh = transient, .material = it->material});
-    hw_draw_hook(frame, &(hw_hook_desc){.run = check_hook_data, .data = HW_BYTES(it->first_key)});
     if (it->plan.overlay) {
         hw_draw_stats(frame, 0, 0);
     }
     /* On demand, a frame that waits for content is left to that content to wake. */
-    if (!pending) {
+    if (!memchr(it->pending, true, sizeof it->pending)) {
         hw_engine_wake(it->engine);
     }
 }
@@ -472,6 +488,7 @@ static hw_engine_desc describe(host *it) {
         .simulated = {.refresh_hz = plan->seed % 2 ? 240 : 0, .upload_bytes_per_s = 1e6},
         .threading = plan->threading,
         .loaders = plan->loaders,
+        .workers = plan->workers ? plan->workers : HW_NO_WORKERS,
         .time = {.step_ns = HW_MS(2),
                  .deterministic = one_in(&it->random, 4),
                  .skip_start_hold = one_in(&it->random, 2),

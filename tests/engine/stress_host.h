@@ -14,7 +14,7 @@
 typedef struct stress_plan {
     uint64_t seed;
     hw_threading threading;
-    uint32_t loaders;
+    uint32_t loaders, workers;
     uint32_t frames; /* to run before the engine is ended, in whatever state it then is */
     bool outsider;   /* a thread of the host's own fires events, wakes and quits */
     bool files;      /* writes a trace and a CSV file */
