@@ -59,9 +59,9 @@ HW_API hw_event_type hw_event_type_add(hw_engine *engine, const hw_event_type_de
  *  by a handler, a task or a drawer wait for the next frame. It takes no lock and no memory.
  *
  *  Thread: any but a chunk of hw_parallel_for, until hw_engine_destroy. The data is copied.
- * HW_ERROR_LIMIT when the type's `max_events` are taken, HW_ERROR_STATE once the engine closes,
- * HW_ERROR_STALE, HW_ERROR_ARGUMENT. A refused event has no outcome. Each cause is logged once, by
- * the updater. */
+ *  HW_ERROR_LIMIT when the type's `max_events` are taken, HW_ERROR_STATE once the engine closes,
+ *  HW_ERROR_STALE, HW_ERROR_ARGUMENT. A refused event has no outcome. Each cause is logged once, by
+ *  the updater. */
 HW_API hw_result hw_event_fire(hw_engine *engine, const hw_event *event);
 
 /** The event that a task handles, or NULL if it was started by hw_task_start.

@@ -2,7 +2,7 @@ option(HEADWAY_BENCH_PEERS "Compare with SDL2 and OpenSceneGraph, where they are
 
 add_executable(headway-bench
   json.c loops.c main.c options.c recording.c report.c result.c table.c work.c
-  scenarios/cache.c scenarios/storage.c
+  scenarios/cache.c scenarios/parallel.c scenarios/storage.c
   scenarios/custom.c scenarios/events.c scenarios/handoff.c scenarios/idle.c scenarios/latency.c
   scenarios/overlap.c scenarios/peer.c scenarios/peer_world.c scenarios/primitives.c
   scenarios/smoothness.c scenarios/static.c scenarios/streaming.c scenarios/tasks.c

@@ -1,6 +1,7 @@
-#include "tools/bench/loops.h"
 #include "tools/bench/output.h"
 #include "tools/common/system.h"
+
+#include <headway/core.h>
 
 #include <math.h>
 
@@ -14,9 +15,7 @@ static json_t *number_or_null(double number) {
 
 static json_t *machine_json(void) {
     const system_names names = system_describe();
-    hw_engine *engine = create_engine(&(hw_engine_desc){.backend = HW_BACKEND_NULL});
-    const int cores = (int)hw_engine_get_info(engine)->cores;
-    hw_engine_destroy(engine);
+    const int cores = (int)usable_cores();
     return json_pack("{s:o?, s:i, s:s, s:s}", "processor", json_string(names.processor), "cores",
                      cores, "system", names.system, "compiler", BENCH_COMPILER);
 }
@@ -60,7 +59,11 @@ static void add_findings(json_t *to, const result *found) {
         if (each->run_count > 0) {
             json_object_set_new(to, who->key, number_or_null(each->median));
             add_figures(to, each, i == OURS ? "" : who->key);
-            json_object_set_new(entrants, who->key, entrant_json(who, each));
+            json_t *details = entrant_json(who, each);
+            if (who->workers > 0) {
+                json_object_set_new(details, "ratio", number_or_null(ratio_to_baseline(found, i)));
+            }
+            json_object_set_new(entrants, who->key, details);
         }
     }
     json_object_set_new(to, "ratio", number_or_null(found->ratio));

@@ -14,6 +14,7 @@ static const scenario *const scenarios[] = {
     &handoff_scenario,
     &primitives_scenario,
     &static_scenario,
+    &parallel_scenario,
     &latency_scenario,
     &latency_tuned_scenario,
     &latency_queued_scenario,

@@ -13,7 +13,7 @@ static void run_once(const scenario *of, const entrant *who, const settings *giv
                      standing *into) {
     free(into->record);
     free(into->picture);
-    trial run = {.settings = given, .driver = of->driver, .record = allocate(1, sizeof(recording))};
+    trial run = {.settings = given, .driver = of->driver, .workers = who->workers, .record = allocate(1, sizeof(recording))};
     for (int i = 0; i < FIGURE_COUNT; i++) {
         run.figures[i] = NAN;
     }
@@ -38,6 +38,10 @@ static int cheapest(const result *found, entrant_side of, int best) {
     return best;
 }
 
+double ratio_to_baseline(const result *found, int index) {
+    return found->standings[BASELINE].median / found->standings[index].median;
+}
+
 static void judge(result *found) {
     for (int i = 0; i < MAX_ENTRANTS; i++) {
         standing *each = &found->standings[i];
@@ -50,7 +54,7 @@ static void judge(result *found) {
     const scenario *of = found->scenario;
     const standing *all = found->standings;
     const bool holds = !of->holds || of->holds(found);
-    found->ratio = all[BASELINE].median / all[OURS].median;
+    found->ratio = ratio_to_baseline(found, OURS);
     found->met = holds && (of->target_ratio == 0 || found->ratio >= of->target_ratio);
 
     found->our_best = cheapest(found, SIDE_HEADWAY, OURS);
@@ -75,7 +79,8 @@ static void run_scenario(const session *all, size_t index, bool on_terminal) {
     for (uint32_t round = 0; round < rounds; round++) {
         for (int i = 0; i < MAX_ENTRANTS; i++) {
             const entrant *who = &of->entrants[i];
-            if (!who->run || (who->once && round > 0)) {
+            if (!who->run || (who->once && round > 0) ||
+                (who->workers > 1 && who->workers >= usable_cores())) {
                 continue;
             }
             if (on_terminal) {

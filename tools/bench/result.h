@@ -38,6 +38,9 @@ typedef struct session {
 void session_run(session *all);
 void session_free(session *all);
 
+/** The baseline's cost over an entrant's. */
+double ratio_to_baseline(const result *found, int index);
+
 bool has_target(const scenario *of);
 
 /** The share of pixels that plainly differ between ours and another; NaN with no pictures. */

@@ -6,7 +6,7 @@
 
 #include "tools/bench/recording.h"
 
-enum { MAX_ENTRANTS = 8, PICTURE_WIDTH = 320, PICTURE_HEIGHT = 240 };
+enum { MAX_ENTRANTS = 65, PICTURE_WIDTH = 320, PICTURE_HEIGHT = 240 };
 
 /** The user's own work, for the scenario "custom". */
 typedef struct custom_work {
@@ -27,6 +27,7 @@ typedef enum figure { MISSED_PCT, LATENCY_MS, TILES_LOADED, FIGURE_COUNT } figur
 typedef struct trial {
     const settings *settings;
     hw_driver driver;  /* the scenario's */
+    uint32_t workers;  /* the entrant's */
     recording *record; /* empty at first */
     uint8_t *picture;  /* optional; from allocate(): RGBA rows from the top, of the size above */
     double cost;       /* in the scenario's unit; lower is better */
@@ -37,7 +38,7 @@ typedef struct trial {
 typedef enum entrant_side {
     SIDE_NONE,    /* shown for scale; but the first entrant is always on Headway's side */
     SIDE_HEADWAY, /* another way to do the same work with Headway */
-    SIDE_RIVAL,   /* the same work without Headway */
+    SIDE_RIVAL,   /* the same work without Headway, or without the part that is measured */
 } entrant_side;
 
 typedef struct entrant {
@@ -46,6 +47,9 @@ typedef struct entrant {
     void (*run)(trial *run); /* dies if the work was not done correctly */
     entrant_side side;
     bool once; /* runs in the first round only */
+    /* Beyond one, it runs only where there is a core for each, and one more. Its ratio to the
+     * baseline is reported. */
+    uint32_t workers;
 } entrant;
 
 typedef struct result result;
@@ -70,7 +74,7 @@ typedef struct scenario {
 
 enum { OURS, BASELINE }; /* among a scenario's entrants */
 
-extern const scenario static_scenario;
+extern const scenario static_scenario, parallel_scenario;
 extern const scenario overlap_scenario, one_core_scenario, handoff_scenario, primitives_scenario,
     latency_scenario, latency_tuned_scenario, streaming_scenario, streaming_tuned_scenario,
     smoothness_scenario, tasks_scenario, events_scenario, peer_scenario, idle_scenario,

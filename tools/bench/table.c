@@ -66,6 +66,9 @@ static void print_result(FILE *stream, const result *found, bool brief) {
     row rows[MAX_ENTRANTS];
     for (int i = 0; i < MAX_ENTRANTS; i++) {
         rows[i] = found->standings[i].run_count > 0 ? row_of(found, i) : (row){0};
+        if (of->entrants[i].workers > 0) {
+            set_ratio(&rows[i], ratio_to_baseline(found, i));
+        }
     }
     const int first = found->our_best;
     const int second = found->strongest == NO_ENTRANT ? BASELINE : found->strongest;

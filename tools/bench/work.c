@@ -2,6 +2,8 @@
 
 #include "tools/common/system.h"
 
+#include <headway/engine.h>
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -26,8 +28,17 @@ void sleep_until(hw_ns deadline_ns) {
     system_sleep_until(deadline_ns);
 }
 
-/* As the engine does it: a turn of the loop that takes longer was off the processor for the rest.
- */
+uint32_t usable_cores(void) {
+    static uint32_t cores;
+    if (cores == 0) {
+        hw_engine *engine = hw_engine_create(&(hw_engine_desc){.backend = HW_BACKEND_NULL}, NULL);
+        cores = engine ? hw_engine_get_info(engine)->cores : 1;
+        hw_engine_destroy(engine);
+    }
+    return cores;
+}
+
+/* A turn of the loop that takes longer than the longest was off the processor for the rest. */
 void burn(hw_ns cost_ns) {
     const hw_ns longest_turn_ns = HW_US(10);
     for (hw_ns before_ns = now_ns(); cost_ns > 0;) {

@@ -12,6 +12,9 @@ void sleep_until(hw_ns deadline_ns);
 /** The processor time of all the process's threads. */
 hw_ns process_cpu_ns(void);
 
+/** As an engine counts them. */
+uint32_t usable_cores(void);
+
 /** Uses this much of the calling thread's processor time, however long that takes. */
 void burn(hw_ns cost_ns);
 
