@@ -13,7 +13,7 @@
 static hw__activity render = {.thread_name = "render"};
 static hw__activity updater = {.thread_name = "updater"};
 static hw__activity *const activities[] = {&render, &updater};
-static const hw__watched_threads threads = {activities, COUNT_OF(activities)};
+static const hw__watched_threads threads = {activities, COUNT_OF(activities), 0};
 static hw_allocator allocator;
 static hw__reporter reporter;
 

@@ -129,7 +129,7 @@ START_TEST(a_profile_runs_the_watchdog_by_itself) {
     hw__activity *const render = &activities[RENDER];
     hw__profile *profile =
         hw__profile_create(&(hw_profile_desc){.watchdog_ns = HW_MS(5)}, &allocator, watchdog.logger,
-                           &(hw__reporter){0}, (hw__watched_threads){&render, 1});
+                           &(hw__reporter){0}, (hw__watched_threads){&render, 1, 0});
     hw__activity_set(render, HW__DOING_ENGINE, "present");
     hw__semaphore_wait(&reported, HW_FOREVER);
     hw__profile_destroy(profile);
