@@ -21,5 +21,5 @@ static inline uint32_t hw__sort_key_of_float(float number) {
     uint32_t bits;
     number += 0.0f; /* makes -0 equal to +0 */
     memcpy(&bits, &number, sizeof bits);
-    return bits >> 31 ? ~bits : bits | UINT32_C(1) << 31;
+    return bits ^ ((0 - (bits >> 31)) | UINT32_C(1) << 31);
 }

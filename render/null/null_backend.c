@@ -109,7 +109,7 @@ static void release(hw__backend *backend, hw__resource_kind kind, uint32_t slot)
 
 /* ---- Frames ---- */
 
-static void expect(const null_backend *null, hw__resource_kind kind, uint32_t slot) {
+static inline void expect(const null_backend *null, hw__resource_kind kind, uint32_t slot) {
     if (slot != 0 && !is_defined(null, kind, slot) && !null->lost_record) {
         hw__fail_once(null->desc.reporter, HW_ERROR_GPU,
                       "a frame names a resource that is not on the GPU (kind %d, slot %u)",
@@ -126,7 +126,8 @@ static void expect_state(const null_backend *null, const hw__draw_state *state) 
     }
 }
 
-static void draw_call(const null_backend *null, const hw__pass *pass, const hw__call *call) {
+HW__FLATTEN static void draw_call(const null_backend *null, const hw__pass *pass,
+                                  const hw__call *call) {
     if (call->hook) {
         call->hook->run(&pass->view, call->hook->data.data, call->hook->user);
     }

@@ -1,95 +1,88 @@
 /* Queueing a batch: culling it, choosing its parts, and checking what they name. */
 #include "render/record/groups.h"
 
+#include "base/vector.h"
 #include "render/resources/batch.h"
 
 #include <math.h>
 
-/* A batch that is being queued. */
+/* A batch that is being queued. Its vectors are from the camera. */
 typedef struct placed_batch {
     hw__recorder *recorder;
     const hw_draw_batch_desc *draw;
     const hw__batch *batch;
     const hw_view *view;
-    hw__placement placement;
-    const hw__placement *kept; /* a copy for the calls, once there is one */
-    float centre[3], reach[3]; /* of its bounds, from the camera */
+    hw__float4 axes[3], origin;
+    hw__float4 centre, reach;       /* of its bounds */
+    const hw__placement *placement; /* once a call has needed it */
 } placed_batch;
 
-static void place_point(const hw__placement *placement, const float point[3], float placed[3]) {
-    for (size_t i = 0; i < 3; i++) {
-        const float *row = placement->rows[i];
-        placed[i] = row[0] * point[0] + row[1] * point[1] + row[2] * point[2] + row[3];
-    }
+static hw__float4 place_point(const placed_batch *self, const float point[3]) {
+    return self->axes[0] * point[0] + self->axes[1] * point[1] + self->axes[2] * point[2] +
+           self->origin;
 }
 
-/* False if the result is not finite. */
-static bool place(placed_batch *self) {
+static hw__float4 from_camera(const placed_batch *self, const double point[3]) {
+    const double *camera = self->view->camera.position;
+    return (hw__float4){(float)(point[0] - camera[0]), (float)(point[1] - camera[1]),
+                        (float)(point[2] - camera[2]), 0};
+}
+
+static void place(placed_batch *self) {
     const float *matrix = HW__OR(self->draw->transform, hw__identity);
+    const double *own = self->batch->origin;
     const hw__box *bounds = &self->batch->bounds;
+    double origin[3];
     float middle[3];
     for (size_t i = 0; i < 3; i++) {
-        float *row = self->placement.rows[i];
-        double offset = self->draw->position[i] - self->view->camera.position[i] + matrix[12 + i];
-        self->reach[i] = 0;
-        for (size_t j = 0; j < 3; j++) {
-            row[j] = matrix[4 * j + i];
-            offset += row[j] * self->batch->origin[j];
-            self->reach[i] += fabsf(row[j]) * (bounds->high[j] - bounds->low[j]) / 2;
-        }
-        row[3] = (float)offset;
+        origin[i] = self->draw->position[i] + (self->draw->transform
+                                                   ? matrix[i] * own[0] + matrix[4 + i] * own[1] +
+                                                         matrix[8 + i] * own[2] + matrix[12 + i]
+                                                   : own[i]);
         middle[i] = (bounds->low[i] + bounds->high[i]) / 2;
+        self->axes[i] = (hw__float4)((hw__int4)hw__load4(&matrix[4 * i]) & (hw__int4){-1, -1, -1});
+        self->reach += hw__abs4(self->axes[i]) * (bounds->high[i] - middle[i]);
     }
-    place_point(&self->placement, middle, self->centre);
-    return isfinite(self->centre[0] + self->centre[1] + self->centre[2]);
+    self->origin = from_camera(self, origin);
+    self->centre = place_point(self, middle);
 }
 
 static bool is_in_view(const placed_batch *self) {
-    bool outside = false;
+    const hw__float4 centre = self->centre + (hw__float4){0, 0, 0, 1};
     for (size_t i = 0; i < HW__COUNT(self->view->planes); i++) {
-        const float *plane = self->view->planes[i];
-        float inside_m = plane[3];
-        for (size_t axis = 0; axis < 3; axis++) {
-            inside_m += plane[axis] * self->centre[axis] + fabsf(plane[axis]) * self->reach[axis];
+        const hw__float4 plane = hw__load4(self->view->planes[i]);
+        if (hw__sum4(plane * centre + hw__abs4(plane) * self->reach) < 0) {
+            return self->batch->bounding == HW__BOUNDS_PARTIAL;
         }
-        outside |= inside_m < 0;
     }
-    return !outside || self->batch->bounding == HW__BOUNDS_PARTIAL;
+    return true;
 }
 
-/* From a point, given from the camera, to the nearest of the bounds. */
-static float distance_from(const placed_batch *self, const float point[3]) {
-    float squared = 0;
-    for (size_t i = 0; i < 3; i++) {
-        const float gap = fabsf(self->centre[i] - point[i]) - self->reach[i];
-        squared += gap > 0 ? gap * gap : 0;
-    }
-    return sqrtf(squared);
+/* From a point to the nearest of the bounds. */
+static float distance_from(const placed_batch *self, hw__float4 point) {
+    const hw__float4 gap = hw__abs4(self->centre - point) - self->reach;
+    const hw__float4 outside = (gap + hw__abs4(gap)) * 0.5f;
+    return sqrtf(hw__sum4(outside * outside));
 }
 
+/* Not finite unless the batch's place is. */
 static float distance_of_parts(const placed_batch *self) {
-    float eye[3] = {0};
-    for (size_t i = 0; self->draw->eye && i < 3; i++) {
-        eye[i] = (float)(self->draw->eye[i] - self->view->camera.position[i]);
-    }
-    return isfinite(eye[0] + eye[1] + eye[2])
-               ? distance_from(self, eye) *
-                     (self->draw->distance_scale != 0 ? self->draw->distance_scale : 1)
-               : NAN;
+    const hw_draw_batch_desc *draw = self->draw;
+    return distance_from(self, draw->eye ? from_camera(self, draw->eye) : (hw__float4){0}) *
+           (draw->distance_scale != 0 ? draw->distance_scale : 1);
 }
 
 /* The order whose axis is nearest to the line of sight. */
-static uint32_t best_order(const placed_batch *self, const float centre[3]) {
-    static const float camera[3];
-    const bool is_afar = self->view->projection[11] != 0 && distance_from(self, camera) > 0;
-    const float *sight = is_afar ? centre : self->view->camera.forward;
+static uint32_t best_order(const placed_batch *self, hw__float4 centre) {
+    const float *forward = self->view->camera.forward;
+    const bool is_afar =
+        self->view->projection[11] != 0 && distance_from(self, (hw__float4){0}) > 0;
+    const hw__float4 sight = is_afar ? centre : (hw__float4){forward[0], forward[1], forward[2], 0};
     uint32_t best = 0;
     float most = 0;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        const hw__placement *by = &self->placement;
-        const float way[3] = {by->rows[0][axis], by->rows[1][axis], by->rows[2][axis]};
-        const float along = (way[0] * sight[0] + way[1] * sight[1] + way[2] * sight[2]) /
-                            sqrtf(way[0] * way[0] + way[1] * way[1] + way[2] * way[2]);
+        const hw__float4 way = self->axes[axis];
+        const float along = hw__sum4(way * sight) / sqrtf(hw__sum4(way * way));
         if (fabsf(along) > most) {
             most = fabsf(along);
             best = 2 * axis + (along > 0);
@@ -164,26 +157,34 @@ static bool check_call(const placed_batch *self, uint32_t call) {
 
 /* ---- Queueing ---- */
 
+static bool keep_placement(placed_batch *self) {
+    hw__recorder *recorder = self->recorder;
+    hw__placement *placement =
+        hw__arena_take(recorder->kept, recorder->resources->allocator, sizeof *placement);
+    if (placement) {
+        hw__store_rows(placement->rows, self->axes[0], self->axes[1], self->axes[2], self->origin);
+    }
+    self->placement = placement;
+    return placement ||
+           hw__recorder_refuse(recorder, HW_ERROR_MEMORY, "hw_draw_batch: out of memory");
+}
+
 /* Queues some of a run's calls. Returns how many primitives that makes. */
 static uint32_t queue_calls(placed_batch *self, const hw__batch_run *run, hw__call *call,
                             uint32_t first, uint32_t count) {
     hw__recorder *recorder = self->recorder;
-    if (count == 0 || !hw__recorder_has_room(recorder)) {
+    if (count == 0 || !hw__recorder_has_room(recorder) ||
+        !(self->placement || keep_placement(self))) {
         return 0;
     }
-    self->kept = HW__OR(self->kept, hw__arena_copy(recorder->kept, recorder->resources->allocator,
-                                                   HW_BYTES(self->placement)));
-    if (!self->kept) {
-        hw__recorder_refuse(recorder, HW_ERROR_MEMORY, "hw_draw_batch: out of memory");
-        return 0;
-    }
-    float centre[3];
-    place_point(&self->placement, run->centre, centre);
+    const hw__float4 centre = place_point(self, run->centre);
     const hw__batch_call *calls = &self->batch->calls[first];
-    call->batch = (hw__batch_calls){calls, self->kept, count, hw__id_index(self->draw->batch.id),
-                                    run->has_orders ? best_order(self, centre) * calls->count : 0};
+    call->batch =
+        (hw__batch_calls){calls, self->placement, count, hw__id_index(self->draw->batch.id),
+                          run->has_orders ? best_order(self, centre) * calls->count : 0};
     const hw_layer layer = recorder->resources->materials[call->state.material].layer;
-    if (!hw__queue_call(recorder, call, hw__stage_of_layer(layer), centre)) {
+    if (!hw__queue_call(recorder, call, hw__stage_of_layer(layer),
+                        (const float[3]){centre[0], centre[1], centre[2]})) {
         return 0;
     }
     const uint32_t primitives =
@@ -225,8 +226,9 @@ static bool queue_batch(hw__recorder *recorder, const hw_draw_batch_desc *draw) 
     for (size_t at = 64; at < 448; at += 64) {
         __builtin_prefetch((const char *)self.batch + at); /* its first runs and calls */
     }
-    const float distance_m = place(&self) ? distance_of_parts(&self) : NAN;
-    if (!(distance_m >= 0)) {
+    place(&self);
+    const float distance_m = distance_of_parts(&self);
+    if (!isfinite(distance_m) || distance_m < 0) {
         return hw__recorder_refuse(recorder, HW_ERROR_ARGUMENT,
                                    "hw_draw_batch: position, transform or eye is not finite, or "
                                    "distance_scale is not positive");
@@ -241,7 +243,7 @@ static bool queue_batch(hw__recorder *recorder, const hw_draw_batch_desc *draw) 
     return true;
 }
 
-void hw__recorder_draw_batch(hw__recorder *recorder, const hw_draw_batch_desc *draw) {
+HW__FLATTEN void hw__recorder_draw_batch(hw__recorder *recorder, const hw_draw_batch_desc *draw) {
     if (!queue_batch(recorder, draw)) {
         recorder->skipped++;
     }

@@ -2,9 +2,10 @@
 
 enum {
     FEWEST_CELLS = 64,
-    /* A bucket's blocks grow with it, so that neither a lone primitive nor a crowd wastes much. */
+    /* A bucket's blocks grow with it, so that neither a lone primitive nor a crowd wastes much.
+     * Large ones are not powers of two, or the ends of all buckets would share few cache sets. */
     SMALLEST_BLOCK_BYTES = 256 - sizeof(hw__block),
-    LARGEST_BLOCK_BYTES = 8192 - sizeof(hw__block),
+    LARGEST_BLOCK_BYTES = 8192 - 64 - sizeof(hw__block),
 };
 
 bool hw__recorder_refuse(hw__recorder *recorder, hw_result code, const char *why) {
@@ -104,7 +105,7 @@ hw__bucket *hw__shared_bucket(hw__recorder *recorder, uint32_t pass, hw__stage s
 }
 
 bool hw__bucket_add_block(hw__recorder *recorder, hw__bucket *bucket) {
-    const size_t bytes = HW__MIN(SMALLEST_BLOCK_BYTES + bucket->count * 8 * sizeof(hw__primitive),
+    const size_t bytes = HW__MIN(SMALLEST_BLOCK_BYTES + bucket->count * 10 * sizeof(hw__primitive),
                                  LARGEST_BLOCK_BYTES);
     hw__block *block =
         hw__arena_take(&recorder->blocks, recorder->resources->allocator, sizeof *block + bytes);

@@ -88,11 +88,11 @@ static void prefetch_block(const hw__block *block, const unsigned char *end) {
     }
 }
 
-static void list_primitives(const hw__recorder *recorder, const hw__bucket *bucket,
-                            const hw__primitive **primitives, hw__sort_item *items) {
-    const float *only =
-        bucket->group == HW__MANY_GROUPS ? NULL : forward_of(recorder, bucket->group);
-    const hw__stage stage = bucket->stage;
+/* `only` is the forward of its one group, or NULL. */
+static inline void list_primitives(const hw__recorder *recorder, const hw__bucket *bucket,
+                                   const float *only, hw__stage stage,
+                                   const hw__primitive **restrict primitives,
+                                   hw__sort_item *restrict items) {
     uint32_t count = 0;
     for (const hw__block *block = bucket->first; block; block = block->next) {
         const unsigned char *end = hw__block_end(bucket, block);
@@ -117,16 +117,13 @@ static void write_instance(hw__instance *instance, const hw__primitive *primitiv
     const hw__float4 z = hw__load4(details + 2 * sizeof(float[3])), at = hw__load4(primitive);
     const hw__float4 color = hw__load4(primitive->color);
     const hw__float4 params = hw__load4(details + offsetof(hw__details, params));
-    const hw__float4 left = HW__SHUFFLE4(x, y, 0, 4, 1, 5), right = HW__SHUFFLE4(z, at, 0, 4, 1, 5);
-    hw__store4(instance->rows[0], HW__SHUFFLE4(left, right, 0, 1, 4, 5));
-    hw__store4(instance->rows[1], HW__SHUFFLE4(left, right, 2, 3, 6, 7));
-    hw__store4(instance->rows[2], HW__SHUFFLE4(HW__SHUFFLE4(x, y, 2, 6, 3, 7),
-                                               HW__SHUFFLE4(z, at, 2, 6, 3, 7), 0, 1, 4, 5));
+    hw__store_rows(instance->rows, x, y, z, at);
     hw__store4(instance->color, color);
     hw__store4(instance->params, params);
 }
 
-static void sort_bucket(const hw__sorter *sorter, const hw__recorder *recorder, uint32_t index) {
+HW__FLATTEN static void sort_bucket(const hw__sorter *sorter, const hw__recorder *recorder,
+                                    uint32_t index) {
     const hw__bucket *bucket = &recorder->buckets.items[index];
     hw__sorted_bucket *sorted = &sorter->buckets.items[index];
     const uint32_t count = bucket->count;
@@ -138,7 +135,13 @@ static void sort_bucket(const hw__sorter *sorter, const hw__recorder *recorder, 
     hw__sort_item *items =
         is_small ? few_items : &sorter->items.items[2 * (size_t)sorted->first_scratch];
 
-    list_primitives(recorder, bucket, primitives, items);
+    if (bucket->group == HW__MANY_GROUPS) {
+        list_primitives(recorder, bucket, NULL, bucket->stage, primitives, items);
+    } else {
+        float forward[3];
+        memcpy(forward, forward_of(recorder, bucket->group), sizeof forward);
+        list_primitives(recorder, bucket, forward, HW__STAGE_OPAQUE, primitives, items);
+    }
     if (index + 1 < recorder->buckets.count && bucket[1].first) {
         prefetch_block(bucket[1].first, bucket[1].first->bytes + 192);
         prefetch_block(bucket[1].last, bucket[1].end);
