@@ -31,8 +31,8 @@ typedef struct hw_parallel_desc {
  *
  *  With its own frame, a chunk may call:
  *  - hw_frame_time, hw_frame_input, hw_frame_progress and hw_frame_view;
- *  - hw_draw, hw_draw_batch, hw_draw_hook and hw_pass_select. It begins in the caller's pass, and
- *    leaves that unchanged for the caller;
+ *  - hw_draw, hw_draw_many, hw_draw_batch, hw_draw_hook and hw_pass_select. It begins in the
+ *    caller's pass, and leaves that unchanged for the caller;
  *  - hw_draw_text and hw_draw_panel, which are queued after its other primitives;
  *  - hw_want, hw_want_with and hw_peek. The wants are the caller's, and no chunk sees another's;
  *  - hw_parallel_for, whose chunks then run in turn, as part of this one.

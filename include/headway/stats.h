@@ -62,8 +62,8 @@ typedef struct hw_frame_stats {
     uint64_t instance_bytes; /* sent to the GPU for its primitives; those of batches are there */
     /* Of this frame or, as nothing waits for them, an earlier one. All zero if none has arrived. */
     hw_gpu_times gpu;
-    uint32_t workers;        /* that have started */
-    hw_ns worker_busy_ns;    /* over all of them, on the system's clock */
+    uint32_t workers;     /* that have started */
+    hw_ns worker_busy_ns; /* over all of them, on the system's clock */
 } hw_frame_stats;
 
 /** The percentiles are within 1%; the mean and the maximum are exact. */
