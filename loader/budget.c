@@ -24,6 +24,7 @@ bool hw__budget_is_due(const hw__content *content) {
     const hw__size room = room_for_content(content, 1);
     if (content->needs_sharing || !hw__size_fits(&content->taken, &room) ||
         content->table.count > content->max_entries ||
+        (content->cache_bytes > 0 && content->taken.bytes > content->bytes_after_sharing) ||
         content->table.places[HW__PLACE_ACTIVE].count > 2 * content->active_after_sharing + 1024) {
         return true;
     }
@@ -221,6 +222,9 @@ void hw__budget_share(hw__content *content) {
     /* The cache leaves a quarter of the slots, for the host and for loads whose size is unknown. */
     hw__size room = room_for_content(content, 1);
     hw__size_raise_to(&room, &in_use);
-    room.bytes = UINT64_MAX;
+    room.bytes = content->cache_bytes > 0 && content->cache_bytes < content->budget_bytes
+                     ? in_use.bytes + content->cache_bytes
+                     : UINT64_MAX;
     hw__cache_shrink(content, &room);
+    content->bytes_after_sharing = content->taken.bytes;
 }

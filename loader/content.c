@@ -14,6 +14,7 @@ hw__content *hw__content_create(const hw__content_desc *desc) {
         .types = HW__NEW_ARRAY(allocator, hw__content_type, limits->max_content_types + 1),
         .max_entries = limits->max_content,
         .budget_bytes = limits->content_bytes,
+        .cache_bytes = limits->cache_bytes,
         .deterministic = desc->deterministic,
         .frame = 1,
     };

@@ -29,6 +29,7 @@ struct hw__content {
     bool deterministic;
     uint32_t max_entries;
     uint64_t budget_bytes;
+    uint64_t cache_bytes;     /* zero: no limit of its own */
     uint64_t frame;           /* counts the calls of hw__content_begin_frame, from 1 */
     uint32_t wanted_in_frame; /* different keys */
     HW__ARRAY(uint32_t) open; /* entries that are not settled, or have changed */
@@ -50,6 +51,7 @@ struct hw__content {
     hw__size superseded; /* by those that only other content's old results still use */
     uint64_t sharings;   /* of the budget */
     uint32_t active_after_sharing;
+    uint64_t bytes_after_sharing;
     bool needs_sharing;
     bool is_retrying; /* a wave has had its share, and waits for loads that were short of slots */
     bool has_lacked_slots; /* and has said so */

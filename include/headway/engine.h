@@ -52,6 +52,9 @@ typedef struct hw_limits {
     uint32_t max_event_types;    /* Default: 256 */
     uint32_t max_events;         /* of one type, fired and not yet ended. Default: 4,096 */
     uint32_t max_gpu_frames;     /* presented but not finished by the GPU, up to 8. Default: 2 */
+    /* For content that is no longer wanted, checked as more arrives. Default: what `content_bytes`
+     * leaves */
+    uint64_t cache_bytes;
 } hw_limits;
 
 typedef struct hw_engine_desc {

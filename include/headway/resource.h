@@ -116,7 +116,13 @@ typedef enum hw_pixel_format {
     HW_PIXEL_BC7_SRGB,
 } hw_pixel_format;
 
-typedef enum hw_filter { HW_FILTER_LINEAR, HW_FILTER_NEAREST } hw_filter;
+typedef enum hw_filter {
+    HW_FILTER_LINEAR,
+    HW_FILTER_NEAREST,
+    HW_FILTER_BILINEAR, /* linear within the nearest mipmap: half the work for a software renderer
+                         */
+} hw_filter;
+
 typedef enum hw_wrap { HW_WRAP_REPEAT, HW_WRAP_CLAMP, HW_WRAP_MIRROR } hw_wrap;
 
 typedef struct hw_texture_desc {
@@ -271,7 +277,7 @@ typedef struct hw_material_desc {
     hw_bytes uniforms; /* the block `hw_material_uniforms` */
 } hw_material_desc;
 
-/** Creates a material. Its shader is warmed up before the frame is drawn.
+/** Creates a material. On a GPU, its shader is warmed up before the frame is drawn.
  *
  *  Thread: updater. The uniforms are copied. Zero on HW_ERROR_ARGUMENT, HW_ERROR_STALE or
  *  HW_ERROR_LIMIT (`limits.max_materials`). */

@@ -167,8 +167,8 @@ static const char *texture_fault(const hw_texture_desc *desc) {
     if (desc->layers > HW_MAX_TEXTURE_LAYERS) {
         return "layers is above HW_MAX_TEXTURE_LAYERS";
     }
-    if ((uint32_t)desc->format >= HW__PIXEL_FORMATS || (uint32_t)desc->filter > HW_FILTER_NEAREST ||
-        (uint32_t)desc->wrap > HW_WRAP_MIRROR) {
+    if ((uint32_t)desc->format >= HW__PIXEL_FORMATS ||
+        (uint32_t)desc->filter > HW_FILTER_BILINEAR || (uint32_t)desc->wrap > HW_WRAP_MIRROR) {
         return "format, filter or wrap is not a value of its enum";
     }
     if (formats[desc->format].depth ? desc->pixels.data || desc->levels > 1 : desc->compare) {

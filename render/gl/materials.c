@@ -36,7 +36,11 @@ static void fit_to_shader(hw__gl_device *device, uint32_t slot) {
         }
         fill(device, material, (hw_bytes){kept, material->uniform_bytes});
     }
-    hw__gl_warm(device, slot);
+    /* A software renderer compiles anew for each vertex layout and texture format, so that warming
+     * it would mostly compile what is never drawn. */
+    if (!device->backend.software) {
+        hw__gl_warm(device, slot);
+    }
 }
 
 hw_result hw__gl_define_material(hw__backend *backend, uint32_t slot,

@@ -78,9 +78,11 @@ GLenum hw__gl_image_of(const hw__texture_spec *spec, uint32_t layer) {
 
 static void set_sampling(const GladGLContext *gl, const hw__texture_spec *spec) {
     const GLenum target = hw__gl_texture_binding(spec->kind);
-    const bool linear = spec->filter == HW_FILTER_LINEAR;
-    const GLint filter = linear ? GL_LINEAR : GL_NEAREST;
-    const GLint mipmap_filter = linear ? GL_LINEAR_MIPMAP_LINEAR : GL_NEAREST_MIPMAP_LINEAR;
+    static const GLint MIPMAP_FILTERS[] = {[HW_FILTER_LINEAR] = GL_LINEAR_MIPMAP_LINEAR,
+                                           [HW_FILTER_NEAREST] = GL_NEAREST_MIPMAP_LINEAR,
+                                           [HW_FILTER_BILINEAR] = GL_LINEAR_MIPMAP_NEAREST};
+    const GLint filter = spec->filter == HW_FILTER_NEAREST ? GL_NEAREST : GL_LINEAR;
+    const GLint mipmap_filter = MIPMAP_FILTERS[spec->filter];
     gl->TexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
     gl->TexParameteri(target, GL_TEXTURE_MIN_FILTER, spec->levels > 1 ? mipmap_filter : filter);
     gl->TexParameteri(target, GL_TEXTURE_MAX_LEVEL, (GLint)spec->levels - 1);

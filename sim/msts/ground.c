@@ -5,6 +5,7 @@
 enum { COARSE_CELLS = 32, FINEST_CELLS = 512, LEVEL_SAMPLES = 2000 };
 
 #define TRACK_REACH_M 700.0 /* over which a plain rises or falls to the track */
+#define BED_DEPTH_M 0.25
 
 sim_vec3 msts_sample_place(msts_ground_source source, sim_vec3 point) {
     const msts_tile_file *file = source.file;
@@ -62,7 +63,8 @@ static double level_at(msts_pieces track, sim_vec3 point) {
 
 /* Terrain counts for less the farther it is, and for nothing a tile away. So two plains agree along
  * the edge that they share, although each knows only its own neighbours. */
-static double join_terrain(const msts_ground_desc *desc, sim_vec3 point, double plain_m) {
+static double join_terrain(const msts_ground_desc *desc, sim_vec3 point, double plain_m,
+                           double *terrain_m) {
     double sum = plain_m, weights = 1;
     for (int i = 0; i < 9; i++) {
         const sim_vec3 centre = msts_tile_centre(msts_tile_beside(desc->tile, i / 3, i % 3));
@@ -74,13 +76,15 @@ static double join_terrain(const msts_ground_desc *desc, sim_vec3 point, double 
             const double weight = pow((1 - away) / (away + 1e-4), 2);
             sum += weight * height_in(desc->around[i / 3][i % 3], edge);
             weights += weight;
+            *terrain_m = fmin(*terrain_m, away * MSTS_TILE_M);
         }
     }
     return sum / weights;
 }
 
 /* Every corner of a cell with track in it lies under that track. */
-static double meet_track(const sim_vec3 *track, size_t count, sim_vec3 point, double height_m) {
+static double meet_track(const sim_vec3 *track, size_t count, sim_vec3 point, double height_m,
+                         double terrain_m) {
     const double under_m = 2 * MSTS_TILE_M / COARSE_CELLS;
     double nearest_m = TRACK_REACH_M, level_m = height_m, lowest_m = INFINITY;
     for (size_t i = 0; i < count; i++) {
@@ -91,8 +95,9 @@ static double meet_track(const sim_vec3 *track, size_t count, sim_vec3 point, do
         }
         lowest_m = squared < under_m * under_m && track[i].y < lowest_m ? track[i].y : lowest_m;
     }
-    return fmin(lowest_m,
-                sim_lerp(height_m, level_m, sim_smoothstep(TRACK_REACH_M, under_m, nearest_m)));
+    const double pull = sim_smoothstep(TRACK_REACH_M, under_m, nearest_m) *
+                        sim_smoothstep(0, 2 * under_m, terrain_m);
+    return fmin(lowest_m - BED_DEPTH_M, sim_lerp(height_m, level_m - BED_DEPTH_M, pull));
 }
 
 static void make_up_terrain(const msts_ground_desc *desc, msts_ground *ground) {
@@ -110,8 +115,9 @@ static void make_up_terrain(const msts_ground_desc *desc, msts_ground *ground) {
                                     ? height_in(desc->distant, point)
                                     : sim_lerp(sim_lerp(corners_m[0], corners_m[1], at.x),
                                                sim_lerp(corners_m[2], corners_m[3], at.x), at.z);
-        const double joined_m = join_terrain(desc, point, height_m);
-        ground->heights_m[i] = (float)meet_track(track, count, point, joined_m);
+        double terrain_m = INFINITY;
+        const double joined_m = join_terrain(desc, point, height_m, &terrain_m);
+        ground->heights_m[i] = (float)meet_track(track, count, point, joined_m, terrain_m);
     }
     free(track);
 }

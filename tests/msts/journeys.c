@@ -147,7 +147,8 @@ START_TEST(a_plain_meets_the_terrain_and_its_neighbours_and_lies_under_the_track
         const double z = south - 64 * i;
         ASSERT_NEAR(msts_ground_height_m(&north, east, z), msts_ground_height_m(&beside, east, z),
                     0.01);
-        ASSERT_NEAR(msts_ground_height_m(&north, east - 1024, z), GROUND_M, i < 25 ? 0.01 : 5);
+        ASSERT_NEAR(msts_ground_height_m(&north, east - 1024, z), GROUND_M - 0.25,
+                    i < 25 ? 0.01 : 5);
     }
     msts_ground_free(&north);
     msts_ground_free(&beside);

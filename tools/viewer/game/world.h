@@ -20,6 +20,7 @@ typedef struct vw_world {
     const sim_world_info *info;
     const sim_track *track; /* NULL for terrain alone */
     const vw_quality *quality;
+    uint64_t cache_bytes;        /* as in hw_limits */
     const sim_train_spec *train; /* NULL for the viewer's own */
     const bool *modelled_cars;   /* with `train`: for each car, whether the world draws it */
 

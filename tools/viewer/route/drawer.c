@@ -103,7 +103,7 @@ static void draw_scenery(hw_frame *frame, void *user) {
     visit_tiles(self, frame, fmin(visible_m, self->range_m) + overhang_m, visit_scenery);
 }
 
-static vw_image create_grass(hw_engine *engine) {
+static vw_image create_grass(const vw_library *library) {
     uint8_t pixels[GRASS_SIDE][GRASS_SIDE][4];
     for (int y = 0; y < GRASS_SIDE; y++) {
         for (int x = 0; x < GRASS_SIDE; x++) {
@@ -114,9 +114,7 @@ static vw_image create_grass(hw_engine *engine) {
             }
         }
     }
-    return (vw_image){.texture = hw_texture_create(
-                          engine, &(hw_texture_desc){GRASS_SIDE, GRASS_SIDE,
-                                                     .pixels = HW_BYTES(pixels), .mipmaps = true})};
+    return image_create(library, GRASS_SIDE, pixels);
 }
 
 bool stream_start(vw_stream *self, const vw_scene *scene, msts_season season) {
@@ -135,8 +133,8 @@ bool stream_start(vw_stream *self, const vw_scene *scene, msts_season season) {
                                                       .depth_bias = -1,
                                                       .layer = HW_LAYER_OPAQUE,
                                                       .order = ORDER_TERRAIN});
-    self->ballast = sweep_create_ballast(scene->engine);
-    self->grass = create_grass(scene->engine);
+    self->ballast = sweep_create_ballast(library);
+    self->grass = create_grass(library);
     return self->grounds.id && self->sceneries.id && self->wire.id && self->ground.id &&
            self->decal.id && self->ballast.texture.id && self->grass.texture.id &&
            scene_add_drawer(scene, "ground", draw_ground, self) &&

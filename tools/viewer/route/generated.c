@@ -62,7 +62,8 @@ static void add_tree(vw_cell_builder *cell, sim_vec3 foot, double yaw_rad, doubl
             const int u = i % 2, v = i / 2;
             const sim_vec3 corner =
                 sim_add(sim_scale(across, u - 0.5), VEC(0, (1 - v) * height_m, 0));
-            cell_add_vertex(cell, sim_add(foot, corner), VEC(0, 1, 0), u, 0.01 + 0.98 * v);
+            cell_add_vertex(cell, sim_add(foot, corner), VEC(0, 1, 0), 0.01 + 0.98 * u,
+                            0.02 + 0.97 * v);
         }
         for (uint32_t side = 0; side < 2; side++) {
             cell_add_triangle(cell, base, base + 2 + side, base + 3 - side);

@@ -228,7 +228,7 @@ static vw_coats water_coats(const builder *b, size_t layer) {
     coat->material = layer > 0 ? b->stream->decal : coat->material;
     coat->casts_shadow = false;
     coat->params[3] = 1;
-    if (!coat->textures[0].id) {
+    if (!image || !image->texture.id) {
         coat->color[0] = 0.12f;
         coat->color[1] = 0.24f;
         coat->color[2] = 0.28f;

@@ -10,6 +10,8 @@
 #include "tools/viewer/route/inventory.h"
 #include "tools/viewer/shapes/consist.h"
 
+/* A ride seldom goes back, so memory follows what is in view and not the length of the route. */
+static const uint64_t cache_bytes = UINT64_C(48) << 20;
 static const double own_train_m = 110;
 static const double shortest_ride_m = 300;
 static const double spot_spacing_m = 300;
@@ -165,8 +167,11 @@ static bool plan_ride(route_world *self, vw_options *options, sim_error *error) 
 
 static vw_world *open_route(vw_options *options, sim_error *error) {
     route_world *self = SIM_NEW(route_world, 1);
-    self->world =
-        (vw_world){.info = &self->info, .user = self, .ground = ground_at, .viewpoint = viewpoint};
+    self->world = (vw_world){.info = &self->info,
+                             .cache_bytes = cache_bytes,
+                             .user = self,
+                             .ground = ground_at,
+                             .viewpoint = viewpoint};
     self->season = options->season;
     self->warnings = library_warnings();
     self->route = msts_route_open(options->route, self->warnings, error);

@@ -38,7 +38,7 @@ static uint32_t need_for(const vw_stream *stream, hw_load *load, const msts_file
     return object->kind == MSTS_DYNAMIC_TRACK
                ? NO_NEED
                : image_need(&stream->library, load, msts_find_texture(&search, object->file),
-                            MSTS_CLAMP);
+                            object->kind == MSTS_FOREST ? MSTS_REPEAT : MSTS_CLAMP);
 }
 
 static hw_result load_scenery(hw_load *load, const hw_load_request *request, void *user) {

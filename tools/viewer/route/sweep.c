@@ -142,7 +142,7 @@ void sweep_wire(vw_site_builder *site) {
     site_paint(site, &marks, &coats, (vw_range){0, site_range_m(site, 0.7)});
 }
 
-vw_image sweep_create_ballast(hw_engine *engine) {
+vw_image sweep_create_ballast(const vw_library *library) {
     uint8_t(*pixels)[4] = sim_allocate(BALLAST_SIDE * BALLAST_SIDE, sizeof *pixels);
     for (int i = 0; i < BALLAST_SIDE * BALLAST_SIDE; i++) {
         const int x = i % BALLAST_SIDE, y = i / BALLAST_SIDE;
@@ -156,10 +156,7 @@ vw_image sweep_create_ballast(hw_engine *engine) {
         pixels[i][2] = (uint8_t)color.z;
         pixels[i][3] = UINT8_MAX;
     }
-    const hw_texture texture = hw_texture_create(
-        engine, &(hw_texture_desc){BALLAST_SIDE, BALLAST_SIDE,
-                                   .pixels = {pixels, sizeof *pixels * BALLAST_SIDE * BALLAST_SIDE},
-                                   .mipmaps = true});
+    const vw_image image = image_create(library, BALLAST_SIDE, pixels);
     free(pixels);
-    return (vw_image){.texture = texture};
+    return image;
 }

@@ -23,4 +23,4 @@ void sweep_track(vw_site_builder *site, const vw_sweep *sweeps, size_t count,
 void sweep_wire(vw_site_builder *site);
 
 /** Sleepers in ballast, for our profile. Thread: updater. */
-vw_image sweep_create_ballast(hw_engine *engine);
+vw_image sweep_create_ballast(const vw_library *library);

@@ -7,6 +7,10 @@ typedef struct request {
     msts_wrap wrap;
 } request;
 
+static hw_filter filter_of(const vw_library *library) {
+    return library->rich ? HW_FILTER_LINEAR : HW_FILTER_BILINEAR;
+}
+
 static hw_result load_image(hw_load *load, const hw_load_request *asked, void *user) {
     static const hw_pixel_format formats[] = {HW_PIXEL_RGBA8, HW_PIXEL_BC1, HW_PIXEL_BC2,
                                               HW_PIXEL_BC3};
@@ -24,6 +28,7 @@ static hw_result load_image(hw_load *load, const hw_load_request *asked, void *u
                             .format = formats[file.format],
                             .pixels = {file.data, file.size},
                             .levels = file.level_count,
+                            .filter = filter_of(library),
                             .wrap = wraps[wanted->wrap],
                             .anisotropy = library->rich ? 8 : 1};
     uint8_t *plain = NULL;
@@ -48,6 +53,16 @@ hw_content_type image_add_type(vw_library *library) {
     return hw_content_type_add(
         library->scene->engine,
         &(hw_content_type_desc){"texture", sizeof(vw_image), .load = load_image, .user = library});
+}
+
+vw_image image_create(const vw_library *library, int32_t side, const void *rgba) {
+    const hw_texture_desc desc = {side,
+                                  side,
+                                  .pixels = {rgba, sizeof(uint8_t[4]) * (size_t)(side * side)},
+                                  .mipmaps = true,
+                                  .filter = filter_of(library),
+                                  .anisotropy = library->rich ? 8 : 1};
+    return (vw_image){.texture = hw_texture_create(library->scene->engine, &desc)};
 }
 
 uint32_t image_need(const vw_library *library, hw_load *load, const msts_file *file,
@@ -94,7 +109,7 @@ static vw_coat plain_coat(const vw_library *library, const vw_image *image,
                  [MSTS_FULL_BRIGHT] = {1, 1, 0, 0}};
     const float tint = kinds[lighting].tint * (image ? 1 : 0.5f);
     return (vw_coat){library->solid,
-                     {image ? image->texture : (hw_texture){0}},
+                     {image ? image->texture : library->white},
                      {tint, tint, tint, image && image->premultiplied ? 0 : 1},
                      {0, kinds[lighting].glow, kinds[lighting].relief, kinds[lighting].gloss},
                      .casts_shadow = true};

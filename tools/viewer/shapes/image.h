@@ -12,6 +12,9 @@ typedef struct vw_image {
 
 hw_content_type image_add_type(vw_library *library);
 
+/** An opaque square of ours. Its texture is zero on failure. Thread: updater. */
+vw_image image_create(const vw_library *library, int32_t side, const void *rgba);
+
 /** NO_NEED if `file` is NULL. */
 uint32_t image_need(const vw_library *library, hw_load *load, const msts_file *file,
                     msts_wrap wrap);

@@ -13,6 +13,7 @@ hw_material library_material(const vw_library *self, vw_shading shading, hw_mate
     char fragment[sizeof textured_frag_glsl + 32];
     snprintf(fragment, sizeof fragment, "#define GROUND %d\n%s", shading == SHADING_GROUND,
              textured_frag_glsl);
+    desc.textures[1] = self->white;
     const hw_shader_desc shader = {
         .name = "textured", .vertex = textured_vert_glsl, .fragment = fragment};
     return scene_material(self->scene, shader, shading == SHADING_ALPHA, desc);
@@ -25,6 +26,8 @@ bool library_start(vw_library *self, const vw_scene *scene, const msts_route *ro
                          .season = season,
                          .rich = scene->world->quality->level == QUALITY_HIGH,
                          .pixel_formats = hw_engine_get_info(scene->engine)->gpu.pixel_formats};
+    const uint32_t white[4] = {UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
+    self->white = image_create(self, 2, white).texture;
     self->images = image_add_type(self);
     self->shapes = shape_add_type(self);
     self->solid = library_material(self, SHADING_SOLID, (hw_material_desc){0});
@@ -37,8 +40,9 @@ bool library_start(vw_library *self, const vw_scene *scene, const msts_route *ro
             .name = "textured caster", .vertex = textured_vert_glsl, .fragment = caster_frag_glsl};
         self->caster = scene_caster(scene, shader, false);
     }
-    return self->images.id && self->shapes.id && self->solid.id && self->masked.id &&
-           self->blended.id && self->added.id && (self->caster.id || !scene->shadow_map.id);
+    return self->white.id && self->images.id && self->shapes.id && self->solid.id &&
+           self->masked.id && self->blended.id && self->added.id &&
+           (self->caster.id || !scene->shadow_map.id);
 }
 
 vw_look library_look(const vw_library *self) {

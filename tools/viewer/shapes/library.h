@@ -19,6 +19,9 @@ typedef struct vw_library {
     uint64_t pixel_formats; /* as in hw_gpu_info */
     hw_content_type images, shapes;
     hw_material solid, masked, blended, added;
+    /* Sampled as the files are, since a software renderer compiles anew for each kind of texture.
+     */
+    hw_texture white;
     hw_material caster; /* zero without shadows */
 } vw_library;
 

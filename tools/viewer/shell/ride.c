@@ -41,7 +41,7 @@ static void update(hw_frame *frame, void *user) {
     }
 }
 
-static bool create_engine(viewer *self, sim_error *error) {
+static bool create_engine(viewer *self, const vw_world *world, sim_error *error) {
     const vw_options *options = self->options;
     if (!options->headless && !system_has_display()) {
         return SIM_FAIL(error, "there is no display for a window; add --headless --screenshot "
@@ -65,6 +65,7 @@ static bool create_engine(viewer *self, sim_error *error) {
                      options->outputs[OUTPUT_RECORD] ? HW_HZ(OPTIONS_RECORD_FPS) : 0},
         .pacing.mode =
             options->headless && options->deterministic ? HW_PACING_UNLIMITED : HW_PACING_VSYNC,
+        .limits.cache_bytes = world->cache_bytes,
         .profile = {.on_frame = milestones_on_frame,
                     .user = &self->milestones,
                     .csv = self->outputs[OUTPUT_CSV].file.stream,
@@ -78,7 +79,7 @@ static bool start(viewer *self, const vw_world_kind *kind, vw_world *world, sim_
     const vw_options *options = self->options;
     if ((options->outputs[OUTPUT_RECORD] &&
          !recorder_start(&self->recorder, &self->outputs[OUTPUT_RECORD], options, error)) ||
-        !create_engine(self, error)) {
+        !create_engine(self, world, error)) {
         return false;
     }
     hw_engine *engine = self->engine;
