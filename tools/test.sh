@@ -4,6 +4,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 
 tools/setup.sh test
+tools/wayland.sh --fetch
 cmake --preset release --log-level=WARNING
 cmake --build --preset release
 ctest --preset release "$@"

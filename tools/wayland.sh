@@ -7,7 +7,9 @@ glfw=$(cd "$(dirname "$0")/.." && pwd)/build/glfw-wayland
 has_glfw() { pkg-config --atleast-version=3.4 glfw3 || [ -d "$glfw/usr" ]; }
 
 if [ "${1:?usage: wayland.sh COMMAND...}" = --fetch ]; then
-    has_glfw && exit
+    if has_glfw || ! command -v apt-get >/dev/null; then
+        exit
+    fi
     mkdir -p "$glfw"
     cd "$glfw"
     apt-get download -qq -o APT::Sandbox::User="$(id -un)" libglfw3-wayland
@@ -15,7 +17,7 @@ if [ "${1:?usage: wayland.sh COMMAND...}" = --fetch ]; then
     exit
 fi
 if ! command -v weston >/dev/null || ! has_glfw; then
-    echo "wayland.sh: Weston or GLFW's Wayland build is missing; run tools/setup.sh test" >&2
+    echo "wayland.sh: Weston or GLFW's Wayland build is missing; tools/test.sh fetches both" >&2
     exit 77
 fi
 

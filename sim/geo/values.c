@@ -60,8 +60,11 @@ static void tally(geo_statistics *s, const float run[3], double jag_m) {
 static geo_window patch_at(const geo_raster *raster, int index) {
     const int width = raster->width < PATCH ? raster->width : PATCH;
     const int height = raster->height < PATCH ? raster->height : PATCH;
-    const int column = (int)((int64_t)(raster->width - width) * (index % PATCHES) / (PATCHES - 1));
-    const int row = (int)((int64_t)(raster->height - height) * (index / PATCHES) / (PATCHES - 1));
+    const int across = index % PATCHES, down = index / PATCHES;
+    /* Inner patches are staggered, or ground that repeats could hide between their columns. */
+    const double stagger = across % (PATCHES - 1) > 0 ? (down + 0.5) / PATCHES - 0.5 : 0;
+    const int column = (int)((raster->width - width) * (across + stagger) / (PATCHES - 1));
+    const int row = (int)((int64_t)(raster->height - height) * down / (PATCHES - 1));
     return (geo_window){column, row, width, height, width, height};
 }
 

@@ -7,6 +7,7 @@
 #include "tests/support/os.h"
 
 #include <stdio.h>
+#include <sys/stat.h>
 
 static void note_progress(void *user, size_t done, size_t total) {
     ck_assert_uint_le(done, total);

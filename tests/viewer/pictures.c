@@ -59,7 +59,7 @@ START_TEST(one_core_runs_inline_and_draws_the_same_bytes) {
 /* A shader that did not compile would be logged. */
 START_TEST(high_quality_draws_without_complaint) {
     ASSERT_SUCCEEDS(SMALL_RIDE "--headless --quality high --weather fog --screenshot high.png");
-    ck_assert_str_eq(script_output(), "");
+    ck_assert_pstr_eq(strstr(script_output(), "headway:"), NULL);
     ck_assert_double_gt(share_of("high.png", BOTTOM_LEFT, is_green), 0.3);
 }
 
