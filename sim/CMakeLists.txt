@@ -18,12 +18,16 @@ else()
 endif()
 
 add_library(headway_sim STATIC
+  map/canvas.c map/chains.c map/coast.c map/map.c map/storeys.c
+
   geo/frame.c
 
   fit/branches.c fit/fixes.c fit/plan.c fit/railway.c fit/reversals.c fit/tidy.c
 
   fit/coverage.c fit/earthworks.c fit/grade_limits.c fit/heights.c fit/l1_fit.c fit/landscape.c
   fit/legs.c fit/nodes.c fit/profile.c fit/sketch.c fit/structures.c fit/valley.c fit/water.c
+
+  fit/bridges.c fit/scenery.c fit/shores.c fit/yards.c
 
   world.c)
 target_link_libraries(headway_sim PUBLIC headway_rail PRIVATE Threads::Threads)
@@ -35,8 +39,10 @@ if(HEADWAY_GIS)
     geo/values.c
 
     geo/attributes.c geo/features.c geo/formats.c geo/gtfs.c geo/names.c geo/osm.c geo/reading.c
-    geo/track_files.c)
-  target_link_libraries(headway_sim PRIVATE dep::gdal)
+    geo/track_files.c geo/vectors.c
+
+    geo/imagery.c geo/map_files.c geo/map_tags.c geo/outlines.c geo/pixels.c geo/triangles.c)
+  target_link_libraries(headway_sim PRIVATE dep::gdal dep::geos)
   # GDAL declares its file status as a struct stat64.
   target_compile_definitions(headway_sim PRIVATE _LARGEFILE64_SOURCE)
 else()

@@ -22,3 +22,7 @@ void sim_ground_close(sim_ground *ground);
  *  ground is lowered until the grid's triangles, split along either diagonal, leave the rails
  *  uncovered. Ground over tunnels and under viaducts is left as it is. */
 bool sim_ground_read(sim_ground *ground, const sim_grid *grid, sim_error *error);
+
+/** Fills a colour for each sample of the grid, in a world that has imagery. Fails as above. */
+bool sim_ground_read_colors(sim_ground *ground, const sim_grid *grid, sim_color *colors,
+                            sim_error *error);

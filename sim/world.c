@@ -2,8 +2,11 @@
 
 #include "sim/fit/heights.h"
 #include "sim/fit/railway.h"
+#include "sim/fit/scenery.h"
 #include "sim/fit/tidy.h"
 #include "sim/fit/valley.h"
+#include "sim/geo/imagery.h"
+#include "sim/geo/map_files.h"
 #include "sim/geo/names.h"
 #include "sim/geo/terrain.h"
 #include "sim/geo/track_files.h"
@@ -12,17 +15,21 @@
 #include "sim/rail/track_data.h"
 #include "sim/rail/waypoints.h"
 
+#define SIGHT_M 20000.0
+
 struct sim_world {
     sim_world_info info;
     char *name, *name_en;
     sim_notices notices;
     sim_landscape landscape;
+    geo_catalog imagery;
     sim_track *track;
 };
 
 struct sim_ground {
     const sim_track *track;
     sim_landscape_reader *reader;
+    geo_imagery *imagery; /* or NULL */
 };
 
 static bool check_line(const sim_world_desc *desc, sim_error *error) {
@@ -37,7 +44,8 @@ static bool load_linework(sim_linework *linework, const sim_world_desc *desc, si
         *linework = sim_valley_linework();
         return true;
     }
-    const geo_track_files files = {desc->track_paths, desc->track_count, desc->line};
+    const geo_track_files files = {desc->track_paths, desc->track_count, desc->line,
+                                   desc->progress};
     const bool ok = geo_read_track_files(linework, &files, notices, error);
     if (ok) {
         sim_tidy_linework(linework, notices);
@@ -95,7 +103,7 @@ static bool open_terrain_alone(sim_world *world, const sim_world_desc *desc, sim
     const geo_raster *finest = &landscape->terrain.rasters[0];
     world->name = geo_name_of_path(desc->terrain_paths[0]);
     landscape->frame = geo_frame_around(&finest->centre, 1);
-    for (const geo_raster *r = finest; r < finest + landscape->terrain.count; r++) {
+    for (const geo_raster *r = finest; r != SIM_END(finest, landscape->terrain.count); r++) {
         const bool near =
             sim_distance(r->centre, finest->centre) < r->radius_m + 2 * finest->radius_m;
         for (int i = 0; near && i < 4; i++) {
@@ -117,9 +125,55 @@ static bool find_terrain(sim_world *world, const sim_world_desc *desc, sim_error
     return geo_terrain_find(&world->landscape.terrain, &files, &world->notices, error);
 }
 
+static bool find_imagery(sim_world *world, const sim_world_desc *desc, sim_error *error) {
+    if (world->landscape.generated && desc->imagery_count + desc->scenery_count > 0) {
+        return SIM_FAIL(error,
+                        "--scenery and --imagery show a real place; add --track or --terrain");
+    }
+    return desc->imagery_count == 0 ||
+           geo_imagery_find(&world->imagery, desc->imagery_paths, desc->imagery_count,
+                            &world->notices, error);
+}
+
+static void note_distant_imagery(sim_world *world) {
+    const geo_catalog *imagery = &world->imagery;
+    for (const geo_raster *r = imagery->rasters; r != SIM_END(imagery->rasters, imagery->count);
+         r++) {
+        const sim_box around =
+            sim_box_around(geo_frame_project(&world->landscape.frame, r->centre));
+        if (sim_boxes_meet(sim_box_grow(around, r->radius_m + SIGHT_M), world->info.bounds)) {
+            return;
+        }
+    }
+    if (imagery->count > 0) {
+        SIM_NOTE(&world->notices,
+                 "%s: the imagery lies too far away to be seen; check its place and its CRS",
+                 imagery->rasters->path);
+    }
+}
+
+static bool add_scenery(sim_world *world, const sim_world_desc *desc, sim_error *error) {
+    if (desc->no_scenery || desc->scenery_count + desc->track_count == 0) {
+        return true;
+    }
+    sim_landscape *landscape = &world->landscape;
+    const geo_map_files files = {.paths = desc->scenery_paths,
+                                 .count = desc->scenery_count,
+                                 .track_paths = desc->track_paths,
+                                 .track_count = desc->track_count,
+                                 .progress = desc->progress,
+                                 .frame = &landscape->frame,
+                                 .track = world->track,
+                                 .bounds = world->info.bounds,
+                                 .without_water = desc->water.rule == SIM_WATER_NONE};
+    return geo_read_map(&landscape->map, &files, &world->notices, error) &&
+           sim_fit_scenery(landscape, world->track, error);
+}
+
 static bool describe(sim_world *world, sim_error *error) {
     sim_note_low_ground(&world->landscape.water, &world->landscape.terrain, world->track,
                         &world->notices);
+    note_distant_imagery(world);
     sim_world_info *info = &world->info;
     const sim_lon_lat origin = geo_frame_position(&world->landscape.frame, 0, 0);
     info->name = world->name;
@@ -127,10 +181,11 @@ static bool describe(sim_world *world, sim_error *error) {
     info->latitude_deg = origin.latitude;
     info->longitude_deg = origin.longitude;
     info->flat = sim_landscape_is_flat(&world->landscape);
+    info->map = world->landscape.map.feature_count > 0 ? &world->landscape.map : NULL;
+    info->has_imagery = world->imagery.count > 0;
     info->notices = (const char *const *)world->notices.lines;
     info->notice_count = world->notices.count;
-    info->centre = (sim_vec3){(info->bounds.min_x + info->bounds.max_x) / 2, 0,
-                              (info->bounds.min_z + info->bounds.max_z) / 2};
+    info->centre = sim_box_middle(info->bounds);
     sim_landscape_reader *reader = sim_landscape_open(&world->landscape);
     geo_ground under = {0};
     const bool ok = sim_landscape_read_natural(reader, &info->centre, 1, &under, error);
@@ -149,10 +204,10 @@ sim_world *sim_world_open(const sim_world_desc *desc, sim_error *error) {
     if (!has_terrain && !has_track) {
         world->landscape = (sim_landscape){.frame = sim_valley_frame(), .generated = true};
     }
-    const bool ok = find_terrain(world, desc, error) &&
+    const bool ok = find_terrain(world, desc, error) && find_imagery(world, desc, error) &&
                     (has_terrain && !has_track ? open_terrain_alone(world, desc, error)
                                                : open_railway(world, desc, error)) &&
-                    describe(world, error);
+                    add_scenery(world, desc, error) && describe(world, error);
     if (!ok) {
         sim_world_close(world);
         return NULL;
@@ -167,6 +222,8 @@ void sim_world_close(sim_world *world) {
     sim_notices_free(&world->notices);
     sim_track_destroy(world->track);
     geo_catalog_free(&world->landscape.terrain);
+    geo_catalog_free(&world->imagery);
+    map_free(&world->landscape.map);
     free(world->landscape.water.plains);
     free(world->name_en);
     free(world->name);
@@ -195,13 +252,17 @@ bool sim_world_export_track(const sim_world *world, FILE *file, sim_error *error
 
 sim_ground *sim_ground_open(const sim_world *world) {
     sim_ground *ground = SIM_NEW(sim_ground, 1);
-    *ground = (sim_ground){world->track, sim_landscape_open(&world->landscape)};
+    *ground = (sim_ground){world->track, sim_landscape_open(&world->landscape),
+                           world->imagery.count > 0
+                               ? geo_imagery_open(&world->imagery, &world->landscape.frame)
+                               : NULL};
     return ground;
 }
 
 void sim_ground_close(sim_ground *ground) {
     if (ground != NULL) {
         sim_landscape_close(ground->reader);
+        geo_imagery_close(ground->imagery);
         free(ground);
     }
 }
@@ -215,6 +276,11 @@ bool sim_ground_read(sim_ground *ground, const sim_grid *grid, sim_error *error)
                         SIM_GRID_MAX_SIZE);
     }
     return sim_landscape_read_grid(ground->reader, ground->track, grid, error);
+}
+
+bool sim_ground_read_colors(sim_ground *ground, const sim_grid *grid, sim_color *colors,
+                            sim_error *error) {
+    return geo_imagery_read(ground->imagery, grid, colors, error);
 }
 
 bool sim_list_stations(const sim_world_desc *desc, FILE *file, sim_notices *notices,

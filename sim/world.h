@@ -5,8 +5,10 @@
 #pragma once
 
 #include "sim/common/notices.h"
+#include "sim/common/progress.h"
 #include "sim/common/vec.h"
 #include "sim/common/water.h"
+#include "sim/map/map.h"
 #include "sim/rail/track.h"
 
 #include <stddef.h>
@@ -30,6 +32,13 @@ typedef struct sim_world_desc {
     double train_length_m;    /* to leave room for at a reversal; 0 for sim_train_spec_for's */
     bool reverse;             /* the same railway, measured from its other end */
     double max_grade_percent; /* 0.1 to 100; 0 for a limit that follows the line */
+
+    const char *const *scenery_paths; /* maps, besides any track file that is OpenStreetMap's */
+    size_t scenery_count;
+    bool no_scenery;
+    const char *const *imagery_paths; /* pictures, or folders that hold some */
+    size_t imagery_count;
+    sim_progress progress; /* of reading a large file */
 } sim_world_desc;
 
 typedef struct sim_world_info {
@@ -39,7 +48,9 @@ typedef struct sim_world_info {
     sim_box bounds;                     /* of the track or, without one, of the terrain */
     sim_vec3 centre;                    /* the middle of `bounds`, on the ground */
     bool flat;                          /* there is no terrain */
-    const char *const *notices;         /* lines to show the user once, such as missing tiles */
+    const sim_map *map;                 /* NULL if nothing is mapped */
+    bool has_imagery;
+    const char *const *notices; /* lines to show the user once, such as missing tiles */
     size_t notice_count;
 } sim_world_info;
 

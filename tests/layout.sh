@@ -63,7 +63,7 @@ may_use tools/examples headway
 
 in_order render/{device,resources,record,text,window,gl,null}
 in_order engine/{tasks,pacing,profile,update,display,api}
-in_order sim/{common,rail,msts,geo,fit}
+in_order sim/{common,rail,msts,map,geo,fit}
 in_order sim/msts/{files,syntax,formats}
 
 # A file's folder uses the header's, and so does each folder that holds one and not the other.
@@ -90,7 +90,7 @@ complain "this part takes a context, not the engine" < <(
 for folder in include base threads render loader engine sim tools/viewer; do
     refuse $folder 'glad/|GL/|EGL/|render/gl/' "only render/gl/ touches OpenGL" render/gl/
     refuse $folder 'GLFW/' "only the window and its context touch GLFW" 'render/(window|gl/context)/'
-    refuse $folder 'gdal|ogr_|cpl_' "only sim/geo/ touches GDAL" sim/geo/
+    refuse $folder 'gdal|ogr_|cpl_|geos_c' "only sim/geo/ touches GDAL" sim/geo/
 done
 for folder in include base render loader engine; do
     refuse $folder 'linux/|sys/|unistd|sched\.h|signal\.h' "only threads/ touches the system"

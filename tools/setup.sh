@@ -57,7 +57,7 @@ if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     for program in cc cmake ninja pkg-config glad; do
         command -v $program >/dev/null || absent+=("$program")
     done
-    for library in glfw3 egl cglm stb gdal jansson check x11; do
+    for library in glfw3 egl cglm stb gdal geos icu-i18n jansson check x11; do
         pkg-config --exists $library 2>/dev/null || absent+=("$library")
     done
     [ ${#absent[@]} -eq 0 ] ||

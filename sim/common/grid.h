@@ -19,3 +19,10 @@ typedef struct sim_grid {
     float *water;            /* optional: 1 on a lake or the sea, 0 on land, 0.5 at the shore */
     float *track_distance_m; /* optional: on the map, to the nearest track outside a tunnel */
 } sim_grid;
+
+/** What a picture shows at a sample. */
+typedef struct sim_color {
+    float rgb[3];    /* sRGB, 0 to 1 */
+    float cover;     /* 1 well inside the picture, fading to 0 at its edge */
+    float sharpness; /* 1, falling to 0 as the picture's pixels grow far larger than the samples */
+} sim_color;

@@ -23,3 +23,6 @@ char *sim_copy_text(const char *text) __attribute__((returns_nonnull));
 /** Appends to an array that began as NULL, and counts the new element. */
 #define SIM_APPEND(array, count, ...)                                                              \
     ((array) = sim_grow(array, count, sizeof *(array)), (array)[count] = (__VA_ARGS__), (count)++)
+
+/** Just past the last element of an array, which may be NULL if it is empty. */
+#define SIM_END(array, count) ((count) > 0 ? (array) + (count) : (array))

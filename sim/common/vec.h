@@ -4,6 +4,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 
 #define SIM_PI 3.14159265358979323846
 #define SIM_RADIANS_PER_DEGREE (SIM_PI / 180)
@@ -93,4 +94,33 @@ static inline sim_box sim_box_around(sim_vec3 point) {
 static inline sim_box sim_box_union(sim_box a, sim_box b) {
     return (sim_box){fmin(a.min_x, b.min_x), fmin(a.min_z, b.min_z), fmax(a.max_x, b.max_x),
                      fmax(a.max_z, b.max_z)};
+}
+
+static inline sim_vec3 sim_box_middle(sim_box box) {
+    return (sim_vec3){(box.min_x + box.max_x) / 2, 0, (box.min_z + box.max_z) / 2};
+}
+
+/** The longer one. */
+static inline double sim_box_side(sim_box box) {
+    const double x = box.max_x - box.min_x, z = box.max_z - box.min_z;
+    return x > z ? x : z;
+}
+
+static inline bool sim_boxes_meet(sim_box a, sim_box b) {
+    return a.min_x <= b.max_x && b.min_x <= a.max_x && a.min_z <= b.max_z && b.min_z <= a.max_z;
+}
+
+/** Twice a triangle's area on the map: positive if it runs anticlockwise, as seen from above. */
+static inline double sim_turn(sim_vec3 a, sim_vec3 b, sim_vec3 c) {
+    return (b.z - a.z) * (c.x - a.x) - (b.x - a.x) * (c.z - a.z);
+}
+
+/** Whether the segments from a to b and from c to d cross on the map, not counting their ends. */
+static inline bool sim_segments_cross(sim_vec3 a, sim_vec3 b, sim_vec3 c, sim_vec3 d) {
+    return sim_turn(a, b, c) * sim_turn(a, b, d) < 0 && sim_turn(c, d, a) * sim_turn(c, d, b) < 0;
+}
+
+/** The level unit vector to the right of a direction. */
+static inline sim_vec3 sim_right_of(sim_vec3 direction) {
+    return sim_normalize((sim_vec3){-direction.z, 0, direction.x});
 }

@@ -20,7 +20,7 @@ static loose_ends find_loose_ends(const sim_linework *linework) {
     }
     const sim_nearby all = sim_nearby_sort(points, count);
     sim_nearby loose = {SIM_NEW(sim_nearby_entry, count), 0};
-    for (const sim_nearby_entry *end = all.entries; end < all.entries + count; end++) {
+    for (const sim_nearby_entry *end = all.entries; end != SIM_END(all.entries, count); end++) {
         const sim_nearby others = sim_nearby_candidates(all, points[end->index], SAME_POINT_M);
         size_t meeting = 0;
         for (size_t i = 0; i < others.count && meeting < 2; i++) {

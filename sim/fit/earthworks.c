@@ -20,6 +20,7 @@
 typedef struct segment {
     sim_vec3 start, end;
     sim_vec3 start_heading, end_heading; /* level unit vectors */
+    double beside_m[2];                  /* left and right */
     bool on_ground;
     bool open_start, open_end; /* the line itself ends here, so no wall does */
 } segment;
@@ -73,10 +74,12 @@ static void visit_segments(const sim_track *track, const site *s,
         segment part;
         locate(track, i, &part.end, &part.end_heading);
         for (; i < end; i++) {
-            const sim_structure structure =
-                sim_track_structure(track, ((double)i + 0.5) * track->step_m);
+            const double middle_m = ((double)i + 0.5) * track->step_m;
+            const sim_structure structure = sim_track_structure(track, middle_m);
             part = (segment){.start = part.end,
                              .start_heading = part.end_heading,
+                             .beside_m = {sim_track_beside_m(track, middle_m, -1),
+                                          sim_track_beside_m(track, middle_m, 1)},
                              .on_ground = structure == SIM_ON_GROUND,
                              .open_start = i == 0,
                              .open_end = i + 2 == track->count};
@@ -104,7 +107,9 @@ static void demand_at(const site *s, const segment *part, size_t index, sim_vec3
     const double beyond_m = sim_dot(sim_sub(point, end), part->end_heading);
     const double wall_m = END_WALL_SLOPE * ((before_m > 0 && !part->open_start ? before_m : 0) +
                                             (beyond_m > 0 && !part->open_end ? beyond_m : 0));
-    const double out_m = sim_clamp(distance_m - SIM_TRACK_BED_HALF_WIDTH_M, 0, REACH_M);
+    const double level_m =
+        SIM_TRACK_BED_HALF_WIDTH_M + part->beside_m[sim_turn(start, end, point) < 0];
+    const double out_m = sim_clamp(distance_m - level_m, 0, REACH_M);
     const double run_m = out_m * (1 + out_m / STEEPENING_M);
     const double bed_m = sim_lerp(part->start.y, part->end.y, t);
     const double highest_m = bed_m + CUTTING_SLOPE * run_m + wall_m;

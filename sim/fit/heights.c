@@ -69,7 +69,8 @@ static void note_if_mostly_buried(const sim_track *track, double percent, sim_no
 static void note_missed_heights(const sim_track *track, sim_notices *notices) {
     const sim_station *first = NULL;
     size_t count = 0;
-    for (const sim_station *s = track->stations; s < track->stations + track->station_count; s++) {
+    for (const sim_station *s = track->stations;
+         s != SIM_END(track->stations, track->station_count); s++) {
         if (fabs(s->height_m - sim_track_pose(track, s->distance_m).position.y) > BURIED_M) {
             first = count++ == 0 ? s : first;
         }

@@ -1,6 +1,7 @@
 #include "sim/fit/landscape.h"
 
 #include "sim/fit/earthworks.h"
+#include "sim/fit/shores.h"
 #include "sim/fit/valley.h"
 
 #include <string.h>
@@ -91,6 +92,9 @@ bool sim_landscape_read_grid(sim_landscape_reader *reader, const sim_track *trac
     bool ok = true;
     for (uint32_t row = 0; ok && row < wider.size; row++) {
         ok = read_natural_row(reader, track, &wider, row, error);
+    }
+    if (ok && reader->landscape->map.counts[MAP_WATER] > 0) {
+        sim_shape_shores(&reader->landscape->map, &wider);
     }
     if (ok && track != NULL) {
         sim_apply_earthworks(track, &wider);

@@ -4,12 +4,14 @@
 
 #include "sim/common/grid.h"
 #include "sim/fit/water.h"
+#include "sim/map/map.h"
 #include "sim/rail/track.h"
 
 typedef struct sim_landscape {
     geo_frame frame;
     geo_catalog terrain; /* empty if the ground is flat or generated */
     sim_water water;
+    sim_map map; /* empty until the railway has been fitted */
     bool generated;
 } sim_landscape;
 

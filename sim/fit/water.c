@@ -80,7 +80,7 @@ static crossing follow_crossing(const sim_track *track, const geo_ground *under,
 }
 
 static void add_plain(sim_water *water, sim_plain levels) {
-    for (sim_plain *p = water->plains; p < water->plains + water->plain_count; p++) {
+    for (sim_plain *p = water->plains; p != SIM_END(water->plains, water->plain_count); p++) {
         if (levels.low_m < p->high_m + TERRACE_STEP_M &&
             levels.high_m > p->low_m - TERRACE_STEP_M) {
             *p = (sim_plain){fmin(p->low_m, levels.low_m), fmax(p->high_m, levels.high_m)};
@@ -137,7 +137,8 @@ void sim_note_low_ground(const sim_water *water, const geo_catalog *terrain, con
                  CURE);
         return;
     }
-    for (const geo_raster *r = terrain->rasters; r < terrain->rasters + terrain->count; r++) {
+    for (const geo_raster *r = terrain->rasters; r != SIM_END(terrain->rasters, terrain->count);
+         r++) {
         if (r->heights.lowest_m < SEA_BED_M) {
             SIM_NOTE(notices, "%s has ground %.0f m below sea level; %s", r->path,
                      -r->heights.lowest_m, CURE);

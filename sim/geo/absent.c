@@ -1,9 +1,12 @@
 /* Takes the place of the files that call GDAL, in a build without it. Since no file can be opened,
  * nothing ever asks to read from one. */
+#include "sim/geo/imagery.h"
+#include "sim/geo/map_files.h"
 #include "sim/geo/mosaic.h"
 #include "sim/geo/names.h"
 #include "sim/geo/terrain.h"
 #include "sim/geo/track_files.h"
+#include "sim/geo/triangles.h"
 
 #include <stdlib.h>
 
@@ -32,18 +35,28 @@ void geo_mosaic_close(geo_mosaic *mosaic) {
     (void)mosaic;
 }
 
-geo_mosaic *geo_mosaic_open(const geo_catalog *terrain) {
-    (void)terrain;
-    abort();
+void geo_imagery_close(geo_imagery *imagery) {
+    (void)imagery;
 }
 
-bool geo_mosaic_read(geo_mosaic *mosaic, const sim_lon_lat *positions, size_t count,
-                     geo_ground *ground, sim_error *error) {
-    (void)mosaic, (void)positions, (void)count, (void)ground, (void)error;
-    abort();
-}
+/* NOLINTBEGIN(misc-unused-parameters) */
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#define UNREACHED(declaration)                                                                     \
+    declaration {                                                                                  \
+        abort();                                                                                   \
+    }
 
-char *geo_name_of_path(const char *path) {
-    (void)path;
-    abort();
-}
+UNREACHED(char *geo_name_of_path(const char *path))
+UNREACHED(geo_mosaic *geo_mosaic_open(const geo_catalog *terrain))
+UNREACHED(bool geo_mosaic_read(geo_mosaic *mosaic, const sim_lon_lat *positions, size_t count,
+                               geo_ground *ground, sim_error *error))
+UNREACHED(bool geo_read_map(sim_map *map, const geo_map_files *files, sim_notices *notices,
+                            sim_error *error))
+UNREACHED(uint32_t *geo_triangulate(const sim_map *map, const map_feature *area,
+                                    size_t *index_count))
+UNREACHED(bool geo_imagery_find(geo_catalog *pictures, const char *const *paths, size_t count,
+                                sim_notices *notices, sim_error *error))
+UNREACHED(geo_imagery *geo_imagery_open(const geo_catalog *pictures, const geo_frame *frame))
+UNREACHED(bool geo_imagery_read(geo_imagery *imagery, const sim_grid *grid, sim_color *colors,
+                                sim_error *error))
+/* NOLINTEND(misc-unused-parameters) */

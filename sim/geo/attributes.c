@@ -4,8 +4,6 @@
 #include <cpl_string.h>
 #include <string.h>
 
-#define LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 static const struct {
     const char *name;
     sim_mode mode;
@@ -29,8 +27,8 @@ static bool among(const char *text, const char *const *list) {
     return CSLFindString((CSLConstList)list, text) >= 0;
 }
 
-static bool denies(const char *text) {
-    return among(text, LIST("no", "false", "f", "n", "0", "0.0", "none", "nan", "null"));
+bool geo_denies(const char *text) {
+    return among(text, GEO_LIST("no", "false", "f", "n", "0", "0.0", "none", "nan", "null"));
 }
 
 static const char *field(OGRFeatureH feature, const char *name) {
@@ -98,12 +96,12 @@ geo_value geo_first_attribute(OGRFeatureH feature, const char *const *keys) {
 }
 
 geo_value geo_name_of(OGRFeatureH feature) {
-    return geo_first_attribute(
-        feature, LIST("name", "stop_name", "station_name", "title", "label", "name:en", "name_en"));
+    return geo_first_attribute(feature, GEO_LIST("name", "stop_name", "station_name", "title",
+                                                 "label", "name:en", "name_en"));
 }
 
 geo_value geo_english_name_of(OGRFeatureH feature) {
-    return geo_first_attribute(feature, LIST("name:en", "name_en", "int_name"));
+    return geo_first_attribute(feature, GEO_LIST("name:en", "name_en", "int_name"));
 }
 
 /* Returns what follows the number, or NULL if there is none. */
@@ -142,7 +140,7 @@ static sim_mode mode_served(OGRFeatureH feature) {
 }
 
 geo_role geo_role_of(OGRFeatureH feature, sim_mode *mode) {
-    const geo_value railway = geo_first_attribute(feature, LIST("railway", "fclass"));
+    const geo_value railway = geo_first_attribute(feature, GEO_LIST("railway", "fclass"));
     *mode = mode_named(railway.text);
     if (*mode != SIM_MODE_UNKNOWN) {
         return GEO_TRACK;
@@ -157,21 +155,21 @@ geo_role geo_role_of(OGRFeatureH feature, sim_mode *mode) {
     }
     const geo_value transport = geo_attribute(feature, "public_transport");
     const bool is_station =
-        among(railway.text, LIST("station", "halt", "railway_station", "railway_halt"));
+        among(railway.text, GEO_LIST("station", "halt", "railway_station", "railway_halt"));
     const bool is_stop = EQUAL(railway.text, "stop") ||
                          EQUAL(geo_attribute(feature, "building").text, "train_station");
-    if (is_station || is_stop || among(transport.text, LIST("station", "stop_position"))) {
+    if (is_station || is_stop || among(transport.text, GEO_LIST("station", "stop_position"))) {
         *mode = mode_served(feature);
         if (is_station || is_stop || *mode != SIM_MODE_UNKNOWN) {
             return is_station ? GEO_STATION : GEO_STOP;
         }
     }
-    if (among(railway.text,
-              LIST("disused", "abandoned", "razed", "dismantled", "construction", "proposed"))) {
+    if (among(railway.text, GEO_LIST("disused", "abandoned", "razed", "dismantled", "construction",
+                                     "proposed"))) {
         return GEO_DISUSED;
     }
     const bool tagged =
-        geo_first_attribute(feature, LIST("railway", "highway", "waterway")).text[0];
+        geo_first_attribute(feature, GEO_LIST("railway", "highway", "waterway")).text[0];
     return tagged ? GEO_OTHER : GEO_UNTAGGED;
 }
 
@@ -192,7 +190,7 @@ typedef struct measure {
 static double read_measure(OGRFeatureH feature, const measure *m, geo_misreads *misreads) {
     geo_value value = geo_first_attribute(feature, m->keys);
     value.text[strcspn(value.text, ";")] = '\0';
-    if (value.text[0] == '\0' || denies(value.text) || among(value.text, m->silent_words)) {
+    if (value.text[0] == '\0' || geo_denies(value.text) || among(value.text, m->silent_words)) {
         return NAN;
     }
     double number = 0;
@@ -217,16 +215,17 @@ static uint16_t whole(double amount) {
 
 static uint16_t flag(OGRFeatureH feature, const char *key, sim_tag if_yes, sim_tag if_no) {
     const geo_value value = geo_attribute(feature, key);
-    return value.text[0] == '\0' ? 0 : (uint16_t)(denies(value.text) ? if_no : if_yes);
+    return value.text[0] == '\0' ? 0 : (uint16_t)(geo_denies(value.text) ? if_no : if_yes);
 }
 
 static uint16_t flags_of(OGRFeatureH feature, sim_mode mode) {
     const geo_value power = geo_attribute(feature, "electrified");
-    const bool no_wires = denies(power.text) ||
-                          among(power.text, LIST("rail", "4th_rail", "ground-level_power_supply"));
+    const bool no_wires =
+        geo_denies(power.text) ||
+        among(power.text, GEO_LIST("rail", "4th_rail", "ground-level_power_supply"));
     const bool rack = mode == SIM_MODE_FUNICULAR || EQUAL(field(feature, "fclass"), "rack");
-    const bool siding =
-        among(geo_attribute(feature, "service").text, LIST("siding", "yard", "spur", "crossover"));
+    const bool siding = among(geo_attribute(feature, "service").text,
+                              GEO_LIST("siding", "yard", "spur", "crossover"));
     return flag(feature, "tunnel", SIM_TAG_TUNNEL, SIM_TAG_NO_TUNNEL) |
            flag(feature, "bridge", SIM_TAG_BRIDGE, SIM_TAG_NO_BRIDGE) |
            flag(feature, "rack", SIM_TAG_RACK, 0) | (rack ? SIM_TAG_RACK : 0) |
@@ -234,20 +233,20 @@ static uint16_t flags_of(OGRFeatureH feature, sim_mode mode) {
 }
 
 sim_tags geo_tags_of(OGRFeatureH feature, sim_mode mode, geo_misreads *misreads) {
-    const measure speed = {LIST("maxspeed", "maxspeed:forward", "maxspeed:backward"),
+    const measure speed = {GEO_LIST("maxspeed", "maxspeed:forward", "maxspeed:backward"),
                            1,
                            1000,
-                           LIST("signals", "variable", "unknown"),
+                           GEO_LIST("signals", "variable", "unknown"),
                            {{"", 1}, {"km/h", 1}, {"kmh", 1}, {"kph", 1}, {"mph", 1.609344}}};
-    const measure gauge = {LIST("gauge"),
+    const measure gauge = {GEO_LIST("gauge"),
                            100,
                            3500,
-                           LIST("standard", "unknown"),
+                           GEO_LIST("standard", "unknown"),
                            {{"", 1}, {"mm", 1}, {"", 1000}, {"m", 1000}}};
-    const measure incline = {LIST("incline"),
+    const measure incline = {GEO_LIST("incline"),
                              -1200,
                              1200,
-                             LIST("up", "down", "yes"),
+                             GEO_LIST("up", "down", "yes"),
                              {{"", 10}, {"%", 10}, {"‰", 1}, {"°", 17.8}}};
     sim_tags tags = {.flags = flags_of(feature, mode), .mode = (uint16_t)mode};
     tags.maxspeed_kmh = whole(read_measure(feature, &speed, misreads));
@@ -258,12 +257,22 @@ sim_tags geo_tags_of(OGRFeatureH feature, sim_mode mode, geo_misreads *misreads)
     return tags;
 }
 
+double geo_length_of(OGRFeatureH feature, const char *const *keys, double most_m,
+                     geo_misreads *misreads) {
+    const measure length = {keys,
+                            0,
+                            most_m,
+                            GEO_LIST("unknown"),
+                            {{"", 1}, {"m", 1}, {"ft", 0.3048}, {"feet", 0.3048}, {"'", 0.3048}}};
+    return read_measure(feature, &length, misreads);
+}
+
 /* Programs write 0 where they know no height. */
 double geo_height_of(OGRFeatureH feature, geo_misreads *misreads) {
-    const measure height = {LIST("ele"),
+    const measure height = {GEO_LIST("ele"),
                             -500,
                             9000,
-                            LIST("unknown"),
+                            GEO_LIST("unknown"),
                             {{"", 1}, {"m", 1}, {"ft", 0.3048}, {"feet", 0.3048}, {"'", 0.3048}}};
     return read_measure(feature, &height, misreads);
 }

@@ -5,6 +5,8 @@
 
 #include <ogr_api.h>
 
+#define GEO_LIST(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /** A long value is cut off. */
 typedef struct geo_value {
     char text[256];
@@ -19,6 +21,9 @@ geo_value geo_first_attribute(OGRFeatureH feature, const char *const *keys);
 
 geo_value geo_name_of(OGRFeatureH feature);
 geo_value geo_english_name_of(OGRFeatureH feature);
+
+/** Whether a value is "no", in any of its spellings. */
+bool geo_denies(const char *text);
 
 /** Reads all of a text as a number, with a decimal point or comma. */
 bool geo_parse_number(const char *text, double *number);
@@ -43,6 +48,11 @@ typedef struct geo_misreads {
 } geo_misreads;
 
 sim_tags geo_tags_of(OGRFeatureH feature, sim_mode mode, geo_misreads *misreads);
+
+/** In metres, from the first of the keys that has a value. NAN for none, or for more than `most_m`.
+ */
+double geo_length_of(OGRFeatureH feature, const char *const *keys, double most_m,
+                     geo_misreads *misreads);
 
 /** From `ele`, or NAN. */
 double geo_height_of(OGRFeatureH feature, geo_misreads *misreads);

@@ -12,6 +12,14 @@ typedef struct geo_heights {
     const char *resembles; /* "a slope map" or the like, if they may not be heights; else NULL */
 } geo_heights;
 
+/** How a picture's values become colours. */
+typedef struct geo_colors {
+    int bands[3];       /* red, green and blue */
+    float white, gamma; /* a colour is (value / white) to the power of gamma */
+    float dark,
+        bright; /* a pixel with all its values below the one, or above the other, is blank */
+} geo_colors;
+
 typedef struct geo_raster {
     char *path;
     size_t crs; /* index into the catalog's list */
@@ -22,7 +30,8 @@ typedef struct geo_raster {
     sim_vec3 corners[4];           /* on the globe */
     sim_vec3 centre;
     double radius_m;
-    geo_heights heights;
+    geo_heights heights; /* of terrain */
+    geo_colors colors;   /* of imagery */
 } geo_raster;
 
 typedef struct geo_catalog {

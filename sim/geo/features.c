@@ -2,12 +2,11 @@
  *
  * Any line is track until one is tagged as such, which discards the untagged ones read before it.
  * Likewise, any named point is a station until one is tagged. */
-#include "sim/geo/files.h"
 #include "sim/geo/formats.h"
 #include "sim/geo/frame.h"
 #include "sim/geo/names.h"
-#include "sim/geo/osm.h"
 #include "sim/geo/reading.h"
+#include "sim/geo/vectors.h"
 
 #include <cpl_string.h>
 #include <string.h>
@@ -27,15 +26,10 @@ typedef struct omission {
 typedef struct reader {
     geo_reading *to;
     sim_linework before; /* its counts are those before this file */
-    bool osm, gpx;
-    geo_osm_deletions deletions;
+    geo_vectors file;
     bool lines_tagged, sites_tagged;
-    OGRSpatialReferenceH crs; /* the one that `transform` starts from */
-    OGRCoordinateTransformationH transform;
 
-    /* The feature being read. */
-    OGRFeatureH feature;
-    const char *layer;
+    /* Of the feature being read. */
     size_t number; /* from 1 */
     geo_role role;
     sim_mode mode;
@@ -45,8 +39,8 @@ typedef struct reader {
 } reader;
 
 static const char *feature_label(const reader *r) {
-    const geo_value name = geo_name_of(r->feature);
-    const geo_value id = geo_attribute(r->feature, "osm_id");
+    const geo_value name = geo_name_of(r->file.feature);
+    const geo_value id = geo_attribute(r->file.feature, "osm_id");
     if (name.text[0] != '\0') {
         return CPLSPrintf("\"%s\"", name.text);
     }
@@ -58,22 +52,6 @@ static void omit(const reader *r, omission *o) {
     if (o->count++ == 0) {
         CPLStrlcpy(o->first, feature_label(r), sizeof o->first);
     }
-}
-
-static bool use_crs(reader *r) {
-    OGRSpatialReferenceH crs = OGR_G_GetSpatialReference(OGR_F_GetGeometryRef(r->feature));
-    if (crs != NULL && crs != r->crs) {
-        OCTDestroyCoordinateTransformation(r->transform);
-        r->transform = geo_transform(crs, GEO_TO_WGS84);
-        r->crs = crs;
-    }
-    if (crs == NULL || r->transform == NULL) {
-        return SIM_FAIL(r->to->error,
-                        "%s: it has no usable coordinate reference system (CRS); put its .prj file "
-                        "beside it, or assign one with ogr2ogr -a_srs EPSG:CODE",
-                        r->to->path);
-    }
-    return true;
 }
 
 /* With no transform, x and y are a longitude and a latitude. */
@@ -99,16 +77,17 @@ static bool place_point(reader *r, OGRCoordinateTransformationH transform, doubl
 
 static bool add_piece(reader *r, OGRGeometryH line, sim_piece piece) {
     const int count = OGR_G_GetPointCount(line);
-    if (!geo_check_room(r->to, (size_t)count) || !use_crs(r)) {
+    if (!geo_check_room(r->to, (size_t)count) || !geo_vectors_use_crs(&r->file)) {
         return false;
     }
     sim_vec3 *points = SIM_NEW(sim_vec3, (size_t)count);
     bool ok = true;
     for (int i = 0; ok && i < count; i++) {
-        ok = place_point(r, r->transform, OGR_G_GetX(line, i), OGR_G_GetY(line, i), &points[i]);
+        ok =
+            place_point(r, r->file.transform, OGR_G_GetX(line, i), OGR_G_GetY(line, i), &points[i]);
     }
     if (ok) {
-        piece.tags = geo_tags_of(r->feature, r->mode, &r->misreads);
+        piece.tags = geo_tags_of(r->file.feature, r->mode, &r->misreads);
         sim_linework_add(r->to->linework, piece, points, (size_t)count);
     }
     free(points);
@@ -128,20 +107,21 @@ static void discard_untagged_lines(reader *r) {
 }
 
 static sim_piece_kind kind_of_piece(const reader *r) {
-    if (r->osm || r->role == GEO_TRACK) {
+    if (r->file.is_osm || r->role == GEO_TRACK) {
         return SIM_PIECE_MAPPED;
     }
-    return r->gpx && EQUAL(r->layer, "tracks") ? SIM_PIECE_LOGGED : SIM_PIECE_DRAWN;
+    return EQUAL(r->file.driver, "GPX") && EQUAL(r->file.layer, "tracks") ? SIM_PIECE_LOGGED
+                                                                          : SIM_PIECE_DRAWN;
 }
 
 /* With --line, the name decides. The other ways stay, since a route has no tags but theirs. */
 static bool read_named_line(reader *r, OGRGeometryH line) {
-    if (r->role == GEO_OTHER || (r->osm && r->role == GEO_UNTAGGED)) {
+    if (r->role == GEO_OTHER || (r->file.is_osm && r->role == GEO_UNTAGGED)) {
         return true;
     }
-    const bool wanted =
-        geo_wants_line(r->to, geo_name_of(r->feature).text, geo_english_name_of(r->feature).text,
-                       geo_attribute(r->feature, "ref").text);
+    const bool wanted = geo_wants_line(r->to, geo_name_of(r->file.feature).text,
+                                       geo_english_name_of(r->file.feature).text,
+                                       geo_attribute(r->file.feature, "ref").text);
     return (!wanted && r->role != GEO_TRACK) ||
            add_piece(r, line, (sim_piece){.kind = kind_of_piece(r), .tags_only = !wanted});
 }
@@ -151,11 +131,11 @@ static bool read_line(reader *r, OGRGeometryH line) {
         return read_named_line(r, line);
     }
     /* A map's routes only repeat its ways. */
-    const bool is_track = r->role == GEO_TRACK || (r->role == GEO_ROUTE && !r->osm);
+    const bool is_track = r->role == GEO_TRACK || (r->role == GEO_ROUTE && !r->file.is_osm);
     if (is_track && !r->lines_tagged) {
         discard_untagged_lines(r);
     }
-    if (!is_track && (r->role == GEO_DISUSED || !r->osm)) {
+    if (!is_track && (r->role == GEO_DISUSED || !r->file.is_osm)) {
         omit(r, r->role == GEO_DISUSED ? &r->disused_lines : &r->untagged_lines);
     }
     if (!is_track && r->lines_tagged) {
@@ -163,8 +143,8 @@ static bool read_line(reader *r, OGRGeometryH line) {
     }
     sim_linework *linework = r->to->linework;
     if (linework->name == NULL && r->role != GEO_TRACK) {
-        linework->name = geo_printable_name(geo_name_of(r->feature).text);
-        linework->name_en = geo_printable_name(geo_english_name_of(r->feature).text);
+        linework->name = geo_printable_name(geo_name_of(r->file.feature).text);
+        linework->name_en = geo_printable_name(geo_english_name_of(r->file.feature).text);
     }
     return add_piece(r, line, (sim_piece){.kind = kind_of_piece(r)});
 }
@@ -186,18 +166,19 @@ static double time_of(OGRFeatureH feature) {
 }
 
 static bool is_site(const reader *r) {
-    return r->role == GEO_STATION || r->role == GEO_STOP || (r->role == GEO_UNTAGGED && !r->osm);
+    return r->role == GEO_STATION || r->role == GEO_STOP ||
+           (r->role == GEO_UNTAGGED && !r->file.is_osm);
 }
 
 static void add_site(reader *r, sim_vec3 point, bool is_outline) {
     const bool tagged = r->role != GEO_UNTAGGED;
-    const geo_value name = geo_name_of(r->feature);
+    const geo_value name = geo_name_of(r->file.feature);
     if (tagged && !r->sites_tagged) {
         r->sites_tagged = true;
         sim_linework_drop_sites(r->to->linework, r->before.site_count);
     }
     if (!tagged && !is_outline && r->to->fix_count < GEO_MAX_POINTS) {
-        const geo_fix fix = {point, time_of(r->feature), r->to->fix_count};
+        const geo_fix fix = {point, time_of(r->file.feature), r->to->fix_count};
         SIM_APPEND(r->to->fixes, r->to->fix_count, fix);
     }
     if (!tagged && name.text[0] != '\0') {
@@ -207,10 +188,10 @@ static void add_site(reader *r, sim_vec3 point, bool is_outline) {
         return;
     }
     const sim_site site = {.point = point,
-                           .height_m = geo_height_of(r->feature, &r->misreads),
+                           .height_m = geo_height_of(r->file.feature, &r->misreads),
                            .mode = r->mode,
                            .secondary = is_outline || r->role == GEO_STOP};
-    if (!geo_add_site(r->to, name.text, geo_english_name_of(r->feature).text, site) &&
+    if (!geo_add_site(r->to, name.text, geo_english_name_of(r->file.feature).text, site) &&
         r->role == GEO_STATION) {
         omit(r, &r->nameless_stations);
     }
@@ -224,8 +205,9 @@ static bool read_site(reader *r, OGRGeometryH geometry) {
     OGREnvelope box;
     OGR_G_GetEnvelope(geometry, &box);
     sim_vec3 corners[2];
-    if (!use_crs(r) || !place_point(r, r->transform, box.MinX, box.MinY, &corners[0]) ||
-        !place_point(r, r->transform, box.MaxX, box.MaxY, &corners[1])) {
+    if (!geo_vectors_use_crs(&r->file) ||
+        !place_point(r, r->file.transform, box.MinX, box.MinY, &corners[0]) ||
+        !place_point(r, r->file.transform, box.MaxX, box.MaxY, &corners[1])) {
         return false;
     }
     if (r->role != GEO_UNTAGGED || sim_distance(corners[0], corners[1]) < LARGEST_STATION_M) {
@@ -241,8 +223,8 @@ static bool read_row(reader *r) {
     double x = 0;
     double y = 0;
     sim_vec3 point;
-    if (!geo_parse_number(geo_first_attribute(r->feature, LONGITUDES).text, &x) ||
-        !geo_parse_number(geo_first_attribute(r->feature, LATITUDES).text, &y)) {
+    if (!geo_parse_number(geo_first_attribute(r->file.feature, LONGITUDES).text, &x) ||
+        !geo_parse_number(geo_first_attribute(r->file.feature, LATITUDES).text, &y)) {
         omit(r, &r->broken);
     } else if (is_site(r)) {
         if (!place_point(r, NULL, x, y, &point)) {
@@ -283,13 +265,12 @@ static bool read_geometry(reader *r, OGRGeometryH geometry) {
 }
 
 static bool read_feature(reader *r) {
-    if (CSLFindString((CSLConstList)SKIPPED_LAYERS, r->layer) >= 0 ||
-        geo_osm_is_deleted(r->deletions, r->feature, r->layer)) {
+    if (CSLFindString((CSLConstList)SKIPPED_LAYERS, r->file.layer) >= 0) {
         return true;
     }
     r->number++;
-    r->role = geo_role_of(r->feature, &r->mode);
-    OGRGeometryH geometry = OGR_F_GetGeometryRef(r->feature);
+    r->role = geo_role_of(r->file.feature, &r->mode);
+    OGRGeometryH geometry = OGR_F_GetGeometryRef(r->file.feature);
     return geometry != NULL ? read_geometry(r, geometry) : read_row(r);
 }
 
@@ -321,25 +302,20 @@ static void note_omissions(const reader *r) {
     }
 }
 
-static bool read_dataset(reader *r, GDALDatasetH dataset) {
-    bool ok = true;
-    while (ok && !geo_failed()) {
-        OGRLayerH layer = NULL;
-        r->feature = GDALDatasetGetNextFeature(dataset, &layer, NULL, NULL, NULL);
-        if (r->feature == NULL) {
-            break;
+static bool read_dataset(reader *r) {
+    r->lines_tagged = r->sites_tagged = r->file.is_osm;
+    while (geo_vectors_next(&r->file)) {
+        if (!read_feature(r)) {
+            return false;
         }
-        r->layer = OGR_L_GetName(layer);
-        ok = read_feature(r);
-        OGR_F_Destroy(r->feature);
     }
-    return ok && (!geo_failed() || geo_refuse_unreadable(r->to->path, r->to->error));
+    return !r->file.is_damaged;
 }
 
 static bool check_found(const reader *r) {
     const sim_linework *linework = r->to->linework;
     const bool no_lines = linework->piece_count == r->before.piece_count && r->to->line == NULL;
-    if (no_lines && r->osm &&
+    if (no_lines && r->file.is_osm &&
         (linework->site_count == r->before.site_count || r->to->file_count == 1)) {
         return geo_refuse_empty_map(r->to->path, r->to->error);
     }
@@ -365,23 +341,10 @@ static void watch_for_skips(CPLErr severity, CPLErrorNum number, const char *mes
 }
 
 static bool read_file(geo_reading *reading, const bool *skipped) {
-    char *folder = geo_zip_folder(reading->path);
-    geo_osm_keep_all_tags(true);
-    GDALDatasetH dataset = geo_open(folder != NULL ? folder : reading->path, GDAL_OF_VECTOR);
-    geo_osm_keep_all_tags(false);
-    free(folder);
-    if (dataset == NULL) {
-        return geo_refuse_unreadable(reading->path, reading->error);
-    }
-    const char *driver = GDALGetDriverShortName(GDALGetDatasetDriver(dataset));
-    reader r = {.to = reading,
-                .before = *reading->linework,
-                .osm = EQUAL(driver, "OSM"),
-                .gpx = EQUAL(driver, "GPX")};
-    r.lines_tagged = r.sites_tagged = r.osm;
-    const bool ok =
-        (!r.osm || geo_osm_find_deletions(reading->path, &r.deletions, reading->error)) &&
-        read_dataset(&r, dataset) && check_found(&r);
+    reader r = {.to = reading, .before = *reading->linework};
+    const bool ok = geo_vectors_open(&r.file, reading->path, reading->progress,
+                                     "Reading the railways", reading->error) &&
+                    read_dataset(&r) && check_found(&r);
     note_omissions(&r);
     if (*skipped && r.broken.count == 0) {
         SIM_NOTE(reading->notices,
@@ -389,9 +352,7 @@ static bool read_file(geo_reading *reading, const bool *skipped) {
                  "broken; ogrinfo --debug on -al shows where",
                  reading->path);
     }
-    free(r.deletions.keys);
-    OCTDestroyCoordinateTransformation(r.transform);
-    GDALClose(dataset);
+    geo_vectors_close(&r.file);
     return ok;
 }
 

@@ -65,8 +65,9 @@ static void configure(void) {
     CPLSetConfigOption("CPL_VSIL_CURL_ALLOWED_FILENAME", "none");
     /* Otherwise the readers of one VRT on different threads would share its sources. */
     CPLSetConfigOption("VRT_SHARED_SOURCE", "0");
-    /* The OSM driver's own index insists on ids in order, which edited files do not have. */
-    CPLSetConfigOption("OSM_USE_CUSTOM_INDEXING", "NO");
+    /* Beyond this many megabytes, a map's index goes to disk: by default, to the current folder. */
+    CPLSetConfigOption("OSM_MAX_TMPFILE_SIZE", "48");
+    CPLSetConfigOption("TMPDIR", CPLGetConfigOption("TMPDIR", CPLGetConfigOption("TEMP", "/tmp")));
     CPLHTTPSetFetchCallback(refuse_fetch, NULL);
     OSRSetPROJEnableNetwork(FALSE);
     GDALSetCacheMax64(BLOCK_CACHE_BYTES);

@@ -6,6 +6,7 @@
 #include <cpl_conv.h>
 #include <cpl_minixml.h>
 #include <cpl_string.h>
+#include <gdal.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -22,14 +23,22 @@ static void write_config(void) {
     VSIFCloseL(VSIFileFromMemBuffer(CONFIG_PATH, (GByte *)text, strlen(text), FALSE));
 }
 
-void geo_osm_keep_all_tags(bool keep) {
+void geo_osm_configure(const char *path) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, write_config);
-    CPLSetThreadLocalConfigOption("OSM_CONFIG_FILE", keep ? CONFIG_PATH : NULL);
+    CPLSetThreadLocalConfigOption("OSM_CONFIG_FILE", path != NULL ? CONFIG_PATH : NULL);
+    /* The fast index of nodes insists on ids in order, which files from editors do not have. */
+    const bool is_edited = path != NULL && !EQUAL(CPLGetExtension(path), "pbf");
+    CPLSetThreadLocalConfigOption("OSM_USE_CUSTOM_INDEXING", is_edited ? "NO" : NULL);
 }
 
 static const char *unpacked(const char *path) {
     return EQUAL(CPLGetExtension(path), "gz") ? CPLSPrintf("/vsigzip/%s", path) : path;
+}
+
+bool geo_is_osm(const char *path) {
+    return GDALIdentifyDriverEx(unpacked(path), GDAL_OF_VECTOR, (const char *[]){"OSM", NULL},
+                                NULL) != NULL;
 }
 
 VSILFILE *geo_open_bytes(const char *path) {

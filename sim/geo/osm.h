@@ -7,8 +7,12 @@
 #include <cpl_vsi.h>
 #include <ogr_api.h>
 
-/** Makes the maps that this thread opens keep every tag. By default GDAL drops `ele`. */
-void geo_osm_keep_all_tags(bool keep);
+/** Sets up this thread to open the map at `path`, or with NULL, undoes that. By default GDAL drops
+ *  some tags, and refuses edited files. */
+void geo_osm_configure(const char *path);
+
+/** Whether GDAL takes the file for a map. */
+bool geo_is_osm(const char *path);
 
 /** A file's bytes, unpacked if it is gzipped. NULL if it cannot be opened. */
 VSILFILE *geo_open_bytes(const char *path);

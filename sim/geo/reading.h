@@ -3,6 +3,7 @@
 
 #include "sim/common/names.h"
 #include "sim/common/notices.h"
+#include "sim/common/progress.h"
 #include "sim/geo/attributes.h"
 
 enum { GEO_MAX_POINTS = 2000000 };
@@ -18,6 +19,7 @@ typedef struct geo_reading {
     sim_linework *linework;
     size_t file_count;
     const char *path; /* of the file being read */
+    sim_progress progress;
     sim_notices *notices;
     sim_error *error;
 

@@ -261,7 +261,8 @@ static bool accept(void *user, void *dataset, bool named, geo_raster *raster, si
 }
 
 static void remark_on_doubts(inspection *self, const geo_catalog *terrain) {
-    for (const geo_raster *r = terrain->rasters; r < terrain->rasters + terrain->count; r++) {
+    for (const geo_raster *r = terrain->rasters; r != SIM_END(terrain->rasters, terrain->count);
+         r++) {
         if (r->heights.resembles != NULL && self->files->unit_m == 0) {
             REMARK(self, RESEMBLES,
                    "%s looks like %s, but its values are taken for heights; give an elevation "

@@ -4,21 +4,15 @@
 #include "sim/geo/frame.h"
 #include "sim/geo/names.h"
 #include "sim/geo/reading.h"
+#include "sim/geo/vectors.h"
 
 #include <cpl_conv.h>
 
-enum { MAX_FILE_MB = 256, MOST_NAMED_FIXES = 20 };
+enum { MOST_NAMED_FIXES = 20 };
 
 static bool read_file(geo_reading *reading) {
-    VSIStatBufL status;
-    if (!geo_check_path(reading->path, reading->error)) {
+    if (!geo_check_vector_path(reading->path, reading->error)) {
         return false;
-    }
-    if (VSIStatL(reading->path, &status) == 0 && status.st_size > (long long)MAX_FILE_MB << 20) {
-        return SIM_FAIL(reading->error,
-                        "%s: it is larger than the limit of %d MB; extract the railway "
-                        "with ogr2ogr or osmium",
-                        reading->path, MAX_FILE_MB);
     }
     char *feed = geo_gtfs_folder(reading->path);
     const bool ok = feed != NULL ? geo_read_gtfs(reading, feed) : geo_read_features(reading);
@@ -101,6 +95,7 @@ bool geo_read_track_files(sim_linework *linework, const geo_track_files *files,
         (sim_linework){.source = sim_copy_text(source.message), .locator = geo_globe_locator()};
     geo_reading reading = {.linework = linework,
                            .file_count = files->count,
+                           .progress = files->progress,
                            .notices = notices,
                            .error = error,
                            .line = files->line != NULL ? sim_name_search_begin(files->line) : NULL};

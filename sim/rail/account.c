@@ -76,7 +76,8 @@ static void describe_structures(const sim_track *track, sim_structure structure,
     size_t count = 0;
     size_t guessed = 0;
     double total_km = 0;
-    for (const sim_span *span = track->spans; span < track->spans + track->span_count; span++) {
+    for (const sim_span *span = track->spans; span != SIM_END(track->spans, track->span_count);
+         span++) {
         if (span->structure == structure) {
             spans[count++] = *span;
             guessed += is_guessed(track, span);

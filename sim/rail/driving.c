@@ -97,6 +97,21 @@ sim_controls sim_drive_to(const sim_train_spec *spec, const sim_track *track, si
     };
 }
 
+double sim_line_speed_mps(const sim_train_spec *spec, const sim_track *track, sim_train train,
+                          double stop_m) {
+    const double remaining_m = stop_m - train.distance_m;
+    const double gravity_n = sim_train_gravity_n(spec, track, train.distance_m);
+    double slow_mps = 0, fast_mps = sim_current_limit_mps(spec, track, train);
+    while (remaining_m > ARRIVED_M && fast_mps - slow_mps > 0.01) {
+        train.speed_mps = (slow_mps + fast_mps) / 2;
+        const bool holds = wanted_mps2(spec, track, train, SIM_FORWARD, remaining_m) >= 0 &&
+                           sim_train_effort_n(spec, train.speed_mps) + gravity_n >=
+                               sim_train_resistance_n(spec, train.speed_mps);
+        *(holds ? &slow_mps : &fast_mps) = train.speed_mps;
+    }
+    return slow_mps;
+}
+
 bool sim_has_arrived(sim_train train, double stop_m) {
     return train.speed_mps == 0 && fabs(train.distance_m - stop_m) <= ARRIVED_M;
 }

@@ -29,5 +29,9 @@ double sim_current_limit_mps(const sim_train_spec *spec, const sim_track *track,
 sim_controls sim_drive_to(const sim_train_spec *spec, const sim_track *track, sim_train train,
                           double stop_m);
 
+/** The speed at which a driver who is running forward to `stop_m` would pass the train's place. */
+double sim_line_speed_mps(const sim_train_spec *spec, const sim_track *track, sim_train train,
+                          double stop_m);
+
 /** True when the train is at rest within half a metre of `stop_m`. */
 bool sim_has_arrived(sim_train train, double stop_m);

@@ -85,7 +85,8 @@ static sim_run sweep_every_part(search *s) {
 }
 
 static sim_run sweep_from_platforms(search *s) {
-    for (const sim_platform *p = s->from->platforms; p < s->from->platforms + s->from->count; p++) {
+    for (const sim_platform *p = s->from->platforms;
+         p != SIM_END(s->from->platforms, s->from->count); p++) {
         const double unused_m = p->fraction * s->graph->edges[p->arc / 2].length_m;
         push(s, SIM_WALK_COST * p->walk_m - unused_m, p->arc, SIM_NO_ARC);
     }

@@ -34,7 +34,7 @@ static sim_run run_along(const sim_graph *graph, const sim_piece *piece) {
 
 static bool is_mostly_against_drawing(const sim_graph *graph, sim_run run) {
     double along_m = 0;
-    for (const sim_stride *s = run.strides; s < run.strides + run.count; s++) {
+    for (const sim_stride *s = run.strides; s != SIM_END(run.strides, run.count); s++) {
         along_m += (s->arc % 2 == 0 ? 1 : -1) * graph->edges[s->arc / 2].length_m;
     }
     return along_m < 0;
@@ -154,7 +154,8 @@ static sim_run run_on(const sim_graph *graph, sim_arc arc, double length_m) {
         length_m -= edge_m;
         const sim_arcs onward = sim_departures(graph, sim_arc_head(graph, arc));
         sim_arc best = SIM_NO_ARC;
-        for (const sim_arc *next = onward.arcs; next < onward.arcs + onward.count; next++) {
+        for (const sim_arc *next = onward.arcs; next != SIM_END(onward.arcs, onward.count);
+             next++) {
             if (sim_can_follow(graph, arc, *next) &&
                 (best == SIM_NO_ARC || sim_is_minor(graph->edges[best / 2].tags))) {
                 best = *next;
@@ -169,7 +170,7 @@ static sim_run run_on(const sim_graph *graph, sim_arc arc, double length_m) {
 static sim_run find_headshunt(const sim_graph *graph, sim_arc arc, sim_arc next, double length_m) {
     const sim_arcs onward = sim_departures(graph, sim_arc_head(graph, arc));
     sim_run best = {0};
-    for (const sim_arc *h = onward.arcs; h < onward.arcs + onward.count; h++) {
+    for (const sim_arc *h = onward.arcs; h != SIM_END(onward.arcs, onward.count); h++) {
         if (sim_can_follow(graph, arc, *h) && sim_can_follow(graph, *h ^ 1, next)) {
             const sim_run run = run_on(graph, *h, length_m);
             const bool longer = sim_run_length_m(graph, run) > sim_run_length_m(graph, best) + 1;
@@ -228,7 +229,7 @@ static double other_lines_m(const sim_graph *graph, sim_run run) {
         middles[arc / 2] = sim_arc_point(graph, arc, 0.5);
     }
     const sim_nearby all = sim_nearby_sort(middles, graph->edge_count);
-    for (const sim_stride *s = run.strides; s < run.strides + run.count; s++) {
+    for (const sim_stride *s = run.strides; s != SIM_END(run.strides, run.count); s++) {
         const sim_vec3 a = sim_arc_point(graph, s->arc, 0);
         const sim_vec3 b = sim_arc_point(graph, s->arc, 1);
         const sim_nearby around =
@@ -287,7 +288,7 @@ static void note_unused_track(const sim_graph *graph, sim_run run, sim_notices *
 static void note_gaps(const sim_graph *graph, sim_run run, sim_notices *notices) {
     size_t count = 0;
     sim_arc widest = SIM_NO_ARC;
-    for (const sim_stride *s = run.strides; s < run.strides + run.count; s++) {
+    for (const sim_stride *s = run.strides; s != SIM_END(run.strides, run.count); s++) {
         const sim_edge *edge = &graph->edges[s->arc / 2];
         if (edge->tags.flags & SIM_TAG_GAP) {
             const bool wider = count++ == 0 || edge->length_m > graph->edges[widest / 2].length_m;
@@ -310,7 +311,7 @@ static void settle_gauge(const sim_linework *linework, sim_path *path, sim_notic
     for (size_t i = 0; i < path->count && gauge_mm == 0; i++) {
         gauge_mm = path->vertices[i].tags.gauge_mm;
     }
-    for (sim_vertex *v = path->vertices; v < path->vertices + path->count; v++) {
+    for (sim_vertex *v = path->vertices; v != SIM_END(path->vertices, path->count); v++) {
         if (!noted && !sim_gauges_agree(gauge_mm, v->tags.gauge_mm)) {
             noted = true;
             SIM_NOTE(notices,

@@ -37,7 +37,7 @@ typedef struct search {
 
 double sim_run_length_m(const sim_graph *graph, sim_run run) {
     double length_m = 0;
-    for (const sim_stride *s = run.strides; s < run.strides + run.count; s++) {
+    for (const sim_stride *s = run.strides; s != SIM_END(run.strides, run.count); s++) {
         length_m += (s->to - s->from) * graph->edges[s->arc / 2].length_m;
     }
     return length_m;
@@ -67,7 +67,7 @@ static double arc_cost_m(const sim_graph *graph, sim_arc arc) {
 /* Queues the arcs that lead on from the head of `arc`. */
 static void run_on(search *s, sim_arc arc, double cost_m, sim_arc previous) {
     const sim_arcs onward = sim_departures(s->graph, sim_arc_head(s->graph, arc));
-    for (const sim_arc *next = onward.arcs; next < onward.arcs + onward.count; next++) {
+    for (const sim_arc *next = onward.arcs; next != SIM_END(onward.arcs, onward.count); next++) {
         const bool follows = sim_can_follow(s->graph, arc, *next);
         if (follows || sim_can_reverse_into(s->graph, arc, *next)) {
             const bool fits = sim_gauges_agree(s->graph->edges[arc / 2].tags.gauge_mm,

@@ -45,6 +45,7 @@ void sim_track_destroy(sim_track *track) {
     free(track->reversals);
     free(track->boxes);
     free(track->limit_kmh);
+    free(track->beside_m);
     free(track->tags);
     free(track->ground_m);
     free(track->z);
@@ -149,6 +150,10 @@ double sim_track_ground_m(const sim_track *track, double distance_m) {
     const size_t i = sim_track_sample_at(track, distance_m);
     return sim_lerp(track->ground_m[i], track->ground_m[i + 1],
                     fraction_past(track, i, distance_m));
+}
+
+double sim_track_beside_m(const sim_track *track, double distance_m, double side) {
+    return track->beside_m ? track->beside_m[sim_track_sample_at(track, distance_m)][side > 0] : 0;
 }
 
 sim_structure sim_track_structure(const sim_track *track, double distance_m) {

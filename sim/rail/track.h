@@ -76,6 +76,10 @@ sim_pose sim_track_pose(const sim_track *track, double distance_m);
 /** The height of the ground on the centre line before it was cut or filled. */
 double sim_track_ground_m(const sim_track *track, double distance_m);
 
+/** How far out the other tracks and platforms that share the bed reach, on the left (a negative
+ *  `side`) or on the right. Zero if there are none. */
+double sim_track_beside_m(const sim_track *track, double distance_m, double side);
+
 sim_structure sim_track_structure(const sim_track *track, double distance_m);
 
 /** "ground", "tunnel" or "viaduct". */

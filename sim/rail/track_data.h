@@ -19,6 +19,7 @@ struct sim_track {
     float *ground_m;
     sim_tags *tags;
     uint16_t *limit_kmh;
+    uint8_t (*beside_m)[2]; /* see sim_track_beside_m: left, then right. NULL with no map */
 
     /* A complete binary tree of boxes: node 1 is the root, and node n has children 2n and 2n + 1.
      */

@@ -149,7 +149,8 @@ static void look_from_loose_ends(const sim_graph *graph, bool *const parts[2], g
         }
         const sim_nearby near =
             sim_nearby_candidates(all, points[node], fmin(g->width_m, WIDEST_BREAK_M));
-        for (const sim_nearby_entry *e = near.entries; e < near.entries + near.count; e++) {
+        for (const sim_nearby_entry *e = near.entries; e != SIM_END(near.entries, near.count);
+             e++) {
             const double width_m = sim_distance(points[node], points[e->index]);
             if (parts[!side][e->index] && width_m < g->width_m) {
                 g->sides[side] = points[node];

@@ -215,7 +215,7 @@ START_TEST(a_drag_turns_the_camera_and_is_no_click) {
     set_button(HW_MOUSE_LEFT, false);
     run_s(0.1);
     ck_assert_int_eq(game.rig.kind, CAMERA_CHASE);
-    ck_assert_double_lt(game.rig.aims[CAMERA_CHASE].yaw_rad, -0.1);
+    ck_assert_double_lt(game.rig.takes[CAMERA_CHASE].aim.yaw_rad, -0.1);
     end();
 }
 

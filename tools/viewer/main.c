@@ -1,10 +1,12 @@
 /* headway-viewer: ride a railway. All that can be checked is checked before a window opens. */
 #include "sim/rail/account.h"
+#include "tools/common/progress.h"
 #include "tools/viewer/landscape/landscape.h"
 #include "tools/viewer/route/route.h"
 #include "tools/viewer/shell/exhaustion.h"
 #include "tools/viewer/shell/interrupts.h"
 #include "tools/viewer/shell/ride.h"
+#include "tools/viewer/shell/span.h"
 
 #include <stdlib.h>
 
@@ -14,15 +16,32 @@ static void tell(const char *message) {
     fprintf(stderr, "headway-viewer: %s\n", message);
 }
 
+/* A country takes minutes to read, and nothing has been drawn that would be worth keeping. */
+static void show_reading(void *user, const char *job, double fraction) {
+    progress_bar *bar = user;
+    if (bar->shown_s > 0 && interrupts_have_come()) {
+        progress_end(bar);
+        exhaustion_give_up("headway-viewer: interrupted\n");
+    }
+    progress_show(bar, job, fraction);
+}
+
 static bool replaces_input(const vw_options *options, const vw_output *output) {
     bool clash =
         output_replaces(output, options->route) || output_replaces(output, options->path) ||
         output_replaces(output, options->activity) || output_replaces(output, options->consist);
-    for (size_t i = 0; i < options->world.track_count; i++) {
-        clash = clash || output_replaces(output, options->world.track_paths[i]);
-    }
-    for (size_t i = 0; i < options->world.terrain_count; i++) {
-        clash = clash || output_replaces(output, options->world.terrain_paths[i]);
+    const struct {
+        const char *const *paths;
+        size_t count;
+    } inputs[] = {{options->track_paths, options->world.track_count},
+                  {options->terrain_paths, options->world.terrain_count},
+                  {options->scenery_paths, options->world.scenery_count},
+                  {options->imagery_paths, options->world.imagery_count},
+                  {options->fonts, options->font_count}};
+    for (size_t k = 0; k < LENGTH_OF(inputs); k++) {
+        for (size_t i = 0; i < inputs[k].count; i++) {
+            clash = clash || output_replaces(output, inputs[k].paths[i]);
+        }
     }
     return clash;
 }
@@ -54,17 +73,6 @@ static bool finish_outputs(vw_output outputs[OUTPUT_COUNT]) {
     return finished;
 }
 
-static bool check_start(const vw_options *options, const sim_track *track, sim_error *error) {
-    const double start_km = options->game.start_km;
-    if (!track) {
-        return start_km == 0 || SIM_FAIL(error, "--start needs a line; add --track");
-    }
-    /* The length as it is shown, rounded, is allowed. */
-    const double length_km = sim_track_length_m(track) / 1000;
-    return start_km <= length_km + 0.05 ||
-           SIM_FAIL(error, "--start %g: the line is only %.1f km long", start_km, length_km);
-}
-
 static void tell_account(const sim_track *track) {
     sim_notices account = {0};
     sim_track_give_account(track, &account);
@@ -75,9 +83,9 @@ static void tell_account(const sim_track *track) {
 }
 
 /* False with no message in `error` if the failure has been told already. */
-static bool use_world(const vw_options *options, const vw_world_kind *kind, vw_world *world,
+static bool use_world(vw_options *options, const vw_world_kind *kind, vw_world *world,
                       vw_output outputs[OUTPUT_COUNT], vw_milestones milestones, sim_error *error) {
-    if (!check_start(options, world->track, error)) {
+    if (!span_settle(options, world->track, error)) {
         return false;
     }
     if (world->track) {
@@ -91,7 +99,7 @@ static bool use_world(const vw_options *options, const vw_world_kind *kind, vw_w
         return kind->export_track(world, outputs[OUTPUT_TRACK].file.stream, error) &&
                finish_outputs(outputs);
     }
-    const bool complete = ride(options, kind, world, outputs, milestones, error);
+    const bool complete = ride(options, kind, world, outputs, milestones, &options->dropped, error);
     return finish_outputs(outputs) && complete;
 }
 
@@ -138,7 +146,11 @@ int main(int argc, char **argv) {
     sim_error error = {""};
     int status = EXIT_USAGE;
     if (options_parse(&options, argc, argv, &error)) {
-        status = act(&options, &error) ? EXIT_SUCCESS : EXIT_FAILURE;
+        progress_bar reading = {.quiet_s = 2};
+        options.world.progress = (sim_progress){show_reading, &reading};
+        do {
+            status = act(&options, &error) ? EXIT_SUCCESS : EXIT_FAILURE;
+        } while (status == EXIT_SUCCESS && options_take_drop(&options));
     }
     if (status != EXIT_SUCCESS && error.message[0]) {
         tell(error.message);

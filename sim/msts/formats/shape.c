@@ -274,12 +274,12 @@ static void place_nodes(msts_shape *shape) {
         SIM_APPEND(shape->nodes, shape->node_count,
                    (msts_node){.name = "", .parent = MSTS_NONE, .local = MSTS_IDENTITY});
     }
-    for (msts_node *node = shape->nodes; node < shape->nodes + shape->node_count; node++) {
+    for (msts_node *node = shape->nodes; node != SIM_END(shape->nodes, shape->node_count); node++) {
         if (node->parent == MSTS_NONE) {
             node->local.origin = (sim_vec3){0};
         }
     }
-    for (msts_node *node = shape->nodes; node < shape->nodes + shape->node_count; node++) {
+    for (msts_node *node = shape->nodes; node != SIM_END(shape->nodes, shape->node_count); node++) {
         node->rest = node->local;
         for (uint32_t up = node->parent; up != MSTS_NONE; up = shape->nodes[up].parent) {
             node->rest = msts_compose(&shape->nodes[up].local, &node->rest);
@@ -289,7 +289,8 @@ static void place_nodes(msts_shape *shape) {
 
 static void find_bounds(msts_shape *shape) {
     sim_vec3 low = {INFINITY, INFINITY, INFINITY}, high = sim_scale(low, -1);
-    for (const msts_part *part = shape->parts; part < shape->parts + shape->part_count; part++) {
+    for (const msts_part *part = shape->parts; part != SIM_END(shape->parts, shape->part_count);
+         part++) {
         for (uint32_t i = 0; i < part->index_count; i++) {
             const float *v = shape->vertices[shape->indices[part->first_index + i]].position;
             const sim_vec3 p =

@@ -26,7 +26,8 @@ static bool is_near(sim_vec3 a, sim_vec3 b, double reach_m) {
 }
 
 static void match_junctions(const msts_database *db, sim_vec3 point, matches *found) {
-    for (const msts_track_node *node = db->nodes; node < db->nodes + db->node_count; node++) {
+    for (const msts_track_node *node = db->nodes; node != SIM_END(db->nodes, db->node_count);
+         node++) {
         for (int pin = 0; pin < 3 && is_near(node->position, point, MATCH_RADIUS_M); pin++) {
             const uint32_t run = node->runs[pin];
             if (run != MSTS_NO_RUN) {

@@ -83,7 +83,7 @@ static void follow_train(vw_scene *self, hw_frame *frame, vw_scene_uniforms *uni
 /* Covers the ground ahead of the eye. It moves by whole texels, so that shadows do not crawl. */
 static hw_camera shadow_camera(const vw_scene *self, const vw_atmosphere *air) {
     const vw_shot *shot = &self->current.shot;
-    const double side_m = self->game->rig.kind == CAMERA_OVERVIEW ? 2000 : 520;
+    const double side_m = rig_shown(&self->game->rig) == CAMERA_OVERVIEW ? 2000 : 520;
     const double texel_m = side_m / self->world->quality->shadow_map_px;
     const sim_vec3 to_light = {air->light_direction[0], air->light_direction[1],
                                air->light_direction[2]};

@@ -204,6 +204,18 @@ static void draw_help(const vw_canvas *canvas) {
     }
 }
 
+/* Its licence asks for this, so it stays when the display is hidden. */
+static void draw_credit(const vw_canvas *canvas) {
+    const double size = fmax(13, 10 / canvas->unit_px);
+    const vw_area strip = {canvas->width - 14.6 * size, canvas->height - 1.25 * size, 14.6 * size,
+                           1.25 * size};
+    canvas_fill(canvas, strip, canvas_glass);
+    canvas_text(
+        canvas,
+        (vw_pen){strip.x + strip.width / 2, strip.y + 0.1 * size, size, .align = HW_ALIGN_CENTER},
+        MAP_CREDIT);
+}
+
 static void draw_info(hw_frame *frame, void *user) {
     vw_scene *self = user;
     const vw_game *game = self->game;
@@ -214,6 +226,9 @@ static void draw_info(hw_frame *frame, void *user) {
         return;
     }
     draw_waypoints(self, &canvas);
+    if (map_needs_credit(self->world->info->map)) {
+        draw_credit(&canvas);
+    }
     if (game->hud && self->world->track) {
         draw_line_pins(self, &canvas);
         draw_dashboard(&game->readout, &canvas);

@@ -52,7 +52,7 @@ static bool create_resources(vw_scene *self) {
 
 static sim_vec3 camera_velocity_mps(const vw_game *game) {
     const sim_train *train = &game->service.train;
-    if (game->rig.kind != CAMERA_CAB && game->rig.kind != CAMERA_CHASE) {
+    if (rig_shown(&game->rig) != CAMERA_CAB && rig_shown(&game->rig) != CAMERA_CHASE) {
         return VEC(0, 0, 0);
     }
     return sim_scale(sim_track_pose(game->service.track, train->distance_m).tangent,

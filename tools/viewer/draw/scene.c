@@ -131,3 +131,21 @@ void scene_draw(const vw_scene *self, hw_frame *frame, vw_surface surface, hw_dr
         hw_pass_select(frame, current->main_pass);
     }
 }
+
+void scene_draw_batch(const vw_scene *self, hw_frame *frame, hw_batch batch, sim_vec3 origin,
+                      hw_material caster) {
+    const vw_scene_frame *current = &self->current;
+    const double eye[3] = {XYZ(current->shot.eye)};
+    hw_draw_batch_desc draw = {batch, {XYZ(origin)}, .eye = eye};
+    if (current->loading) {
+        return;
+    }
+    hw_draw_batch(frame, &draw);
+    if (current->shadow_view && caster.id) {
+        draw.material = caster;
+        draw.skip_tags = SCENE_CASTS_NO_SHADOW;
+        hw_pass_select(frame, current->shadow_pass);
+        hw_draw_batch(frame, &draw);
+        hw_pass_select(frame, current->main_pass);
+    }
+}

@@ -10,6 +10,8 @@
 
 enum { SCENE_TUNNEL_MOUTHS = 4 };
 
+enum { SCENE_CASTS_NO_SHADOW = 1 }; /* a tag for the parts of a batch */
+
 /** Opaque things are drawn by rising order: what hides most of the rest first, the sky last. */
 enum { ORDER_MODELS, ORDER_TERRAIN, ORDER_SKY };
 
@@ -74,3 +76,12 @@ hw_material scene_caster(const vw_scene *self, hw_shader_desc shader, bool varia
 /** Queues a model in each pass that can see the sphere about `centre`. */
 void scene_draw(const vw_scene *self, hw_frame *frame, vw_surface surface, hw_draw_desc draw,
                 sim_vec3 centre, double radius_m);
+
+/** Queues a batch in the main pass and, with the `caster` if there is one, in the shadow pass. */
+void scene_draw_batch(const vw_scene *self, hw_frame *frame, hw_batch batch, sim_vec3 origin,
+                      hw_material caster);
+
+/** What to multiply distances by, in choosing detail: a telephoto lens brings things nearer. */
+static inline double scene_zoom(const vw_scene *self) {
+    return sim_clamp(self->current.shot.fov_rad / 0.9, 0.6, 1);
+}

@@ -4,7 +4,7 @@
 #include <headway/input.h>
 
 const vw_control_help controls_help[CONTROLS_HELP_COUNT] = {
-    {"1 2 3 4 5", "Cab, chase, trackside, overview, free"},
+    {"1 to 6", "Cab, chase, trackside, overview, free, director"},
     {"Drag, wheel", "Look around, zoom"},
     {"Click", "Fly there; with Shift, add a waypoint"},
     {"W A S D Q E", "Move the free camera; Shift is faster"},
@@ -90,7 +90,7 @@ static void on_world_key(vw_game *self, hw_frame *frame, hw_button key) {
         service_resume(&self->service, engine);
         break;
     default:
-        if (key >= HW_KEY_1 && key <= HW_KEY_5) {
+        if (key >= HW_KEY_1 && key <= HW_KEY_6) {
             flight_cancel(&self->flight, engine);
             rig_request(&self->rig, engine, (vw_camera_kind)(key - HW_KEY_1));
         }
@@ -149,7 +149,7 @@ static void move_free_camera(vw_game *self, hw_frame *frame) {
         return;
     }
     flight_cancel(&self->flight, hw_frame_engine(frame));
-    const vw_aim aim = rig->aims[CAMERA_FREE];
+    const vw_aim aim = rig->takes[CAMERA_FREE].aim;
     vw_basis eye = basis_facing(rig->free_eye, direction_of(aim.yaw_rad, aim.pitch_rad));
     eye.up = VEC(0, 1, 0);
     const double above_m =

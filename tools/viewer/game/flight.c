@@ -16,7 +16,7 @@ struct flight_vars {
 
 static void plan(struct flight_vars *v, const vw_rig *rig, hw_frame *frame) {
     v->from = rig->free_eye;
-    v->from_aim = rig->aims[CAMERA_FREE];
+    v->from_aim = rig->takes[CAMERA_FREE].aim;
     const sim_vec3 approach = direction_of(yaw_of(sim_sub(v->target, v->from)), 0);
     v->to = sim_sub(v->target, sim_scale(approach, stand_off_m));
     v->to.y = hover_m + fmax(v->to.y, world_ground(rig->world, frame, v->to.x, v->to.z).height_m);
@@ -35,7 +35,7 @@ static void advance(struct flight_vars *v, vw_rig *rig, double delta_s) {
 
     const sim_vec3 sight = sim_sub(v->target, v->to);
     const double turned = sim_smoothstep(0, 0.7 * v->duration_s, v->elapsed_s);
-    vw_aim *aim = &rig->aims[CAMERA_FREE];
+    vw_aim *aim = &rig->takes[CAMERA_FREE].aim;
     aim->yaw_rad = mix_angles(v->from_aim.yaw_rad, yaw_of(sight), turned);
     aim->pitch_rad = sim_lerp(v->from_aim.pitch_rad, 0.5 * pitch_of(sight), turned);
 }

@@ -6,6 +6,7 @@
 #include <string.h>
 
 static const double kmh_per_mps = 3.6;
+static const double last_wait_s = 2;
 static const double drift_period_s = 2400;
 
 static void read_train(vw_readout *figures, const vw_service *service) {
@@ -51,6 +52,7 @@ static HW_TASK(refresh_readout, struct readout_vars, since) {
 
 bool game_start(vw_game *self, hw_engine *engine, const vw_world *world, const vw_game_desc *desc) {
     *self = (vw_game){.world = world,
+                      .end = desc->end,
                       .weather = sim_weather_settled(desc->weather),
                       .hour = desc->hour,
                       .hud = desc->hud,
@@ -58,17 +60,27 @@ bool game_start(vw_game *self, hw_engine *engine, const vw_world *world, const v
     const hw_task_desc readout = {
         .task = refresh_readout, .period_ns = HW_HZ(8), .max_catch_up = 1, .user = self};
     return (!world->track || service_start(&self->service, engine, world->track, world->train,
-                                           1000 * desc->start_km)) &&
+                                           1000 * desc->start_km, desc->rolling)) &&
            rig_start(&self->rig, engine, world, &self->service, desc->camera) &&
            flight_start(&self->flight, engine, &self->rig) &&
            hw_time_set_scale(engine, desc->speed) == HW_OK &&
            hw_task_start(engine, &readout).id != 0;
 }
 
+/* A station that the train does not call at, or a place beyond its last stop, must end it too. */
+static bool has_reached(const vw_service *service, vw_goal end) {
+    const double passing_m = end.station ? 300 : 0;
+    const bool is_last_stop =
+        service->stop.terminus || (end.station && service->stop.station == end.station);
+    return service->train.distance_m >= end.distance_m + passing_m ||
+           (is_last_stop && service_waited_s(service) > last_wait_s);
+}
+
 void game_step(vw_game *self, hw_frame *frame) {
     const double step_s = hw_frame_time(frame)->step_s;
     if (self->service.track) {
         service_step(&self->service, step_s);
+        self->has_ended |= self->end.distance_m > 0 && has_reached(&self->service, self->end);
     }
     sim_weather_step(&self->weather, step_s);
     self->hour = fmod(self->hour + step_s / 3600, 24);
@@ -88,6 +100,7 @@ static void update_title(vw_game *self, hw_frame *frame) {
 
 void game_update(vw_game *self, hw_frame *frame) {
     controls_apply(self, frame);
+    director_update(&self->director, &self->rig, frame);
     rig_update(&self->rig, frame);
     update_title(self, frame);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/common/weather.h"
+#include "tools/viewer/game/director.h"
 #include "tools/viewer/game/flight.h"
 
 #define GAME_MIN_SPEED 0.01
@@ -9,8 +10,16 @@
 
 enum { READOUT_MAX_HANDLERS = 5 };
 
+/** Where a ride ends. Zero is nowhere. */
+typedef struct vw_goal {
+    double distance_m;
+    const sim_station *station; /* at that distance, if the train is to be seen stopping there */
+} vw_goal;
+
 typedef struct vw_game_desc {
     double start_km;
+    bool rolling; /* at line speed, from the start */
+    vw_goal end;
     vw_camera_kind camera;
     double hour;
     sim_weather_kind weather;
@@ -37,7 +46,10 @@ typedef struct vw_game {
     const vw_world *world;
     vw_service service;
     vw_rig rig;
+    vw_director director;
     vw_flight flight;
+    vw_goal end;
+    bool has_ended;
     sim_weather weather;
     double hour;  /* local solar time, 0 to 24 */
     double drift; /* of the clouds, 0 to 1 */

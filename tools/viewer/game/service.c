@@ -46,13 +46,17 @@ void service_resume(vw_service *self, hw_engine *engine) {
 }
 
 bool service_start(vw_service *self, hw_engine *engine, const sim_track *track,
-                   const sim_train_spec *spec, double start_m) {
+                   const sim_train_spec *spec, double start_m, bool rolling) {
     *self = (vw_service){
         .track = track, .spec = spec ? *spec : sim_train_spec_for(track), .heading = SIM_FORWARD};
     self->train = sim_train_place(&self->spec, track, start_m);
     /* Rather than creep up to a platform and wait there, start from it. */
     const sim_stop first = sim_next_stop(&self->spec, track, self->train, SIM_FORWARD);
-    if (start_m == 0 && !first.terminus && !first.reverses && first.distance_m < first_platform_m) {
+    if (rolling) {
+        self->train.speed_mps =
+            sim_line_speed_mps(&self->spec, track, self->train, first.distance_m);
+    } else if (start_m == 0 && !first.terminus && !first.reverses &&
+               first.distance_m < first_platform_m) {
         self->train.distance_m = first.distance_m;
     }
     self->previous_m = self->train.distance_m;
@@ -76,6 +80,10 @@ void service_step(vw_service *self, double step_s) {
     if (under_way && sim_has_arrived(self->train, self->stop.distance_m)) {
         self->dwell_left_s = dwell_s;
     }
+}
+
+double service_waited_s(const vw_service *self) {
+    return self->dwell_left_s > 0 ? dwell_s - self->dwell_left_s : 0;
 }
 
 void service_move_lever(vw_service *self, hw_engine *engine, double change) {

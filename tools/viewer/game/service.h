@@ -22,11 +22,15 @@ typedef struct vw_service {
     hw_task_id driver;
 } vw_service;
 
-/** Puts a train (NULL: one that suits the track) on it, at rest, and starts its driver. */
+/** Puts a train (NULL: one that suits the track) on it, at rest or rolling, and starts its driver.
+ */
 bool service_start(vw_service *self, hw_engine *engine, const sim_track *track,
-                   const sim_train_spec *spec, double start_m);
+                   const sim_train_spec *spec, double start_m, bool rolling);
 
 void service_step(vw_service *self, double step_s);
+
+/** How long it has stood at its stop, or zero. */
+double service_waited_s(const vw_service *self);
 
 /** Moves the lever, taking over from the driver if need be. */
 void service_move_lever(vw_service *self, hw_engine *engine, double change);

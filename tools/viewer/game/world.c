@@ -15,3 +15,17 @@ bool world_pick(const vw_world *self, hw_frame *frame, hw_ray ray, sim_vec3 *hit
     }
     return false;
 }
+
+double world_lift_needed_m(const vw_world *self, hw_frame *frame, sim_vec3 eye, sim_vec3 focus,
+                           double clearance_m) {
+    enum { SAMPLES = 10 };
+    double lift_m = 0;
+    for (int i = 2; i <= SAMPLES; i++) {
+        const double t = (double)i / SAMPLES;
+        const sim_vec3 point = sim_mix(focus, eye, t);
+        const vw_ground ground = world_ground(self, frame, point.x, point.z);
+        const double top_m = ground.height_m + (1.25 * ground.canopy_m + clearance_m) * t;
+        lift_m = fmax(lift_m, (top_m - point.y) / t);
+    }
+    return lift_m;
+}

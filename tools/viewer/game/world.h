@@ -11,7 +11,7 @@
 
 typedef struct vw_ground {
     double height_m;
-    double canopy_m; /* the height of the trees above that */
+    double canopy_m; /* the height of trees and buildings above that */
     vw_daylight daylight;
 } vw_ground;
 
@@ -39,3 +39,8 @@ static inline vw_ground world_ground(const vw_world *self, hw_frame *frame, doub
 
 /** Finds where a ray first meets the ground, if it does before the horizon. */
 bool world_pick(const vw_world *self, hw_frame *frame, hw_ray ray, sim_vec3 *hit);
+
+/** How far an eye must rise to see `focus` over the ground and the canopy between. Near the eye the
+ *  line of sight must pass `clearance_m` above them. */
+double world_lift_needed_m(const vw_world *self, hw_frame *frame, sim_vec3 eye, sim_vec3 focus,
+                           double clearance_m);

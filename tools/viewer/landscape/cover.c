@@ -7,6 +7,7 @@ static const double village_radius_m = 380;
 
 static const sim_vec3 lush_grass = {0.31, 0.42, 0.18};
 static const sim_vec3 mown_grass = {0.43, 0.49, 0.24};
+static const sim_vec3 dry_grass = {0.55, 0.51, 0.32};
 static const sim_vec3 alpine_grass = {0.46, 0.43, 0.27};
 static const sim_vec3 heath = {0.27, 0.33, 0.19};
 static const sim_vec3 canopy = {0.17, 0.26, 0.14};
@@ -15,13 +16,14 @@ static const sim_vec3 pale_rock = {0.53, 0.51, 0.46};
 static const sim_vec3 snow = {0.93, 0.95, 0.98};
 static const sim_vec3 gravel = {0.50, 0.47, 0.40};
 
-vw_region cover_region(const vw_land *land, const sim_grid *grid) {
-    vw_region area = {.land = land, .finest_m = 2 * grid->spacing_m};
+vw_region cover_region(const vw_land *land, const sim_grid *grid, vw_uses uses) {
+    vw_region area = {.land = land, .uses = uses, .finest_m = 2 * grid->spacing_m};
     const double half_m = grid->spacing_m * grid->size / 2;
     const double reach_m = half_m + village_radius_m;
     for (size_t i = 0; i < land->platform_count && area.village_count < COVER_MAX_VILLAGES; i++) {
         const sim_vec3 centre = land->platforms[i].position;
-        if (fabs(centre.x - grid->origin_x - half_m) < reach_m &&
+        if (!land->platforms[i].has_buildings &&
+            fabs(centre.x - grid->origin_x - half_m) < reach_m &&
             fabs(centre.z - grid->origin_z - half_m) < reach_m) {
             area.villages[area.village_count++] = centre;
         }
@@ -43,10 +45,10 @@ static double steepness(double slope_x, double slope_z) {
     return sqrt(slope_x * slope_x + slope_z * slope_z);
 }
 
-double cover_forest(const vw_region *region, const vw_site *site) {
+static double invented_forest(const vw_region *region, const vw_site *site) {
     const sim_vec3 at = site->position;
-    const double above_m = at.y - region->land->tree_line_m;
-    if (above_m > 200 || site->water > 0.3) {
+    const double above_m = at.y - region->land->climate.tree_line_m;
+    if (above_m > 200) {
         return 0;
     }
     /* Valley floors are cleared for farming, and cliffs hold no soil. */
@@ -58,8 +60,25 @@ double cover_forest(const vw_region *region, const vw_site *site) {
     return sim_smoothstep(-0.1, 0.14, suits) * sim_smoothstep(13, 30, site->track_distance_m);
 }
 
-static sim_vec3 grass_color(double above_trees_m, double patch, double relief) {
-    const sim_vec3 meadow = sim_mix(lush_grass, mown_grass, sim_smoothstep(-0.7, 0.9, patch));
+double cover_forest(const vw_region *region, const vw_site *site) {
+    const vw_use *use = land_use_at(&region->uses, site->position);
+    if (site->water > 0.3) {
+        return 0;
+    }
+    return use->forest * sim_smoothstep(7, 12, site->track_distance_m) +
+           (use->known < 1 ? (1 - use->known) * invented_forest(region, site) : 0);
+}
+
+double cover_canopy_m(const vw_region *region, const vw_site *site) {
+    return fmax(COVER_TREE_HEIGHT_M * cover_forest(region, site),
+                land_use_at(&region->uses, site->position)->top_m);
+}
+
+static sim_vec3 grass_color(const vw_climate *climate, double above_trees_m, double patch,
+                            double relief) {
+    const sim_vec3 meadow =
+        sim_mix(sim_mix(lush_grass, mown_grass, sim_smoothstep(-0.7, 0.9, patch)), dry_grass,
+                climate->dry * (0.55 + 0.25 * sim_clamp(patch, -1, 1)));
     const sim_vec3 pasture =
         sim_mix(heath, alpine_grass, sim_smoothstep(-0.9, 0.6, patch + 0.4 * relief));
     return sim_mix(meadow, pasture, sim_smoothstep(-450, 300, above_trees_m + 150 * patch));
@@ -76,9 +95,11 @@ static double field_patch(const vw_region *region, sim_vec3 at, double patch) {
 
 vw_cover cover_at(const vw_region *region, const vw_site *site) {
     const sim_vec3 at = site->position;
-    const double above_trees_m = at.y - region->land->tree_line_m;
+    const double above_trees_m = at.y - region->land->climate.tree_line_m;
     const double barren = sim_smoothstep(-200, 650, above_trees_m);
-    const double wild = sim_smoothstep(5, 30, site->track_distance_m);
+    const vw_use *use = land_use_at(&region->uses, at);
+    const double wild =
+        sim_smoothstep(5, 30, site->track_distance_m) * (1 - use->opacity * (1 - use->rock));
     const double slope = steepness(site->slope_x, site->slope_z);
     const double depth = sim_smoothstep(0.1, 0.8, slope) * (0.2 + 0.3 * barren) * wild;
     const vw_gullies cut =
@@ -88,17 +109,19 @@ vw_cover cover_at(const vw_region *region, const vw_site *site) {
     const double patch = noise_patches(at.x, at.z, 260, region->finest_m, SEED_GRASS);
     const double grain = noise_patches(at.x, at.z, 44, region->finest_m, SEED_ROCK);
 
-    const double rock = sim_smoothstep(
-        0.98, 1.12, cut_slope + 0.8 * barren + 0.12 * patch + (0.14 + 0.2 * barren) * grain);
+    const double rock = fmax(use->rock, sim_smoothstep(0.98, 1.12,
+                                                       cut_slope + 0.8 * barren + 0.12 * patch +
+                                                           (0.14 + 0.2 * barren) * grain));
     const sim_vec3 stone =
         sim_mix(dark_rock, pale_rock,
                 sim_smoothstep(-1.2, 1.2, 0.6 * patch + 0.5 * grain + 0.9 * (0.9 - cut_slope)));
-    const double farmed =
-        sim_smoothstep(0.3, 0.15, slope) * sim_smoothstep(-350, -600, above_trees_m);
+    const double farmed = (1 - use->known) * sim_smoothstep(0.3, 0.15, slope) *
+                          sim_smoothstep(-350, -600, above_trees_m);
     const double growth =
         farmed > 0 ? sim_lerp(patch, field_patch(region, at, patch), farmed) : patch;
-    sim_vec3 color = sim_mix(
-        grass_color(above_trees_m, growth + (0.55 - 0.3 * farmed) * grain, relief), stone, rock);
+    sim_vec3 color = sim_mix(grass_color(&region->land->climate, above_trees_m,
+                                         growth + (0.55 - 0.3 * farmed) * grain, relief),
+                             stone, rock);
 
     const double forest = cover_forest(region, site);
     if (forest > 0) {
@@ -108,15 +131,16 @@ vw_cover cover_at(const vw_region *region, const vw_site *site) {
     }
 
     /* Snow lasts in gullies, and slides off cliffs. */
-    const double lying =
-        sim_smoothstep(-25, 25,
-                       at.y - region->land->snow_line_m + 130 * patch + 40 * grain - 130 * relief) *
-        sim_smoothstep(1.05, 0.8, cut_slope + 0.1 * relief);
+    const double lying = sim_smoothstep(-25, 25,
+                                        at.y - region->land->climate.snow_line_m + 130 * patch +
+                                            40 * grain - 130 * relief) *
+                         sim_smoothstep(1.05, 0.8, cut_slope + 0.1 * relief);
     color = sim_mix(color, snow, lying);
 
     const double verge = sim_smoothstep(4.6, 2.6, site->track_distance_m + grain);
     color = sim_mix(color, gravel, fmax(0.8 * verge, sim_smoothstep(0.3, 0.5, site->water)));
     return (vw_cover){.color = color,
+                      .shade = 1 + 0.07 * grain + 0.04 * patch,
                       .normal = sim_normalize(VEC(-cut.slope_x, 1, -cut.slope_z)),
                       .rock = fmax(rock * (1 - forest), verge) * (1 - lying),
                       .openness = sim_clamp(0.85 + 0.2 * relief, 0, 1)};

@@ -30,6 +30,7 @@ typedef struct samples {
 struct vw_ground_sampler {
     sim_ground *ground;
     double tree_line_m;
+    bool is_inhabited; /* below the tree line, where crags would bury what is mapped or pictured */
     bool failed;
     sim_error error;
     sim_vec3 morning_sun[SUN_STEPS + 1];
@@ -43,9 +44,12 @@ vw_ground_sampler *ground_sampler_create(const sim_world *world, double tree_lin
     vw_ground_sampler *self = SIM_NEW(vw_ground_sampler, 1);
     self->ground = sim_ground_open(world);
     self->tree_line_m = tree_line_m;
+    const sim_world_info *info = sim_world_describe(world);
+    self->is_inhabited =
+        info->has_imagery ||
+        (info->map && info->map->counts[MAP_BUILDINGS] + info->map->counts[MAP_ROADS] > 0);
     for (int i = 0; i <= SUN_STEPS; i++) {
-        self->morning_sun[i] =
-            sim_sun_direction(12.0 * i / SUN_STEPS, sim_world_describe(world)->latitude_deg);
+        self->morning_sun[i] = sim_sun_direction(12.0 * i / SUN_STEPS, info->latitude_deg);
     }
     return self;
 }
@@ -86,6 +90,7 @@ static double roughness_m(const vw_ground_sampler *self, const vw_site *at, doub
     const double slope = sqrt(at->slope_x * at->slope_x + at->slope_z * at->slope_z);
     const double barren = sim_smoothstep(-400, 600, at->position.y - self->tree_line_m);
     const double amount =
+        (self->is_inhabited ? sim_smoothstep(-900, -300, at->position.y - self->tree_line_m) : 1) *
         (0.3 * sim_smoothstep(0, 0.15, slope) + 0.7 * sim_smoothstep(0.1, 0.9, slope)) *
         (0.45 + 0.75 * barren) * sim_smoothstep(0.4, 0, at->water) *
         sim_smoothstep(8, SIM_GROUND_TRACK_REACH_M, at->track_distance_m);
@@ -105,6 +110,11 @@ const sim_grid *ground_sampler_read(vw_ground_sampler *self, double x, double z,
         self->rough.track_distance_m[i] = (float)at.track_distance_m;
     }
     return &self->grid;
+}
+
+void ground_sampler_read_colors(vw_ground_sampler *self, const sim_grid *grid, sim_color *colors) {
+    self->failed =
+        self->failed || !sim_ground_read_colors(self->ground, grid, colors, &self->error);
 }
 
 vw_site site_at_sample(const sim_grid *grid, uint32_t column, uint32_t row) {

@@ -32,6 +32,9 @@ hw_result ground_sampler_end(const vw_ground_sampler *self, hw_load *load);
 const sim_grid *ground_sampler_read(vw_ground_sampler *self, double x, double z, double spacing_m,
                                     uint32_t size);
 
+/** Reads the imagery at the samples of a grid, which needs no arrays. */
+void ground_sampler_read_colors(vw_ground_sampler *self, const sim_grid *grid, sim_color *colors);
+
 /** The site at a sample that is not on the grid's edge. */
 vw_site site_at_sample(const sim_grid *grid, uint32_t column, uint32_t row);
 

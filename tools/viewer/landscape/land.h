@@ -1,6 +1,7 @@
 /* What the landscape's loaders and drawers share. */
 #pragma once
 
+#include "tools/viewer/common/climate.h"
 #include "tools/viewer/game/world.h"
 
 typedef struct vw_ground_sampler vw_ground_sampler;
@@ -9,13 +10,18 @@ typedef struct vw_ground_sampler vw_ground_sampler;
 typedef struct vw_platform {
     double distance_m;
     sim_vec3 position;
+    bool is_mapped;     /* and so is not invented */
+    bool has_buildings; /* mapped ones, which take the place of its house and its village */
 } vw_platform;
 
 typedef struct vw_land {
     /* Fixed once started, and read by every thread. */
     const sim_track *track; /* NULL for terrain alone */
     const vw_quality *quality;
-    double tree_line_m, snow_line_m;
+    const sim_map *map; /* or NULL */
+    bool has_imagery;
+    uint32_t color_scale; /* a tile's colours are this many times finer than its relief */
+    vw_climate climate;
     vw_platform *platforms;
     size_t platform_count;
     hw_content_type tiles, scenery_cells, sections, viewpoints;

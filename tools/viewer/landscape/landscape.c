@@ -3,6 +3,7 @@
 #include "sim/common/memory.h"
 #include "tools/viewer/landscape/drawers.h"
 #include "tools/viewer/landscape/ground_sampler.h"
+#include "tools/viewer/landscape/map_cell.h"
 #include "tools/viewer/landscape/probe.h"
 #include "tools/viewer/landscape/scenery_cell.h"
 #include "tools/viewer/landscape/section.h"
@@ -21,11 +22,18 @@ typedef struct landscape {
     vw_library library;
     vw_terrain_drawer terrain;
     vw_scenery_drawer scenery;
+    vw_map_drawer map;
+    bool is_temperate; /* wherever it lies */
 } landscape;
 
-/* Level in the tropics, about 2,200 m in the Alps, and at sea level beyond the Arctic Circle. */
-static double tree_line_m(double latitude_deg) {
-    return sim_clamp(2200 + (46.5 - fabs(latitude_deg)) * 84, 60, 3900);
+static bool is_mapped_near(const sim_map *map, map_layer layer, map_kind from, sim_vec3 point,
+                           double reach_m) {
+    const map_found near =
+        map ? map_find(map, layer, sim_box_grow(sim_box_around(point), reach_m), 0)
+            : (map_found){0};
+    const bool found = near.count > 0 && near.items[near.count - 1]->kind >= from;
+    free(near.items);
+    return found;
 }
 
 static void add_platform(vw_land *land, double distance_m) {
@@ -43,8 +51,10 @@ static void add_platform(vw_land *land, double distance_m) {
         }
     }
     if (sim_track_structure(land->track, distance_m) != SIM_TUNNEL) {
-        land->platforms[land->platform_count++] =
-            (vw_platform){distance_m, sim_track_pose(land->track, distance_m).position};
+        const sim_vec3 at = sim_track_pose(land->track, distance_m).position;
+        land->platforms[land->platform_count++] = (vw_platform){
+            distance_m, at, is_mapped_near(land->map, MAP_TRACKS, MAP_PLATFORM, at, 150),
+            is_mapped_near(land->map, MAP_BUILDINGS, MAP_BUILDING, at, 600)};
     }
 }
 
@@ -99,6 +109,7 @@ static vw_world *open_landscape(vw_options *options, sim_error *error) {
     }
     landscape *self = SIM_NEW(landscape, 1);
     self->source = source;
+    self->is_temperate = options->world.no_scenery;
     self->world = (vw_world){.info = sim_world_describe(source),
                              .track = sim_world_track(source),
                              .user = self,
@@ -118,20 +129,28 @@ static bool start(vw_scene *scene) {
     const vw_world *world = scene->world;
     landscape *self = world->user;
     vw_land *land = &self->land;
-    const double trees_m = tree_line_m(world->info->latitude_deg);
+    const sim_world_info *info = world->info;
+    const vw_quality *quality = world->quality;
     *land = (vw_land){.track = world->track,
-                      .quality = world->quality,
-                      .tree_line_m = trees_m,
-                      .snow_line_m = trees_m + 720,
+                      .quality = quality,
+                      .map = info->map,
+                      .has_imagery = info->has_imagery,
+                      .color_scale = info->has_imagery ? quality->imagery_scale
+                                                       : (info->map ? quality->map_scale : 1),
+                      .climate =
+                          (self->is_temperate ? climate_temperate : climate_at)(info->latitude_deg),
                       .sampler_count = hw_engine_get_info(scene->engine)->loaders};
     land->samplers = SIM_NEW(vw_ground_sampler *, land->sampler_count);
     for (size_t i = 0; i < land->sampler_count; i++) {
-        land->samplers[i] = ground_sampler_create(self->source, trees_m);
+        land->samplers[i] = ground_sampler_create(self->source, land->climate.tree_line_m);
     }
     if (land->track) {
         find_platforms(land);
     }
-    return add_content_types(land, scene->engine) &&
+    const uint64_t budget = quality->content_bytes * (land->color_scale + (land->map != NULL));
+    return hw_content_set_budget(scene->engine, budget) == HW_OK &&
+           add_content_types(land, scene->engine) &&
+           (!land->map || map_add_drawer(&self->map, scene, land)) &&
            terrain_add_drawer(&self->terrain, scene, land) &&
            scenery_add_drawer(&self->scenery, scene, land) && train_add_drawer(scene) &&
            (!world->train || (library_start(&self->library, scene, NULL, MSTS_SUMMER) &&

@@ -1,11 +1,9 @@
 #include "tools/viewer/landscape/probe.h"
 
-#include "tools/viewer/landscape/cover.h"
 #include "tools/viewer/landscape/tile.h"
 
 static vw_ground probe_point(const vw_tile_point *point) {
-    return (vw_ground){point->height_m, point->forest * COVER_TREE_HEIGHT_M / UINT8_MAX,
-                       point->daylight};
+    return (vw_ground){point->height_m, point->canopy_dm / 10.0, point->daylight};
 }
 
 static vw_ground probe_mix(vw_ground from, vw_ground to, double t) {

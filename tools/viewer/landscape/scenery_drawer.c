@@ -7,11 +7,6 @@
 /* Content is wanted from a little beyond where it is drawn, so that it is there in time. */
 static const double want_margin_m = 150;
 
-/* A telephoto lens brings things nearer. */
-static double apparent_m(const vw_scenery_drawer *self, double distance_m) {
-    return distance_m * sim_clamp(self->scene->current.shot.fov_rad / 0.9, 0.6, 1);
-}
-
 static vw_prop_detail detail_at(const vw_quality *quality, double away_m) {
     if (away_m < quality->detail_range_m && quality->level == QUALITY_HIGH) {
         return PROP_NEAR;
@@ -32,9 +27,10 @@ static void draw_cell(const vw_scenery_drawer *self, hw_frame *frame, const vw_s
     const double share = 1.1 * sim_smoothstep(range_m, 0.3 * range_m, away_m);
     for (vw_prop_kind kind = 0; kind < (vw_prop_kind)SCENERY_CELL_KINDS; kind++) {
         const uint32_t count = (uint32_t)ceil(fmin(share, 1) * cell->counts[kind]);
-        if (count > 0 && (kind != PROP_BOULDER || away_m < 3 * quality->detail_range_m)) {
+        const bool is_low = kind == PROP_BOULDER || kind == PROP_VINES;
+        if (count > 0 && (!is_low || away_m < 3 * quality->detail_range_m)) {
             const hw_draw_desc draw = {
-                .mesh = self->props[kind][detail_at(quality, apparent_m(self, away_m))],
+                .mesh = self->props[kind][detail_at(quality, scene_zoom(self->scene) * away_m)],
                 .instances = cell->instances[kind],
                 .instance_count = count,
                 .position = {centre.x - SCENERY_CELL_SIZE_M / 2, 0,
@@ -89,7 +85,7 @@ static void draw_section(const vw_scenery_drawer *self, hw_frame *frame,
                          const vw_section *section) {
     const double detail_m = self->land->quality->detail_range_m;
     const double away_m =
-        apparent_m(self, sim_distance(section->origin, self->scene->current.shot.eye)) -
+        scene_zoom(self->scene) * sim_distance(section->origin, self->scene->current.shot.eye) -
         SECTION_LENGTH_M / 2;
     hw_draw_desc draw = {.mesh = section->mesh,
                          .position = {XYZ(section->origin)},
@@ -147,7 +143,7 @@ bool scenery_add_drawer(vw_scenery_drawer *self, const vw_scene *scene, const vw
     *self = (vw_scenery_drawer){.scene = scene, .land = land};
     for (vw_prop_kind kind = 0; kind < PROP_KIND_COUNT; kind++) {
         for (vw_prop_detail detail = 0; detail < PROP_DETAIL_COUNT; detail++) {
-            self->props[kind][detail] = props_create(scene->engine, kind, detail);
+            self->props[kind][detail] = props_create(scene->engine, kind, detail, &land->climate);
             if (!self->props[kind][detail].id) {
                 return false;
             }

@@ -9,7 +9,7 @@ static const double sleeper_depth_m = 0.15;
 static const double mast_spacing_m = SECTION_LENGTH_M / MASTS;
 
 /* Builds on a side with no other track, where the ground is nearer the level of the rails. */
-static void add_station(vw_trackwork *works, vw_ground_sampler *sampler,
+static void add_station(vw_trackwork *works, const vw_land *land, vw_ground_sampler *sampler,
                         const vw_platform *platform) {
     const sim_pose pose = sim_track_pose(works->track, platform->distance_m);
     const vw_basis track = basis_upright(pose.position, pose.tangent);
@@ -20,8 +20,13 @@ static void add_station(vw_trackwork *works, vw_ground_sampler *sampler,
             fabs(ground_sampler_read(sampler, plot.x, plot.z, 1, 1)->height_m[0] - plot.y);
         sim_nearest other;
         misfit_m[i] += sim_track_nearest(works->track, plot.x, plot.z, 10, &other) ? 100 : 0;
+        misfit_m[i] +=
+            sim_track_beside_m(works->track, platform->distance_m, i ? 1 : -1) > 0 ? INFINITY : 0;
     }
-    station_build(works, platform->distance_m, misfit_m[1] <= misfit_m[0] ? 1 : -1);
+    if (!platform->is_mapped && fmin(misfit_m[0], misfit_m[1]) < INFINITY) {
+        station_build(works, platform->distance_m, misfit_m[1] <= misfit_m[0] ? 1 : -1,
+                      platform->has_buildings ? NULL : &land->climate);
+    }
 }
 
 static bool is_wired(const sim_track *track, double distance_m) {
@@ -75,6 +80,10 @@ static hw_mesh load_row(hw_load *load, vw_trackwork *works, vw_prop_kind kind, u
             continue;
         }
         vw_basis at = trackwork_move_to(works, distance_m);
+        if (sim_track_beside_m(works->track, distance_m, 1) >
+            sim_track_beside_m(works->track, distance_m, -1)) {
+            at = basis_facing(at.origin, at.back); /* a mast stands on the side with more room */
+        }
         const sim_vec3 foot = sim_add(basis_point(&at, VEC(2.5, 0, 0)), works->origin);
         sim_nearest crossed;
         if (kind == PROP_MAST && sim_track_nearest(works->track, foot.x, foot.z, 2, &crossed)) {
@@ -131,7 +140,7 @@ hw_result section_load(hw_load *load, const hw_load_request *request, void *user
     for (size_t i = 0; i < land->platform_count; i++) {
         if (land->platforms[i].distance_m >= start_m &&
             land->platforms[i].distance_m < works.end_m) {
-            add_station(&works, sampler, &land->platforms[i]);
+            add_station(&works, land, sampler, &land->platforms[i]);
         }
     }
     made->bed_indices = mesh.index_count;

@@ -25,6 +25,15 @@ vec3 water_color(vec3 view, vec2 ripple, float sun) {
     return mix(depths, sky, 0.06 + 0.6 * grazing * grazing) + light_color * (glint * glint * sun);
 }
 
+#if RICH
+vec3 detail_at(vec2 at, float away) {
+    vec3 fine = texture(noise_map, at / 8.0).xyz - 0.5;
+    vec3 broad = texture(noise_map, at.yx / 64.0).xyz - 0.5;
+    vec3 vast = texture(noise_map, at / 1024.0).xyz - 0.5;
+    return 0.8 * fine + 0.6 * broad + vast * (0.9 * saturate(away / 1500.0));
+}
+#endif
+
 void main() {
     // A tile's first mipmap is all but its parent's texture.
     vec4 color = textureLod(hw_texture0, place.xy, place.z);
@@ -33,14 +42,19 @@ void main() {
     float away = length(world);
     vec2 tilt = relief.xy * 2.0 - 1.0;
     float sun = place.w;
+    // Detail that is laid from above would be stretched down a steep face, so there it is laid from
+    // the side that the face looks to.
+    vec2 lean = tilt * tilt;
 #if RICH
-    vec3 fine = texture(noise_map, (at.xz + at.y * 0.5) / 8.0).xyz - 0.5;
-    vec3 broad = texture(noise_map, (at.zx + at.y * 0.5) / 64.0).xyz - 0.5;
-    vec3 vast = texture(noise_map, (at.xz - at.y * 0.7) / 1024.0).xyz - 0.5;
-    vec3 detail = 0.8 * fine + 0.6 * broad + vast * (0.9 * saturate(away / 1500.0));
+    vec2 sides = smoothstep(0.15, 0.45, lean.x + lean.y) * lean / max(lean.x + lean.y, 1e-4);
+    vec3 weights = vec3(sides.x, 1.0 - sides.x - sides.y, sides.y);
+    weights *= inversesqrt(dot(weights, weights));
+    vec3 detail = weights.x * detail_at(at.zy, away) + weights.y * detail_at(at.xz, away) +
+                  weights.z * detail_at(at.xy, away);
     vec2 ripple = (texture(noise_map, at.xz / 64.0 + drift * 40.0).yz - 0.5) * 0.16;
 #else
-    vec3 detail = (textureLod(noise_map, (at.xz + at.y * 0.5) / 32.0, 0.0).xyz - 0.5) * saturate(1.2 - away / 160.0);
+    vec2 laid = lean.x + lean.y < 0.36 ? at.xz : (lean.x > lean.y ? at.zy : at.xy);
+    vec3 detail = (textureLod(noise_map, laid / 32.0, 0.0).xyz - 0.5) * saturate(1.2 - away / 160.0);
     vec2 ripple = detail.yz * 0.1;
 #endif
     tilt += detail.yz * (0.2 + 0.7 * relief.z);

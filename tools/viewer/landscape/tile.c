@@ -2,6 +2,7 @@
 
 #include "sim/common/memory.h"
 #include "tools/viewer/landscape/cover.h"
+#include "tools/viewer/landscape/tile_textures.h"
 
 enum {
     MAX_CELLS = QUALITY_MAX_TILE_CELLS,
@@ -30,15 +31,14 @@ typedef struct tile_builder {
     tile_vertex vertices[MAX_VERTICES];
     uint16_t indices[MAX_INDICES];
     uint32_t vertex_count, index_count;
-    uint8_t color[GROUND_SAMPLER_MAX_SIZE * GROUND_SAMPLER_MAX_SIZE][4];
-    uint8_t relief[GROUND_SAMPLER_MAX_SIZE * GROUND_SAMPLER_MAX_SIZE][4];
 } tile_builder;
 
 static void add_points(tile_builder *self) {
     const double cell_m = self->size_m / self->cells;
     const sim_grid *grid = ground_sampler_read(self->sampler, self->x - cell_m, self->z - cell_m,
                                                cell_m, self->cells + 3);
-    const vw_region area = cover_region(self->land, grid);
+    const vw_region area =
+        cover_region(self->land, grid, land_use_find(self->land, self->sampler, grid));
     vw_tile *made = self->tile;
     made->low_m = INFINITY;
     made->high_m = -INFINITY;
@@ -46,8 +46,8 @@ static void add_points(tile_builder *self) {
         for (uint32_t column = 0; column <= self->cells; column++) {
             const vw_site at = site_at_sample(grid, column + 1, row + 1);
             const float height_m = (float)at.position.y;
-            made->points[self->vertex_count] =
-                (vw_tile_point){.height_m = height_m, .forest = unorm8(cover_forest(&area, &at))};
+            made->points[self->vertex_count] = (vw_tile_point){
+                .height_m = height_m, .canopy_dm = (uint16_t)(10 * cover_canopy_m(&area, &at))};
             self->vertices[self->vertex_count++] = (tile_vertex){
                 .x = (float)(column * cell_m), .height_m = height_m, .z = (float)(row * cell_m)};
             made->low_m = fminf(made->low_m, height_m);
@@ -55,6 +55,7 @@ static void add_points(tile_builder *self) {
             made->has_track |= at.track_distance_m < SIM_GROUND_TRACK_REACH_M / 2;
         }
     }
+    free(area.uses.samples);
 }
 
 /* A vertex that the parent lacks lies midway along one of its edges or diagonals. */
@@ -156,40 +157,6 @@ static void make_mesh(tile_builder *self, hw_load *load) {
                                                           .layout = &layout});
 }
 
-static void set_texel(uint8_t texel[4], sim_vec3 rgb, double alpha) {
-    texel[0] = unorm8(rgb.x);
-    texel[1] = unorm8(rgb.y);
-    texel[2] = unorm8(rgb.z);
-    texel[3] = unorm8(alpha);
-}
-
-static void make_textures(tile_builder *self, hw_load *load) {
-    const double texel_m = self->size_m / self->land->quality->tile_texels;
-    const uint32_t size = self->land->quality->tile_texels + 2 * TILE_BORDER_TEXELS;
-    const double margin_m = (TILE_BORDER_TEXELS + 0.5) * texel_m;
-    const sim_grid *grid = ground_sampler_read(self->sampler, self->x - margin_m,
-                                               self->z - margin_m, texel_m, size + 2);
-    const vw_region area = cover_region(self->land, grid);
-    for (uint32_t row = 0; row < size && !hw_load_should_stop(load); row++) {
-        for (uint32_t column = 0; column < size; column++) {
-            const vw_site at = site_at_sample(grid, column + 1, row + 1);
-            const vw_cover ground = cover_at(&area, &at);
-            set_texel(self->color[row * size + column], ground.color, at.water);
-            set_texel(self->relief[row * size + column],
-                      VEC(ground.normal.x / 2 + 0.5, ground.normal.z / 2 + 0.5, ground.rock),
-                      ground.openness);
-        }
-    }
-    hw_texture_desc desc = {.width = (int32_t)size,
-                            .height = (int32_t)size,
-                            .pixels = {self->color, sizeof self->color[0] * size * size},
-                            .mipmaps = self->land->quality->level == QUALITY_HIGH,
-                            .wrap = HW_WRAP_CLAMP};
-    self->tile->color = hw_load_texture(load, &desc);
-    desc.pixels.data = self->relief;
-    self->tile->relief = hw_load_texture(load, &desc);
-}
-
 hw_result tile_load(hw_load *load, const hw_load_request *request, void *user) {
     tile_builder *self = SIM_NEW(tile_builder, 1);
     self->land = user;
@@ -200,7 +167,7 @@ hw_result tile_load(hw_load *load, const hw_load_request *request, void *user) {
     self->z = (double)request->key.y * self->size_m;
     self->cells = self->land->quality->tile_cells;
     make_mesh(self, load);
-    make_textures(self, load);
+    tile_textures_load(load, self->land, self->sampler, request->key, self->tile);
     const hw_result result = ground_sampler_end(self->sampler, load);
     free(self);
     return result;

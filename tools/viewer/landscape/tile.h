@@ -15,7 +15,7 @@ enum {
 typedef struct vw_tile_point {
     float height_m;
     vw_daylight daylight;
-    uint8_t forest; /* 255 where the trees are dense */
+    uint16_t canopy_dm; /* of trees and buildings */
 } vw_tile_point;
 
 typedef struct vw_tile {

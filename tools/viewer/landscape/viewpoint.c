@@ -2,6 +2,8 @@
 
 #include "tools/viewer/landscape/cover.h"
 
+#include <stdlib.h>
+
 enum { GRID_SIZE = 65, TARGETS = 11, SIGHT_STEPS = 16 };
 static const double spot_spacing_m = 300; /* spot n looks at the track around n times this */
 static const double grid_spacing_m = 8;
@@ -17,7 +19,8 @@ static double treetops_m(const surroundings *self, sim_vec3 point) {
     const vw_site at = site_at_point(self->grid, point.x, point.z);
     const double houses = at.track_distance_m > 20 ? cover_village(&self->area, at.position) : 0;
     return at.position.y +
-           COVER_TREE_HEIGHT_M * fmin(1, 3 * cover_forest(&self->area, &at) + 0.7 * houses);
+           fmax(COVER_TREE_HEIGHT_M * fmin(1, 3 * cover_forest(&self->area, &at) + 0.7 * houses),
+                land_use_at(&self->area.uses, point)->top_m);
 }
 
 static bool sees(const surroundings *self, sim_vec3 eye, sim_vec3 target) {
@@ -57,7 +60,7 @@ hw_result viewpoint_load(hw_load *load, const hw_load_request *request, void *us
     surroundings self = {.grid = ground_sampler_read(sampler, pose.position.x - half_m,
                                                      pose.position.z - half_m, grid_spacing_m,
                                                      GRID_SIZE)};
-    self.area = cover_region(land, self.grid);
+    self.area = cover_region(land, self.grid, land_use_find(land, sampler, self.grid));
     for (size_t i = 0; i < TARGETS; i++) {
         const double along_m = ((double)i / (TARGETS - 1) - 0.5) * spot_spacing_m;
         self.targets[i] = sim_track_pose(land->track, distance_m + along_m).position;
@@ -73,6 +76,7 @@ hw_result viewpoint_load(hw_load *load, const hw_load_request *request, void *us
             *(sim_vec3 *)request->data = eye;
         }
     }
+    free(self.area.uses.samples);
     return ground_sampler_end(sampler, load);
 }
 

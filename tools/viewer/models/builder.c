@@ -9,7 +9,8 @@ static const hw_vertex_layout layout = {
     {{HW_ATTRIBUTE_FLOAT3, offsetof(vw_model_vertex, position)},
      {HW_ATTRIBUTE_SNORM8X4, offsetof(vw_model_vertex, normal)},
      {HW_ATTRIBUTE_UNORM8X4, offsetof(vw_model_vertex, color)},
-     {HW_ATTRIBUTE_UNORM8X4, offsetof(vw_model_vertex, light)}}};
+     {HW_ATTRIBUTE_UNORM8X4, offsetof(vw_model_vertex, light)},
+     [8] = {HW_ATTRIBUTE_UNORM16X2, offsetof(vw_model_vertex, pattern)}}};
 
 vw_builder builder_begin(void) {
     vw_builder self = {.light.openness = UINT8_MAX};
@@ -59,6 +60,14 @@ void builder_face(vw_builder *self, const sim_vec3 *corners, size_t count, vw_pa
 void builder_quad(vw_builder *self, sim_vec3 a, sim_vec3 b, sim_vec3 c, sim_vec3 d,
                   vw_paint paint) {
     builder_face(self, (const sim_vec3[]){a, b, c, d}, 4, paint);
+}
+
+void builder_set_pattern(vw_builder *self, const double u[2], const double v[2]) {
+    for (uint32_t i = 0; i < 4; i++) {
+        uint16_t *pattern = self->vertices[self->vertex_count - 4 + i].pattern;
+        pattern[0] = (uint16_t)(64 * sim_clamp(u[i == 1 || i == 2], 0, 1023));
+        pattern[1] = (uint16_t)(64 * sim_clamp(v[i / 2], 0, 1023));
+    }
 }
 
 void builder_box(vw_builder *self, sim_vec3 from, sim_vec3 to, vw_paint paint) {

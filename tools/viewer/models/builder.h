@@ -24,6 +24,7 @@ typedef struct vw_model_vertex {
     int8_t normal[3], gloss;
     uint8_t color[3], glow;
     vw_exposure light;
+    uint16_t pattern[2]; /* see builder_set_pattern */
 } vw_model_vertex;
 
 typedef struct vw_builder {
@@ -60,6 +61,10 @@ void builder_triangle(vw_builder *self, uint32_t a, uint32_t b, uint32_t c);
 void builder_face(vw_builder *self, const sim_vec3 *corners, size_t count, vw_paint paint);
 
 void builder_quad(vw_builder *self, sim_vec3 a, sim_vec3 b, sim_vec3 c, sim_vec3 d, vw_paint paint);
+
+/** Places the last quad in a pattern of windows or road markings: it runs across from u[0] to u[1],
+ *  and from its first side to its third from v[0] to v[1]. All are from 0 to 1,023. */
+void builder_set_pattern(vw_builder *self, const double u[2], const double v[2]);
 
 /** A box between two opposite corners, in either order. */
 void builder_box(vw_builder *self, sim_vec3 from, sim_vec3 to, vw_paint paint);

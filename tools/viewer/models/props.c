@@ -91,6 +91,35 @@ static void add_broadleaf(vw_builder *mesh, vw_prop_detail detail) {
     builder_rod(mesh, VEC(0, -3, 0), VEC(0, 7, 0), 0.42, 4, bark);
 }
 
+static void add_palm(vw_builder *mesh, vw_prop_detail detail) {
+    const sim_vec3 crown = {0.8, 14, 0};
+    const uint32_t fronds = detail == PROP_FAR ? 5 : (detail == PROP_MIDDLE ? 8 : 15);
+    for (uint32_t i = 0; i < fronds; i++) {
+        const double yaw_rad = 2.4 * i, rise_rad = 0.1 + 0.35 * (i % 3);
+        const sim_vec3 bend = sim_add(crown, sim_scale(direction_of(yaw_rad, rise_rad), 2.8));
+        const sim_vec3 tip = sim_add(bend, sim_scale(direction_of(yaw_rad, rise_rad - 1.1), 3));
+        const sim_vec3 side = sim_scale(direction_of(yaw_rad + SIM_PI / 2, 0), 0.8);
+        const sim_vec3 corners[] = {crown, sim_sub(bend, side), tip, sim_add(bend, side)};
+        const uint32_t first = mesh->vertex_count;
+        for (size_t k = 0; k < LENGTH_OF(corners); k++) {
+            builder_vertex(mesh, corners[k], direction_of(yaw_rad, 1.1),
+                           leaves[k == 0 ? 1 : i % 2]);
+        }
+        for (uint32_t k = 0; k < 4; k++) { /* both halves, from both sides */
+            builder_triangle(mesh, first + 2 * (k % 2), first + 1 + 2 * (k / 2),
+                             first + 3 - 2 * (k / 2));
+        }
+    }
+    builder_rod(mesh, VEC(0, -3, 0), crown, 0.26, 3, (vw_paint){.rgb = 0x7c6c58});
+}
+
+static void add_vines(vw_builder *mesh) {
+    static const vw_profile_point hedge[] = {{-0.5, -0.5}, {0, 1.8}, {0.5, -0.5}};
+    const vw_basis near = basis_facing(VEC(0, 0, PROP_VINES_M / 2), VEC(0, 0, -1));
+    const vw_basis far = basis_facing(VEC(0, 0, -PROP_VINES_M / 2), VEC(0, 0, -1));
+    builder_sweep(mesh, &near, &far, hedge, LENGTH_OF(hedge), leaves[0]);
+}
+
 static void add_sleeper(vw_builder *mesh) {
     static const vw_profile_point profile[] = {
         {-0.15, -0.27}, {-0.12, -0.15}, {0.12, -0.15}, {0.15, -0.27}};
@@ -108,7 +137,8 @@ static void add_mast(vw_builder *mesh) {
     builder_rod(mesh, VEC(1.5, wire_m + 0.2, 0), VEC(-0.1, wire_m, 0), 0.03, 3, steel);
 }
 
-hw_mesh props_create(hw_engine *engine, vw_prop_kind kind, vw_prop_detail detail) {
+hw_mesh props_create(hw_engine *engine, vw_prop_kind kind, vw_prop_detail detail,
+                     const vw_climate *climate) {
     vw_builder mesh = builder_begin();
     switch (kind) {
     case PROP_CONIFER:
@@ -117,11 +147,17 @@ hw_mesh props_create(hw_engine *engine, vw_prop_kind kind, vw_prop_detail detail
     case PROP_BROADLEAF:
         add_broadleaf(&mesh, detail);
         break;
+    case PROP_PALM:
+        add_palm(&mesh, detail);
+        break;
+    case PROP_VINES:
+        add_vines(&mesh);
+        break;
     case PROP_BOULDER:
         add_lump(&mesh, VEC(0, -0.1, 0), 1, 2, detail == PROP_FAR ? 3 : 5, granite);
         break;
     case PROP_HOUSE:
-        station_build_house(&mesh, 4.5, 5.5, detail != PROP_FAR);
+        station_build_house(&mesh, 4.5, 5.5, detail != PROP_FAR, climate);
         break;
     case PROP_SLEEPER:
         add_sleeper(&mesh);

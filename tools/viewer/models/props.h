@@ -1,13 +1,17 @@
 /* The small models that are drawn many times over, and the instances that place them. */
 #pragma once
 
+#include "tools/viewer/common/climate.h"
 #include "tools/viewer/models/builder.h"
 
+#define PROP_VINES_M 6.0
 #define PROP_WIRE_HEIGHT_M 5.3 /* of the contact wire, above the rails */
 
 typedef enum vw_prop_kind {
     PROP_CONIFER,
     PROP_BROADLEAF,
+    PROP_PALM,
+    PROP_VINES, /* a length of one row */
     PROP_BOULDER,
     PROP_HOUSE,
     PROP_SLEEPER,
@@ -26,7 +30,8 @@ typedef struct vw_prop_instance {
 } vw_prop_instance;
 
 /** Zero on failure. Thread: updater. */
-hw_mesh props_create(hw_engine *engine, vw_prop_kind kind, vw_prop_detail detail);
+hw_mesh props_create(hw_engine *engine, vw_prop_kind kind, vw_prop_detail detail,
+                     const vw_climate *climate);
 
 /** The mesh for hw_draw_desc's `instances`, or none if `count` is zero. Thread: loader. */
 hw_mesh props_load_instances(hw_load *load, const vw_prop_instance *instances, uint32_t count);

@@ -115,7 +115,7 @@ static hw_batch make_batch(vw_cell_builder *self, hw_load *load) {
         if (i == 0 || by_part(from - 1, from) != 0) {
             SIM_APPEND(parts, part_count,
                        (hw_batch_part){draw, 0, from->range.near_m, from->range.far_m,
-                                       from->coat.casts_shadow ? 0 : CELL_CASTS_NO_SHADOW});
+                                       from->coat.casts_shadow ? 0 : SCENE_CASTS_NO_SHADOW});
         }
         parts[part_count - 1].draw_count++;
     }

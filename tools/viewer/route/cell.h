@@ -3,8 +3,6 @@
 
 #include "tools/viewer/shapes/shape.h"
 
-enum { CELL_CASTS_NO_SHADOW = 1 }; /* a tag of its parts */
-
 typedef struct vw_range {
     float near_m, far_m;
 } vw_range;

@@ -22,24 +22,11 @@ static double distance_to(msts_tile tile, sim_vec3 point) {
 
 static void draw_cells(const vw_stream *self, hw_frame *frame, hw_content content,
                        hw_material caster) {
-    const vw_scene_frame *current = &self->library.scene->current;
-    if (content.state != HW_CONTENT_READY || current->loading) {
-        return;
-    }
     const vw_cells *cells = content.data;
-    const double eye[3] = {XYZ(current->shot.eye)};
-    for (int shadow = 0; shadow <= (caster.id && current->shadow_view); shadow++) {
-        hw_pass_select(frame, shadow ? current->shadow_pass : current->main_pass);
-        for (size_t i = 0; i < cells->count; i++) {
-            hw_draw_batch(frame,
-                          &(hw_draw_batch_desc){.batch = cells->items[i].batch,
-                                                .position = {XYZ(cells->items[i].origin)},
-                                                .material = shadow ? caster : (hw_material){0},
-                                                .skip_tags = shadow ? CELL_CASTS_NO_SHADOW : 0,
-                                                .eye = eye});
-        }
+    for (size_t i = 0; content.state == HW_CONTENT_READY && i < cells->count; i++) {
+        scene_draw_batch(self->library.scene, frame, cells->items[i].batch, cells->items[i].origin,
+                         caster);
     }
-    hw_pass_select(frame, current->main_pass);
 }
 
 static void visit_tiles(const vw_stream *self, hw_frame *frame, double range_m,

@@ -239,7 +239,7 @@ static vw_coats water_coats(const builder *b, size_t layer) {
 
 static void add_water(builder *b) {
     const size_t first = b->cell.index_count;
-    for (const block *in = b->blocks; in < b->blocks + b->block_count; in++) {
+    for (const block *in = b->blocks; in != SIM_END(b->blocks, b->block_count); in++) {
         const uint32_t base = (uint32_t)b->cell.vertex_count;
         for (uint32_t i = 0; i < 4 && in->patch.water; i++) {
             sim_vec3 point = point_at(b->grid, in->column + i % 2 * b->block_cells,

@@ -114,7 +114,7 @@ static void place_shape(vw_site_builder *site, const msts_object *object, const 
     vw_cell_builder *cell =
         site_cell_at(site, msts_place(&object->place, sim_mix(outline->low, outline->high, 0.5)));
     const float limit_m = site_range_m(site, sim_distance(outline->low, outline->high) / 2);
-    for (const vw_shape_part *part = shape->parts; part < shape->parts + shape->part_count;
+    for (const vw_shape_part *part = shape->parts; part != SIM_END(shape->parts, shape->part_count);
          part++) {
         const float *ranges_m = &outline->level_distances_m[part->level];
         const vw_range range = {part->level > 0 ? fmaxf(ranges_m[-1], 0) : 0,

@@ -103,7 +103,7 @@ void sweep_track(vw_site_builder *site, const vw_sweep *sweeps, size_t count,
     for (size_t k = 0; k < profile->strip_count && count > 0; k++) {
         const msts_strip *strip = &profile->strips[k];
         const vw_site_marks marks = site_mark(site);
-        for (const vw_sweep *sweep = sweeps; sweep < sweeps + count; sweep++) {
+        for (const vw_sweep *sweep = sweeps; sweep != SIM_END(sweeps, count); sweep++) {
             /* The catalogue rounds the standard gauge up. */
             const bool scaled = profile == &our_profile && sweep->gauge_m > 0.2f &&
                                 sweep->gauge_m < 3 && fabs(sweep->gauge_m - 1.47) > 0.04;

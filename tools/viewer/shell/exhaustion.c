@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <unistd.h>
 
 static const vw_output *watched;
@@ -19,15 +20,18 @@ static void remove_drafts(void) {
     }
 }
 
-static void give_up(void) {
-    static const char message[] = "headway-viewer: out of memory; try --quality low, a smaller "
-                                  "--size, or smaller input files\n";
+void exhaustion_give_up(const char *message) {
     static atomic_flag ending = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&ending)) { /* another thread is about to end the process */
     }
     remove_drafts();
-    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    (void)!write(STDERR_FILENO, message, (unsigned)strlen(message));
     _Exit(EXIT_FAILURE);
+}
+
+static void give_up(void) {
+    exhaustion_give_up("headway-viewer: out of memory; try --quality low, a smaller --size, or "
+                       "smaller input files\n");
 }
 
 /* A C++ library aborts when an allocation fails, and a driver may use the null pointer. */

@@ -12,5 +12,8 @@ void exhaustion_install(void);
 /** Names the outputs, or none. No other thread may be running. */
 void exhaustion_watch(const vw_output *outputs, size_t count);
 
+/** Ends the viewer in the same way, for another reason. The message is a whole line. */
+_Noreturn void exhaustion_give_up(const char *message);
+
 /** For the engine, which would otherwise go on without what it could not allocate. */
 extern const hw_allocator exhaustion_allocator;

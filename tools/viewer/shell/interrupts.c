@@ -26,6 +26,10 @@ void interrupts_install(void) {
     system_on_interrupt(on_interrupt);
 }
 
+bool interrupts_have_come(void) {
+    return interrupted;
+}
+
 void interrupts_watch(hw_engine *engine) {
     watched = engine;
     while (handling > 0) {

@@ -4,6 +4,8 @@
 
 #include <getopt.h>
 #include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
 
 const char *const threading_names[3] = {"auto", "threaded", "inline"};
 
@@ -21,6 +23,8 @@ typedef enum option_id {
     OPTION_VIA,
     OPTION_REVERSE,
     OPTION_MAX_GRADE,
+    OPTION_SCENERY,
+    OPTION_IMAGERY,
     OPTION_LIST,
     OPTION_ROUTE,
     OPTION_PATH,
@@ -29,6 +33,8 @@ typedef enum option_id {
     OPTION_SEASON,
     OPTION_CHECK,
     OPTION_START,
+    OPTION_ROLLING,
+    OPTION_END,
     OPTION_CAMERA,
     OPTION_TIME,
     OPTION_WEATHER,
@@ -68,6 +74,9 @@ static const struct {
     {"reverse", NULL, "ride from the other end", NULL},
     {"max-grade", "PERCENT", "the steepest that the line may be (default: as the ground shows)",
      NULL},
+    {"scenery", "FILE", "a map of buildings, roads, land and water, or none; may be repeated",
+     NULL},
+    {"imagery", "PATH", "aerial or satellite pictures, or a folder of them; may be repeated", NULL},
     {"list", NULL, "print the stations, and a route's paths and trains, and exit", NULL},
     {"route", "PATH", "ride a route: its folder, or its .trk", "Open Rails"},
     {"path", "NAME", "its way (default: the longest path that has scenery)", NULL},
@@ -76,7 +85,9 @@ static const struct {
     {"season", "NAME", "spring, summer (default), autumn or winter", NULL},
     {"check", NULL, "list what is missing or damaged in the route, and exit", NULL},
     {"start", "KM", "where the train starts (default 0)", "The ride"},
-    {"camera", "NAME", "cab, chase (default), trackside, overview or free", NULL},
+    {"rolling", NULL, "start at line speed", NULL},
+    {"end", "KM|STATION", "end the run, or the film, when the train gets there", NULL},
+    {"camera", "NAME", "cab, chase (default), trackside, overview, free or director", NULL},
     {"time", "HH:MM", "local solar time (default 15:30)", NULL},
     {"weather", "KIND", "clear (default), rain, snow or fog", NULL},
     {"speed", "N", "how fast time runs, 0.01 to 1000 (default 1)", NULL},
@@ -102,7 +113,7 @@ static void print_option(FILE *file, size_t id) {
 }
 
 void options_print_help(FILE *file) {
-    fputs("Usage: headway-viewer [OPTION]...\n"
+    fputs("Usage: headway-viewer [OPTION]... [ROUTE]\n"
           "Ride a railway over real terrain, an Open Rails route, or with no options a\n"
           "generated line. "
           "Press H in the window for the keys.\n",
@@ -219,6 +230,7 @@ static bool apply_choice(vw_options *self, option_id id, argument given) {
 
 static void apply_flag(vw_options *self, option_id id) {
     self->world.reverse |= id == OPTION_REVERSE;
+    self->game.rolling |= id == OPTION_ROLLING;
     self->game.fullscreen |= id == OPTION_FULLSCREEN;
     self->game.hud &= id != OPTION_NO_HUD;
     self->headless |= id == OPTION_HEADLESS;
@@ -244,6 +256,21 @@ static bool apply_value(vw_options *self, option_id id, argument given) {
         return parse_water(given, &self->world.water);
     case OPTION_TRACK:
         SIM_APPEND(self->track_paths, self->world.track_count, given.text);
+        return true;
+    case OPTION_SCENERY:
+        if (strcmp(given.text, "none") == 0) {
+            self->world.no_scenery = true;
+        } else {
+            SIM_APPEND(self->scenery_paths, self->world.scenery_count, given.text);
+        }
+        return !self->world.no_scenery || self->world.scenery_count == 0 ||
+               SIM_FAIL(given.error,
+                        "--scenery none and --scenery FILE disagree; give one of them");
+    case OPTION_IMAGERY:
+        SIM_APPEND(self->imagery_paths, self->world.imagery_count, given.text);
+        return true;
+    case OPTION_END:
+        self->end = given.text;
         return true;
     case OPTION_FONT:
         SIM_APPEND(self->fonts, self->font_count, given.text);
@@ -339,6 +366,10 @@ static bool settle(vw_options *self, const bool given[OPTION_COUNT], sim_error *
     }
     self->world.terrain_paths = self->terrain_paths;
     self->world.track_paths = self->track_paths;
+    self->world.scenery_paths = self->scenery_paths;
+    self->world.imagery_paths = self->imagery_paths;
+    self->world.no_scenery |=
+        given[OUTPUT_TRACK] && self->world.scenery_count == 0; /* it changes no figure */
     self->world.vias = self->vias;
     self->given.start = given[OPTION_START];
     self->given.time = given[OPTION_TIME];
@@ -351,7 +382,7 @@ static bool settle(vw_options *self, const bool given[OPTION_COUNT], sim_error *
     if (self->outputs[OUTPUT_RECORD]) {
         self->headless = self->deterministic = true;
     }
-    if (self->headless && self->frames == 0) {
+    if (self->headless && self->frames == 0 && !self->end) {
         self->frames = self->outputs[OUTPUT_SCREENSHOT] && run_outputs == 1 ? 1 : HEADLESS_FRAMES;
     }
     return true;
@@ -367,6 +398,14 @@ static bool refuse_option(int code, char **argv, sim_error *error) {
     return optopt ? SIM_FAIL(error, "unknown option '-%c'; --help lists the options", optopt)
                   : SIM_FAIL(error, "unknown or ambiguous option '%s'; --help lists the options",
                              argv[optind - 1]);
+}
+
+/* What is dropped on the program comes as its only argument. */
+static bool may_be_route(const char *path) {
+    struct stat status;
+    const char *ending = strrchr(path, '.');
+    return (ending && strcasecmp(ending, ".trk") == 0) ||
+           (stat(path, &status) == 0 && S_ISDIR(status.st_mode));
 }
 
 bool options_parse(vw_options *self, int argc, char **argv, sim_error *error) {
@@ -394,14 +433,37 @@ bool options_parse(vw_options *self, int argc, char **argv, sim_error *error) {
             return false;
         }
     }
+    if (optind + 1 == argc && !self->route && may_be_route(argv[optind])) {
+        self->route = argv[optind++];
+        given[OPTION_ROUTE] = true;
+    }
     if (optind < argc) {
-        return SIM_FAIL(error, "unexpected '%s'; name files with --terrain and --track",
+        return SIM_FAIL(error, "unexpected '%s'; name files with --terrain, --track or --route",
                         argv[optind]);
     }
     return settle(self, given, error);
 }
 
+bool options_take_drop(vw_options *self) {
+    if (!self->dropped) {
+        return false;
+    }
+    free(self->taken);
+    self->route = self->taken = self->dropped;
+    self->dropped = NULL;
+    self->path = self->activity = self->consist = self->end = NULL;
+    self->world = (sim_world_desc){0};
+    self->game.start_km = 0;
+    self->game.end = (vw_goal){0};
+    self->given.start = false;
+    return true;
+}
+
 void options_free(vw_options *self) {
+    free(self->taken);
+    free(self->dropped);
+    free(self->imagery_paths);
+    free(self->scenery_paths);
     free(self->fonts);
     free(self->vias);
     free(self->track_paths);

@@ -32,12 +32,15 @@ typedef struct vw_options {
     vw_action action;
     sim_world_desc world;
     vw_game_desc game;
-    const char **terrain_paths, **track_paths, **vias; /* owned; what `world` points to */
-    const char **fonts;                                /* owned */
+    /* These arrays are owned, and `world` points to them. */
+    const char **terrain_paths, **track_paths, **scenery_paths, **imagery_paths, **vias;
+    const char **fonts; /* owned */
     size_t font_count;
+    const char *end; /* a km or a station */
     const char *outputs[OUTPUT_COUNT];
 
     const char *route, *path, *activity, *consist; /* of Open Rails */
+    char *dropped, *taken; /* owned: a route dropped on the window, and the last that was */
     msts_season season;
     struct {
         bool start, time, weather, season;
@@ -54,6 +57,10 @@ extern const char *const threading_names[3];
 
 /** Parses the arguments, and fills in defaults and what one option implies of another. */
 bool options_parse(vw_options *options, int argc, char **argv, sim_error *error);
+
+/** If a route was dropped on the window, makes that the one to ride, in the same window and
+ * weather. */
+bool options_take_drop(vw_options *self);
 
 /** Call it whether or not parsing succeeded. */
 void options_free(vw_options *self);

@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 /* ffmpeg cannot tell the container from the name of a draft. */
 static const char *container_for(const char *path) {
@@ -20,9 +19,8 @@ static const char *container_for(const char *path) {
 }
 
 bool recorder_start(vw_recorder *self, const vw_output *output, const vw_options *options,
-                    sim_error *error) {
-    *self =
-        (vw_recorder){.path = output->path, .total_frames = options->frames, .shown_percent = -1};
+                    const char *credit, sim_error *error) {
+    *self = (vw_recorder){.path = output->path};
     const char *container = container_for(output->path);
     if (!container) {
         return SIM_FAIL(error, "--record '%s': expected a name ending in .mp4, .mov, .mkv or .webm",
@@ -30,18 +28,25 @@ bool recorder_start(vw_recorder *self, const vw_output *output, const vw_options
     }
     char size[32];
     char rate[16];
+    char copyright[96];
+    snprintf(copyright, sizeof copyright, "copyright=%s", credit);
     char target[SYSTEM_PATH_SIZE + 32];
     snprintf(size, sizeof size, "%" PRId32 "x%" PRId32, options->width, options->height);
     snprintf(rate, sizeof rate, "%d", OPTIONS_RECORD_FPS);
     snprintf(target, sizeof target, "file:%s",
              *output->file.draft ? output->file.draft : output->path);
+    /* What every player takes: even sides, 4:2:0, and the colours of HD. */
+    const char *filters =
+        "pad=ceil(iw/2)*2:ceil(ih/"
+        "2)*2,scale=out_color_matrix=bt709:out_range=tv:flags=accurate_rnd,"
+        "format=yuv420p,setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709";
     /* clang-format off */
     const char *const arguments[] = {
         "ffmpeg", "-loglevel", "error", "-y",
         "-f", "rawvideo", "-pixel_format", "rgba", "-video_size", size, "-framerate", rate,
         "-i", "pipe:0",
-        /* What every player takes: even sides, and 4:2:0. */
-        "-vf", "pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p", "-crf", "20",
+        "-vf", filters, "-crf", "20", "-metadata", copyright,
+        "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709", "-color_range", "tv",
         "-f", container, target, NULL};
     /* clang-format on */
 
@@ -50,36 +55,19 @@ bool recorder_start(vw_recorder *self, const vw_output *output, const vw_options
                     strerror(errno));
 }
 
-/* A terminal gets a bar that redraws itself, and a log a line for each tenth. */
-static void show_progress(vw_recorder *self) {
-    static const char bar[] = "##############################";
-    const bool terminal = isatty(STDERR_FILENO);
-    const int percent = (int)(100 * self->frames / self->total_frames);
-    const int shown = terminal ? percent : percent / 10 * 10;
-    if (shown != self->shown_percent) {
-        const int width = (int)sizeof bar - 1;
-        fprintf(stderr, "%sRecording [%-*.*s] %3d%%  %" PRIu64 "/%" PRIu64 " frames%s",
-                terminal ? "\r" : "", width, width * percent / 100, bar, percent, self->frames,
-                self->total_frames, terminal ? "" : "\n");
-        self->shown_percent = shown;
-    }
-}
-
-bool recorder_write(vw_recorder *self, vw_capture *capture) {
+bool recorder_write(vw_recorder *self, vw_capture *capture, double done) {
     if (capture->size > 0) {
         const size_t frame_size = (size_t)capture->width * (size_t)capture->height * 4;
         self->frames +=
             fwrite(capture->pixels, frame_size, capture->size / frame_size, self->ffmpeg.input);
         capture->size = 0;
-        show_progress(self);
+        progress_show(&self->progress, "Recording", done);
     }
     return !ferror(self->ffmpeg.input);
 }
 
 bool recorder_finish(vw_recorder *self, sim_error *error) {
-    if (self->frames > 0 && isatty(STDERR_FILENO)) {
-        fputc('\n', stderr);
-    }
+    progress_end(&self->progress);
     if (!system_child_finish(&self->ffmpeg)) {
         return SIM_FAIL(error, "cannot write %s: ffmpeg failed", self->path);
     }

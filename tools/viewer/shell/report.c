@@ -1,28 +1,22 @@
 #include "tools/viewer/shell/report.h"
 
+#include "tools/common/progress.h"
 #include "tools/common/system.h"
 #include "tools/viewer/shell/options.h"
 
 #include <inttypes.h>
-#include <time.h>
-
-static double now_s(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
 
 vw_milestones milestones_begin(void) {
-    return (vw_milestones){.began_s = now_s()};
+    return (vw_milestones){.began_s = progress_now_s()};
 }
 
 void milestones_on_frame(const hw_frame_stats *stats, void *user) {
     vw_milestones *self = user;
     if (self->first_picture_s == 0) {
-        self->first_picture_s = now_s() - self->began_s;
+        self->first_picture_s = progress_now_s() - self->began_s;
     }
     if (self->settled_s == 0 && !stats->held) {
-        self->settled_s = now_s() - self->began_s;
+        self->settled_s = progress_now_s() - self->began_s;
     }
 }
 
@@ -45,6 +39,13 @@ static void write_ride(FILE *file, const vw_game *game) {
     write_text(file, "quality", quality_names[game->world->quality->level]);
     write_text(file, "camera", camera_names[game->rig.kind]);
     write_text(file, "weather", sim_weather_name(game->weather.kind));
+    const size_t *kept =
+        game->world->info->map ? game->world->info->map->counts : (size_t[MAP_LAYER_COUNT]){0};
+    fprintf(file,
+            "  \"scenery\": {\"buildings\": %zu, \"roads\": %zu, \"water\": %zu, \"land\": %zu, "
+            "\"tracks\": %zu},\n",
+            kept[MAP_BUILDINGS], kept[MAP_ROADS], kept[MAP_WATER], kept[MAP_LAND],
+            kept[MAP_TRACKS]);
     const vw_service *service = &game->service;
     if (service->track) {
         fprintf(file, "  \"train\": {\"km\": %.6f, \"speed_mps\": %.6f, \"manual\": %s},\n",

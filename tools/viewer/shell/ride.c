@@ -1,5 +1,7 @@
 #include "tools/viewer/shell/ride.h"
 
+#include "sim/common/memory.h"
+#include "sim/msts/route.h"
 #include "tools/viewer/shell/exhaustion.h"
 #include "tools/viewer/shell/interrupts.h"
 #include "tools/viewer/shell/recorder.h"
@@ -15,6 +17,7 @@ typedef struct viewer {
     vw_game game;
     vw_scene scene;
     vw_capture screenshot, film;
+    char **dropped;
 
     /* The render thread's. */
     vw_recorder recorder;
@@ -26,14 +29,38 @@ static void step(hw_frame *frame, void *user) {
     game_step(&self->game, frame);
 }
 
+/* Something that is no route must not cost the user this ride. */
+static bool route_can_open(const char *path) {
+    sim_error error;
+    msts_route *route = msts_route_open(path, NULL, &error);
+    const bool opens = route != NULL;
+    if (!opens) {
+        fprintf(stderr, "headway-viewer: %s\n", error.message);
+    }
+    msts_route_close(route);
+    return opens;
+}
+
+static void watch_for_drops(viewer *self, hw_frame *frame) {
+    const hw_input *input = hw_frame_input(frame);
+    for (uint32_t i = 0; i < input->event_count && !*self->dropped; i++) {
+        const hw_input_event *event = &input->events[i];
+        if (event->type == HW_INPUT_DROP && route_can_open(event->text)) {
+            *self->dropped = sim_copy_text(event->text);
+            hw_frame_quit(frame);
+        }
+    }
+}
+
 static void update(hw_frame *frame, void *user) {
     viewer *self = user;
     const vw_options *options = self->options;
     game_update(&self->game, frame);
+    watch_for_drops(self, frame);
     if (options->outputs[OUTPUT_RECORD]) {
         capture_request(&self->film, self->engine);
     }
-    if (hw_frame_time(frame)->frame + 1 == options->frames) {
+    if (hw_frame_time(frame)->frame + 1 == options->frames || self->game.has_ended) {
         if (options->outputs[OUTPUT_SCREENSHOT]) {
             capture_request(&self->screenshot, self->engine);
         }
@@ -78,7 +105,8 @@ static bool create_engine(viewer *self, const vw_world *world, sim_error *error)
 static bool start(viewer *self, const vw_world_kind *kind, vw_world *world, sim_error *error) {
     const vw_options *options = self->options;
     if ((options->outputs[OUTPUT_RECORD] &&
-         !recorder_start(&self->recorder, &self->outputs[OUTPUT_RECORD], options, error)) ||
+         !recorder_start(&self->recorder, &self->outputs[OUTPUT_RECORD], options,
+                         map_needs_credit(world->info->map) ? MAP_CREDIT : "", error)) ||
         !create_engine(self, world, error)) {
         return false;
     }
@@ -96,12 +124,25 @@ static bool start(viewer *self, const vw_world_kind *kind, vw_world *world, sim_
            SIM_FAIL(error, "cannot start: %s", hw_engine_last_error(engine).message);
 }
 
+/* It may be called while the updater rests. */
+static double share_recorded(const viewer *self, double start_m) {
+    const vw_game *game = &self->game;
+    const double frames = (double)self->options->frames;
+    const double run = game->end.distance_m > start_m ? (game->service.train.distance_m - start_m) /
+                                                            (game->end.distance_m - start_m)
+                                                      : 0;
+    return game->has_ended ? 1
+                           : fmax(frames > 0 ? (double)(self->recorder.frames + 1) / frames : 0,
+                                  fmin(run, 0.999));
+}
+
 /* Frames are written between steps, so that the updater never waits for ffmpeg. */
 static void run_recording(viewer *self) {
+    const double start_m = self->game.service.train.distance_m;
     for (bool running = true; running;) {
         running = hw_engine_step(self->engine);
         hw_engine_sync(self->engine);
-        if (!recorder_write(&self->recorder, &self->film)) {
+        if (!recorder_write(&self->recorder, &self->film, share_recorded(self, start_m))) {
             hw_engine_quit(self->engine);
         }
     }
@@ -141,8 +182,10 @@ static bool write_results(viewer *self, sim_error *error) {
 }
 
 bool ride(const vw_options *options, const vw_world_kind *kind, vw_world *world,
-          vw_output outputs[OUTPUT_COUNT], vw_milestones milestones, sim_error *error) {
-    viewer self = {.options = options, .outputs = outputs, .milestones = milestones};
+          vw_output outputs[OUTPUT_COUNT], vw_milestones milestones, char **dropped,
+          sim_error *error) {
+    viewer self = {
+        .options = options, .outputs = outputs, .dropped = dropped, .milestones = milestones};
     const bool started = start(&self, kind, world, error);
     if (started) {
         run(&self);
