@@ -102,6 +102,6 @@ const scenario custom_scenario = {
     .simulated = true,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "one-thread loop, loader", one_thread, SIDE_RIVAL},
-                 {"lock_step", "lock-step pipeline, loader", lock_step, SIDE_RIVAL}},
+                 {"baseline", "one-thread loop, loader", one_thread, .side = SIDE_RIVAL},
+                 {"lock_step", "lock-step pipeline, loader", lock_step, .side = SIDE_RIVAL}},
 };

@@ -152,9 +152,9 @@ const scenario events_scenario = {
     .unit = "ns",
     .rounds = 7,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "SDL2 push and poll", with_sdl2, SIDE_RIVAL},
-                 {"thread_per_event", "a thread an event", with_threads, SIDE_RIVAL},
-                 {"queue", "a plain queue of callbacks", with_plain_queue, SIDE_RIVAL}},
+                 {"baseline", "SDL2 push and poll", with_sdl2, .side = SIDE_RIVAL},
+                 {"thread_per_event", "a thread an event", with_threads, .side = SIDE_RIVAL},
+                 {"queue", "a plain queue of callbacks", with_plain_queue, .side = SIDE_RIVAL}},
     .target_ratio = 2,
 #ifndef BENCH_HAS_SDL2
     .obstacle = without_sdl2,

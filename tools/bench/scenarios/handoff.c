@@ -106,7 +106,7 @@ const scenario handoff_scenario = {
     .unit = "us",
     .rounds = 7,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "sem_t ping-pong", ping_pong, SIDE_RIVAL},
-                 {"spinning", "spinning on two atomics", spinning, SIDE_RIVAL}},
+                 {"baseline", "sem_t ping-pong", ping_pong, .side = SIDE_RIVAL},
+                 {"spinning", "spinning on two atomics", spinning, .side = SIDE_RIVAL}},
     .target_ratio = 2,
 };

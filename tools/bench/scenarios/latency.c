@@ -54,8 +54,8 @@ const scenario latency_scenario = {
     .simulated = true,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "lock-step pipeline", lock_step, SIDE_RIVAL},
-                 {"one_thread", "one-thread loop", one_thread, SIDE_RIVAL}},
+                 {"baseline", "lock-step pipeline", lock_step, .side = SIDE_RIVAL},
+                 {"one_thread", "one-thread loop", one_thread, .side = SIDE_RIVAL}},
     .target_ratio = 3,
     .strongest_target = 2.2,
     .condition = "at most 0.5 points more missed than the baseline",
@@ -71,7 +71,8 @@ const scenario latency_tuned_scenario = {
     .simulated = true,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "one thread, tuned delay", one_thread_with_delay, SIDE_RIVAL}},
+                 {"baseline", "one thread, tuned delay", one_thread_with_delay,
+                  .side = SIDE_RIVAL}},
 };
 
 const scenario latency_queued_scenario = {
@@ -83,7 +84,7 @@ const scenario latency_queued_scenario = {
     .driver = HW_DRIVER_WAITS_FOR_PREVIOUS,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "one-thread loop", one_thread, SIDE_RIVAL}},
+                 {"baseline", "one-thread loop", one_thread, .side = SIDE_RIVAL}},
 };
 
 const scenario latency_mesa_scenario = {
@@ -96,5 +97,6 @@ const scenario latency_mesa_scenario = {
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
                  {"baseline", "one-thread loop", one_thread, SIDE_RIVAL, .once = true},
-                 {"clearing", "the same, clearing after swap", one_thread_clearing, SIDE_RIVAL}},
+                 {"clearing", "the same, clearing after swap", one_thread_clearing,
+                  .side = SIDE_RIVAL}},
 };

@@ -53,8 +53,8 @@ const scenario overlap_scenario = {
     .simulated = true,
     .rounds = 5,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "one-thread loop", one_thread, SIDE_RIVAL},
-                 {"lock_step", "lock-step pipeline", lock_step, SIDE_RIVAL}},
+                 {"baseline", "one-thread loop", one_thread, .side = SIDE_RIVAL},
+                 {"lock_step", "lock-step pipeline", lock_step, .side = SIDE_RIVAL}},
     .target_ratio = 1.9,
 };
 
@@ -66,6 +66,6 @@ const scenario one_core_scenario = {
     .simulated = true,
     .rounds = 5,
     .entrants = {{"ours", "Headway", .run = ours_on_one_core},
-                 {"baseline", "one-thread loop", one_thread_on_one_core, SIDE_RIVAL}},
+                 {"baseline", "one-thread loop", one_thread_on_one_core, .side = SIDE_RIVAL}},
     .target_ratio = 0.97,
 };

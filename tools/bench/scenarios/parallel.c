@@ -140,8 +140,8 @@ const scenario parallel_scenario = {
     .unit = "ms",
     .rounds = 5,
     .entrants = {{"ours", "Headway, 1 worker", with_workers, .workers = 1},
-                 {"baseline", "Headway, a plain loop", with_a_plain_loop, SIDE_RIVAL},
-                 {"workers_0", "Headway, no workers", with_no_workers, SIDE_RIVAL},
+                 {"baseline", "Headway, a plain loop", with_a_plain_loop, .side = SIDE_RIVAL},
+                 {"workers_0", "Headway, no workers", with_no_workers, .side = SIDE_RIVAL},
                  /* clang-format off */
                  WITH(2), WITH(3), WITH(4), WITH(5), WITH(6), WITH(7), WITH(8), WITH(9),
                  WITH_TEN(1), WITH_TEN(2), WITH_TEN(3), WITH_TEN(4), WITH_TEN(5),

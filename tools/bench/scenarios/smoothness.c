@@ -105,7 +105,7 @@ const scenario smoothness_scenario = {
     .simulated = true,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "time read at update", time_at_update, SIDE_RIVAL},
-                 {"snapped", "steps snapped to the rate", snapped_steps, SIDE_RIVAL}},
+                 {"baseline", "time read at update", time_at_update, .side = SIDE_RIVAL},
+                 {"snapped", "steps snapped to the rate", snapped_steps, .side = SIDE_RIVAL}},
     .target_ratio = 7,
 };

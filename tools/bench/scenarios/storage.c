@@ -155,7 +155,7 @@ const scenario slow_storage_scenario = {
     .rounds = 5,
     .entrants = {{"ours", "Headway, suspending", .run = suspending},
                  {"baseline", "one blocking loader", .run = blocking, .once = true},
-                 {"threads", "64 blocking threads", .run = thread_pool, SIDE_RIVAL}},
+                 {"threads", "64 blocking threads", .run = thread_pool, .side = SIDE_RIVAL}},
     .target_ratio = 20,
     .strongest_target = 0.9,
 };

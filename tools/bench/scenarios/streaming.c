@@ -328,9 +328,9 @@ const scenario streaming_scenario = {
     .simulated = true,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "loader polled every 250 ms", classic, SIDE_RIVAL},
+                 {"baseline", "loader polled every 250 ms", classic, .side = SIDE_RIVAL},
                  [CONTROL] = {"control", "Headway, loading nothing", .run = control},
-                 {"sorted", "polled, nearest first", classic_sorted, SIDE_RIVAL},
+                 {"sorted", "polled, nearest first", classic_sorted, .side = SIDE_RIVAL},
                  {"inline", "loading inline", loading_inline, SIDE_RIVAL, .once = true}},
     .target_ratio = 3.5,
     .strongest_target = 1.5,
@@ -348,7 +348,7 @@ const scenario streaming_tuned_scenario = {
     .simulated = true,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "woken, nearest first", woken_loader, SIDE_RIVAL}},
+                 {"baseline", "woken, nearest first", woken_loader, .side = SIDE_RIVAL}},
 };
 
 const scenario streaming_queued_scenario = {
@@ -360,7 +360,7 @@ const scenario streaming_queued_scenario = {
     .driver = HW_DRIVER_WAITS_FOR_PREVIOUS,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "polled, nearest first", classic_sorted, SIDE_RIVAL}},
+                 {"baseline", "polled, nearest first", classic_sorted, .side = SIDE_RIVAL}},
 };
 
 const scenario streaming_mesa_scenario = {
@@ -372,5 +372,5 @@ const scenario streaming_mesa_scenario = {
     .driver = HW_DRIVER_WAITS_AT_NEXT_DRAW,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "polled, nearest first", classic_sorted, SIDE_RIVAL}},
+                 {"baseline", "polled, nearest first", classic_sorted, .side = SIDE_RIVAL}},
 };

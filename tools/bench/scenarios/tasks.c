@@ -108,7 +108,7 @@ const scenario tasks_scenario = {
     .unit = "ns",
     .rounds = 7,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "bare switch coroutines", bare_loop, SIDE_RIVAL}},
+                 {"baseline", "bare switch coroutines", bare_loop, .side = SIDE_RIVAL}},
     .target_ratio = 0.3,
     .strongest_target = 0.3,
 };

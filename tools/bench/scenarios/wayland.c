@@ -99,7 +99,7 @@ const scenario wayland_scenario = {
     .rounds = 3,
     .entrants = {{"ours", "Headway, low latency", .run = ours},
                  {"baseline", "Headway by default", .run = by_default},
-                 {"one_thread", "one-thread GLFW loop", one_thread, SIDE_RIVAL}},
+                 {"one_thread", "one-thread GLFW loop", one_thread, .side = SIDE_RIVAL}},
     .target_ratio = 1 / 0.6,
     .obstacle = obstacle,
 };

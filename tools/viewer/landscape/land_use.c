@@ -22,7 +22,7 @@ static const struct {
     [MAP_VINEYARD] = {0x62703a, 0x747444, 0.9f},
     [MAP_ORCHARD] = {0x527034, 0x5c7838, 0.8f},
     [MAP_PARK] = {0x4c7034, 0x54763a, 0.9f},
-    [MAP_PITCH] = {0x3e7c3c, 0x4c8440, 1},
+    [MAP_PITCH] = {0x4a7638, 0x567e40, 1},
     [MAP_GARDENS] = {0x5e7042, 0x62704a, 0.55f},
     [MAP_PAVING] = {0x84827c, 0x908c84, 0.88f},
     [MAP_GRAVEL] = {0x847e70, 0x948c7c, 0.8f},
