@@ -79,8 +79,7 @@ static bool review_wanted(hw__content *content, hw__entry *entry) {
         hw__entry_defer(content, entry);
         return false;
     }
-    entry->is_stalled = false;
-    if (entry->loading) {
+    if (entry->loading) { /* one without stays stalled until it has got a load */
         hw__entry_expect(content, entry);
     }
     return entry->phase == HW__PHASE_DUE ||
@@ -146,8 +145,14 @@ static void start_loads(hw__content *content, uint32_t count) {
             hw__entry_expect(content, entry);
         } else if (!entry->loading) {
             hw__entry_request(content, entry);
-        } else if (hw__needs_state_of(content, entry->loading) == HW__NEEDS_SETTLED) {
-            hw__entry_continue(content, entry); /* a need reviewed after it may have set off */
+        }
+    }
+    /* A need that was stalled may just have set off. */
+    for (uint32_t i = 0; i < wave; i++) {
+        hw__entry *entry = hw__entry_at(content, content->order.items[i].value);
+        if (entry->phase == HW__PHASE_WAITING &&
+            hw__needs_state_of(content, entry->loading) == HW__NEEDS_SETTLED) {
+            hw__entry_continue(content, entry);
         }
     }
 }
@@ -186,14 +191,28 @@ static void make_way(hw__content *content) {
 
 /* ---- Telling the loaders, and the host ---- */
 
-static void list_request(hw__content *content, hw__entry *entry, hw__request_list *list) {
+/* False without memory. */
+static bool list_request(hw__content *content, hw__entry *entry, hw__request_list *list) {
     const float priority = hw__entry_priority(content, entry);
     entry->priority = hw__entry_is_wanted(content, entry) ? priority : entry->priority;
     atomic_store_explicit(&entry->loading->upload.priority, priority, memory_order_relaxed);
-    if (!hw__requests_add(list, content->resources->allocator, entry->loading, priority)) {
+    const bool listed =
+        hw__requests_add(list, content->resources->allocator, entry->loading, priority);
+    if (!listed) {
         hw__fail_once(content->reporter, HW_ERROR_MEMORY, "listing content: out of memory");
         hw__entry_cancel(content, entry);
         hw__entry_defer(content, entry);
+    }
+    return listed;
+}
+
+/* Their needs seemed to be on their way, and will seem so again in every frame. */
+static void defer_waiting_entries(hw__content *content) {
+    for (uint32_t i = 0; i < content->open.count; i++) {
+        hw__entry *entry = open_entry(content, i);
+        if (entry->phase == HW__PHASE_WAITING && hw__entry_is_wanted(content, entry)) {
+            hw__entry_defer(content, entry);
+        }
     }
 }
 
@@ -203,16 +222,19 @@ static bool send_requests(hw__content *content) {
     if (!list) {
         return false;
     }
-    bool all_sent = true;
+    bool all_sent = true, all_listed = true;
     for (uint32_t i = 0; i < content->open.count; i++) {
         hw__entry *entry = open_entry(content, i);
         if (entry->phase == HW__PHASE_BLOCKED) {
             hw__entry_unblock(content, entry);
         }
         if (entry->phase == HW__PHASE_LOADING) {
-            list_request(content, entry, list);
+            all_listed &= list_request(content, entry, list);
         }
         all_sent &= entry->phase != HW__PHASE_BLOCKED;
+    }
+    if (!all_listed) {
+        defer_waiting_entries(content);
     }
     const bool any = list->requests.count > 0;
     hw__requests_publish(&content->loaders.requests);

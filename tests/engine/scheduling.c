@@ -80,9 +80,12 @@ static void note_frame(const hw_frame_stats *stats, void *user) {
     last = *stats;
 }
 
+/* Left to choose, loaders would not take the lowest priority while this machine is busy. */
 static void create(int mode, hw_pacing pacing, hw_simulated_display display) {
-    tiles_create(mode, (hw_engine_desc){
-                           .simulated = display, .pacing = pacing, .profile.on_frame = note_frame});
+    tiles_create(mode, (hw_engine_desc){.loader_priority = HW_LOADER_PRIORITY_LOWEST,
+                                        .simulated = display,
+                                        .pacing = pacing,
+                                        .profile.on_frame = note_frame});
 }
 
 static void run_and_watch(uint64_t frames) {
