@@ -229,24 +229,27 @@ static bool read_feature(reader *r) {
 }
 
 static void summarise(const reader *r, sim_notices *notices) {
-    static const char *const TEXTS[FAULT_COUNT] = {
-        [UNCLOSED] = "outlines closed",
-        [TANGLED] = "outlines untangled",
-        [ON_THE_LINE] = "buildings cut back from the line",
-        [CUT_OFF] = "relations skipped, being cut by the extract's edge",
-        [BROKEN] = "features skipped for broken coordinates",
-        [UNTAGGED] = "features skipped, having no tag that is drawn"};
+    static const char *const TEXTS[FAULT_COUNT][2] = {
+        [UNCLOSED] = {"outline", "closed"},
+        [TANGLED] = {"outline", "untangled"},
+        [ON_THE_LINE] = {"building", "cut back from the line"},
+        [CUT_OFF] = {"relation", "skipped for being cut by the extract's edge"},
+        [BROKEN] = {"feature", "skipped for broken coordinates"},
+        [UNTAGGED] = {"feature", "skipped for having no tag that is drawn"}};
     char text[512] = "";
     for (fault i = 0; i < FAULT_COUNT; i++) {
         if (r->faults[i] > 0) {
-            CPLStrlcat(text, CPLSPrintf("; %zu %s", r->faults[i], TEXTS[i]), sizeof text);
+            CPLStrlcat(text,
+                       CPLSPrintf("; %zu %s%s %s", r->faults[i], TEXTS[i][0],
+                                  r->faults[i] > 1 ? "s" : "", TEXTS[i][1]),
+                       sizeof text);
         }
     }
     if (r->misreads.count > 0) {
-        CPLStrlcat(
-            text,
-            CPLSPrintf("; %zu values ignored, such as %s", r->misreads.count, r->misreads.first),
-            sizeof text);
+        CPLStrlcat(text,
+                   CPLSPrintf("; %zu value%s ignored, such as %s", r->misreads.count,
+                              r->misreads.count > 1 ? "s" : "", r->misreads.first),
+                   sizeof text);
     }
     if (text[0] != '\0') {
         SIM_NOTE(notices, "%s: in its scenery, %s", r->file.path, text + 2);

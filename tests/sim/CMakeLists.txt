@@ -7,7 +7,8 @@ endif()
 
 headway_add_fixture(fixtures headway_sim dep::gdal)
 
-foreach(suite IN ITEMS ground features formats local_only logs not_heights profile real_data reversals route terrain track track_files train weather)
+foreach(suite IN ITEMS ground features formats imagery local_only logs map not_heights profile
+    real_data reversals route terrain track track_files train weather)
   headway_add_suite(${suite} test_fixtures Threads::Threads)
 endforeach()
 

@@ -59,16 +59,14 @@ void write_features(const char *path, const feature *features, size_t count);
 #define TAGGED(metres, properties) ((feature){metres, properties})
 #define STATION(metres, name) ((feature){metres, "\"name\": \"" name "\""})
 
-#define TERRAIN(...)                                                                               \
-    .terrain_paths = (const char *[]){__VA_ARGS__},                                                \
-    .terrain_count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)
-
-#define TRACK(...)                                                                                 \
-    .track_paths = (const char *[]){__VA_ARGS__},                                                  \
-    .track_count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)
-#define VIA(...)                                                                                   \
-    .vias = (const char *[]){__VA_ARGS__},                                                         \
-    .via_count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)
+#define TEXTS(list, count, ...)                                                                    \
+    .list = (const char *[]){__VA_ARGS__},                                                         \
+    .count = sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)
+#define TERRAIN(...) TEXTS(terrain_paths, terrain_count, __VA_ARGS__)
+#define TRACK(...) TEXTS(track_paths, track_count, __VA_ARGS__)
+#define SCENERY(...) TEXTS(scenery_paths, scenery_count, __VA_ARGS__)
+#define IMAGERY(...) TEXTS(imagery_paths, imagery_count, __VA_ARGS__)
+#define VIA(...) TEXTS(vias, via_count, __VA_ARGS__)
 
 /** Fails the test if the world does not open. It is closed when the test exits. */
 const sim_world *open_world(sim_world_desc desc);

@@ -107,8 +107,8 @@ START_TEST(unusable_tracks_are_refused_with_their_cause) {
     convert("bare.shp", "");
     unlink("bare.prj");
     assert_refused((sim_world_desc){TRACK("bare.shp")}, ".prj");
-    ck_assert_int_eq(truncate("empty.gpx", 300 << 20), 0);
-    assert_refused((sim_world_desc){TRACK("empty.gpx")}, "limit of 256 MB");
+    ck_assert_int_eq(truncate("empty.gpx", (off_t)2049 << 20), 0);
+    assert_refused((sim_world_desc){TRACK("empty.gpx")}, "limit of 2048 MB");
 }
 END_TEST
 

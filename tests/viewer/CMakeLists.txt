@@ -10,5 +10,8 @@ add_dependencies(test_program headway-viewer close_window)
 
 headway_add_suite(game headway_viewer_core test_fixtures)
 headway_add_suite(command test_program)
+headway_add_suite(films test_program)
 headway_add_suite(pictures test_program)
+headway_add_suite(route test_program test_route_writer)
+headway_add_suite(scenery test_program)
 headway_add_suite(window ON_DISPLAY test_program)

@@ -246,7 +246,66 @@ START_TEST(no_camera_is_ever_inside_a_hill) {
     end();
 }
 
-SUITE(TEST(the_journey_goes_on_through_a_reversal_with_the_other_end_leading),
+/* The line runs along x, with a tunnel from 200 to 500 m east of its middle. */
+static double wall_side;
+
+static vw_ground beside_a_wall(void *user, hw_frame *frame, double x, double z) {
+    (void)user, (void)frame, (void)x;
+    return (vw_ground){.height_m = fmax(0, 1.5 * (wall_side * z - 6))};
+}
+
+static bool behind_the_wall(void *user, hw_frame *frame, double distance_m, sim_direction heading,
+                            sim_vec3 *eye) {
+    (void)user, (void)frame, (void)heading;
+    *eye = (sim_vec3){distance_m - 1500, 10, wall_side * 60};
+    return true;
+}
+
+static void note_shot(hw_frame *frame, void *user) {
+    *(vw_shot *)user = rig_shot(&game.rig, frame);
+}
+
+static void begin_beside_a_wall(vw_camera_kind camera, vw_shot *shot) {
+    WRITE_GEOJSON("line.geojson", LINE("-1500 0 200 0"),
+                  TAGGED("200 0 500 0", "\"tunnel\": \"yes\""), LINE("500 0 1500 0"));
+    begin((sim_world_desc){TRACK("line.geojson")},
+          (vw_game_desc){.camera = camera, .start_km = 0.2, .rolling = true, .speed = 1});
+    world->ground = beside_a_wall;
+    world->viewpoint = behind_the_wall;
+    hw_drawer_add(engine, &(hw_drawer_desc){.draw = note_shot, .user = shot});
+}
+
+START_TEST(the_chase_camera_keeps_to_the_open_side_of_a_slope) {
+    wall_side = _i ? 1 : -1;
+    vw_shot shot;
+    begin_beside_a_wall(CAMERA_CHASE, &shot);
+    for (int frame = 0; frame < 40; frame++) {
+        run_s(1.0 / frames_per_s);
+        ck_assert(shot.eye.z * wall_side < -20 && shot.eye.y < 25);
+    }
+    end();
+}
+
+START_TEST(the_director_cuts_between_clear_views_and_rides_tunnels_in_the_cab) {
+    wall_side = _i ? 1 : -1;
+    vw_shot shot;
+    begin_beside_a_wall(CAMERA_DIRECTOR, &shot);
+    size_t cuts = 0;
+    while (game.service.train.distance_m < 2300) {
+        const size_t view = game.director.view;
+        run_s(1.0 / frames_per_s);
+        cuts += game.director.view != view;
+        ck_assert_double_lt(shot.eye.z * wall_side, 6);
+        ck_assert(shot.in_cab ||
+                  sim_track_structure(world->track, game.service.train.distance_m) != SIM_TUNNEL);
+    }
+    ck_assert(cuts >= 7 && cuts <= 12);
+    end();
+}
+
+SUITE(TEST_EACH(the_chase_camera_keeps_to_the_open_side_of_a_slope, 2),
+      TEST_EACH(the_director_cuts_between_clear_views_and_rides_tunnels_in_the_cab, 2),
+      TEST(the_journey_goes_on_through_a_reversal_with_the_other_end_leading),
       TEST(the_train_is_in_the_same_state_at_every_frame_rate),
       TEST(the_driver_calls_at_stations_waits_and_returns),
       TEST(the_keyboard_takes_over_and_hands_back),

@@ -2,42 +2,22 @@
 #include "tests/support/suite.h"
 #include "tests/viewer/program.h"
 
-#include <stb_image.h>
-
 #define SHOT SMALL_RIDE "--terrain hill.tif --headless --deterministic --no-hud --start 0.3 "
 
-typedef bool pixel_test(const stbi_uc *rgb);
-
-static bool is_sky(const stbi_uc *rgb) {
+static bool is_sky(const uint8_t *rgb) {
     return rgb[2] > 150 && rgb[2] > rgb[1] && rgb[1] > rgb[0];
 }
 
-static bool is_green(const stbi_uc *rgb) {
+static bool is_green(const uint8_t *rgb) {
     return rgb[1] > rgb[0] && rgb[1] > rgb[2];
 }
 
-static bool is_train_red(const stbi_uc *rgb) {
+static bool is_train_red(const uint8_t *rgb) {
     return rgb[0] > 2 * rgb[1] && rgb[0] > 2 * rgb[2];
 }
 
-static bool is_nearly_black(const stbi_uc *rgb) {
+static bool is_nearly_black(const uint8_t *rgb) {
     return rgb[1] < 36;
-}
-
-/* The share of the pixels in one quarter of a picture, or in all of it, that pass a test. */
-typedef enum part { TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT, WHOLE } part;
-
-static double share_of(const char *path, part where, pixel_test *test) {
-    int width, height, channels;
-    stbi_uc *pixels = stbi_load(path, &width, &height, &channels, 3);
-    ck_assert_ptr_nonnull(pixels);
-    int count = 0;
-    for (int i = 0; i < width * height; i++) {
-        const int quarter = 2 * (i % width) / width + 2 * (2 * (i / width) / height);
-        count += (where == WHOLE || (int)where == quarter) && test(&pixels[3 * i]);
-    }
-    stbi_image_free(pixels);
-    return (where == WHOLE ? 1.0 : 4.0) * count / (width * height);
 }
 
 START_TEST(one_core_runs_inline_and_draws_the_same_bytes) {

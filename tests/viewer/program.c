@@ -1,5 +1,6 @@
 #include "tests/viewer/program.h"
 
+#include <stb_image.h>
 #include <stdlib.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -58,4 +59,17 @@ double json_number_at(const char *file, const char *path) {
     const json_t *found = json_at(file, path);
     ck_assert(json_is_number(found));
     return json_number_value(found);
+}
+
+double share_of(const char *path, part where, pixel_test *test) {
+    int width, height, channels;
+    stbi_uc *pixels = stbi_load(path, &width, &height, &channels, 3);
+    ck_assert_ptr_nonnull(pixels);
+    int count = 0;
+    for (int i = 0; i < width * height; i++) {
+        const int quarter = 2 * (i % width) / width + 2 * (2 * (i / width) / height);
+        count += (where == WHOLE || (int)where == quarter) && test(&pixels[3 * i]);
+    }
+    stbi_image_free(pixels);
+    return (where == WHOLE ? 1.0 : 4.0) * count / (width * height);
 }

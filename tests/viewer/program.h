@@ -23,3 +23,9 @@ double json_number_at(const char *file, const char *path);
 
 #define ASSERT_JSON_TEXT(file, path, text)                                                         \
     ck_assert_pstr_eq(json_string_value(json_at(file, path)), text)
+
+typedef bool pixel_test(const uint8_t *rgb);
+typedef enum part { TOP_LEFT, TOP_RIGHT, BOTTOM_LEFT, BOTTOM_RIGHT, WHOLE } part;
+
+/** The share of the pixels in one quarter of a picture, or in all of it, that pass a test. */
+double share_of(const char *path, part where, pixel_test *test);

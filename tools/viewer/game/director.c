@@ -40,19 +40,22 @@ static bool is_clear(const vw_rig *rig, hw_frame *frame, const vw_take *take, do
            world_lift_needed_m(rig->world, frame, eye, train, 0) < 0.05 * range_m;
 }
 
-/* Tries the view from either side. */
+/* Tries the view from either side, and takes the one on which the camera need not climb. */
 static bool try_view(const vw_rig *rig, hw_frame *frame, size_t view, const sim_vec3 *stand,
-                     vw_take *take) {
+                     vw_take *best) {
     const bool is_trackside = views[view].kind == CAMERA_TRACKSIDE;
+    double lowest_m = INFINITY;
     for (int side = 1; side >= -1 && (stand || !is_trackside); side -= 2) {
-        *take =
-            (vw_take){views[view].kind, views[view].aim, side, NAN, is_trackside ? stand : NULL};
-        take->aim.yaw_rad *= side;
-        if (is_clear(rig, frame, take, 0) && is_clear(rig, frame, take, foresight_s)) {
-            return true;
+        vw_take take = {views[view].kind, views[view].aim, side, NAN, is_trackside ? stand : NULL};
+        take.aim.yaw_rad *= side;
+        const double height_m = rig_try(rig, frame, &take).eye.y;
+        if (height_m < lowest_m && is_clear(rig, frame, &take, 0) &&
+            is_clear(rig, frame, &take, foresight_s)) {
+            lowest_m = height_m;
+            *best = take;
         }
     }
-    return false;
+    return lowest_m < INFINITY;
 }
 
 void director_update(vw_director *self, vw_rig *rig, hw_frame *frame) {

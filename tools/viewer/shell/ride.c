@@ -17,6 +17,7 @@ typedef struct viewer {
     vw_game game;
     vw_scene scene;
     vw_capture screenshot, film;
+    uint64_t frames_filmed;
     char **dropped;
 
     /* The render thread's. */
@@ -59,6 +60,7 @@ static void update(hw_frame *frame, void *user) {
     watch_for_drops(self, frame);
     if (options->outputs[OUTPUT_RECORD]) {
         capture_request(&self->film, self->engine);
+        self->frames_filmed++;
     }
     if (hw_frame_time(frame)->frame + 1 == options->frames || self->game.has_ended) {
         if (options->outputs[OUTPUT_SCREENSHOT]) {
@@ -131,9 +133,9 @@ static double share_recorded(const viewer *self, double start_m) {
     const double run = game->end.distance_m > start_m ? (game->service.train.distance_m - start_m) /
                                                             (game->end.distance_m - start_m)
                                                       : 0;
-    return game->has_ended ? 1
-                           : fmax(frames > 0 ? (double)(self->recorder.frames + 1) / frames : 0,
-                                  fmin(run, 0.999));
+    return game->has_ended
+               ? 1
+               : fmax(frames > 0 ? (double)self->frames_filmed / frames : 0, fmin(run, 0.999));
 }
 
 /* Frames are written between steps, so that the updater never waits for ffmpeg. */
