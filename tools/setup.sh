@@ -1,12 +1,12 @@
 #!/bin/bash
-# setup.sh run|test|ci: installs what that step needs of packages.txt, if anything is missing.
+# setup.sh run|test|ci|cross: installs what that step needs of packages.txt, if anything is missing.
 # If anything is too old, it says so and installs nothing.
 set -euo pipefail
-step=${1:?usage: setup.sh run|test|ci}
+step=${1:?usage: setup.sh run|test|ci|cross}
 list=$(dirname "$0")/packages.txt
 
 needed=$(awk -v step="$step" '
-    BEGIN { rank["run"] = 1; rank["test"] = 2; rank["ci"] = 3 }
+    BEGIN { rank["run"] = 1; rank["test"] = 2; rank["ci"] = 3; rank["cross"] = 4 }
     /^[^#]/ && rank[$2] <= rank[step] { print $1, $3, $4 }' "$list")
 
 # What the build would find, wherever it came from; nothing if it is absent.

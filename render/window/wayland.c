@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 /* Which of these exist depends on the GLFW that is found at run time. */
 __attribute__((weak)) int glfwGetPlatform(void);
@@ -26,6 +27,9 @@ static symbol find(const char *name) {
     void *library = dlopen("libwayland-client.so.0", RTLD_LAZY | RTLD_NOLOAD);
     const symbol found = {dlsym(library, name)};
     dlclose(library);
+    if (!found.object) {
+        abort(); /* GLFW could not have opened a window without it */
+    }
     return found;
 }
 

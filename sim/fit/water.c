@@ -111,7 +111,7 @@ void sim_find_plains(sim_water *water, const sim_track *track, geo_ground *under
     SIM_NOTE(notices,
              "%.1f km of the line, from km %.1f at %ld m, lie on ground as flat as water, which is "
              "taken for dry land; if it is water, add --water flat",
-             total_m / 1000, (double)first * track->step_m / 1000, lround(under[first].height_m));
+             total_m / 1000, (double)first * track->step_m / 1000, lroundf(under[first].height_m));
     for (size_t i = 0; i < track->count; i++) {
         under[i] = sim_apply_water(water, under[i]);
     }

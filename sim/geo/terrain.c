@@ -60,7 +60,8 @@ static double stated_unit_m(GDALDatasetH dataset, bool ask_source) {
     char **xml = unit_m == 0 && ask_source ? GDALGetMetadata(dataset, "xml:VRT") : NULL;
     const bool copies = xml != NULL && !strstr(xml[0], "<Scale") && !strstr(xml[0], "<PixelFunc");
     char **files = copies ? GDALGetFileList(dataset) : NULL;
-    GDALDatasetH source = CSLCount(files) > 1 ? geo_open(files[1], GDAL_OF_RASTER) : NULL;
+    GDALDatasetH source =
+        files != NULL && CSLCount(files) > 1 ? geo_open(files[1], GDAL_OF_RASTER) : NULL;
     if (source != NULL) {
         unit_m = GDALGetRasterCount(source) > 0 ? stated_unit_m(source, false) : 0;
         GDALClose(source);

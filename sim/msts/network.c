@@ -31,8 +31,8 @@ static void add_run(const msts_database *db, uint32_t index, network *net) {
         size_t count = lines->point_count;
         SIM_APPEND(net->spots, count, spot);
         SIM_APPEND(lines->points, lines->point_count,
-                   i % steps == 0 ? db->nodes[run->nodes[i / steps]].position
-                                  : msts_frame_at(db, spot).origin);
+                   i == 0 || i == steps ? db->nodes[run->nodes[i > 0]].position
+                                        : msts_frame_at(db, spot).origin);
     }
 }
 
@@ -80,7 +80,7 @@ bool msts_find_way(const msts_route *route, const sim_journey *journey, msts_way
     sim_run run = {0};
     const bool found = sim_find_run(&graph, journey, &run, error);
     *way = (msts_way){0};
-    for (size_t i = 0; found && i < run.count; i++) {
+    for (size_t i = 0; found && net.spots != NULL && i < run.count; i++) {
         msts_add_step(way, step_of(&net, &graph, run.strides[i]));
     }
     free(run.strides);

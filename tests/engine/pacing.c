@@ -84,7 +84,7 @@ START_TEST(time_moves_in_every_frame_after_slow_ones_and_soon_at_its_true_rate) 
 END_TEST
 
 START_TEST(a_slow_pace_is_no_stall) {
-    const hw_engine_desc cases[] = {{.update = stall, .pacing = {HW_PACING_FIXED, 1}},
+    const hw_engine_desc cases[] = {{.update = stall, .pacing = {HW_PACING_FIXED, .rate_hz = 1}},
                                     {.update = stall, .simulated.refresh_hz = 1}};
     hw_engine *engine = rig_create(_i % BOTH_MODES, cases[_i / BOTH_MODES]);
     hw_engine_run_frames(engine, 60);

@@ -62,7 +62,7 @@ static void draw_label(hw_frame *frame, const scene *world, uint32_t thing, cons
     const hw_draw_desc mark = {
         .mesh = world->quad, .material = world->materials[1], .color = color};
     const double positions[2][3] = {{0, 0, -20}, {thing / 5000.0, 1, -20}};
-    hw_draw_many(frame, &(hw_draw_many_desc){mark, 2, .positions = {positions}});
+    hw_draw_many(frame, &(hw_draw_many_desc){mark, 2, .positions = {positions, 0}});
     char text[16];
     snprintf(text, sizeof text, "%u", thing);
     hw_draw_panel(frame, &(hw_panel_desc){(float)thing / 1000, 0, 9, 9, color});

@@ -94,11 +94,12 @@ START_TEST(stations_are_joined_over_the_database) {
     ASSERT_NEAR(sim_track_leg(track, 1).start_m, 60 + 850 + 100, 2.1);
     ck_assert_str_eq(track->stations[track->station_count - 1].name, "Gamma");
 
-    ASSERT_OK(
-        plan((msts_journey_desc){.stations = {"Beta", "Gamma", (const char *[]){"Alpha"}, 1}}));
+    ASSERT_OK(plan((msts_journey_desc){
+        .stations = {"Beta", "Gamma", (const char *[]){"Alpha"}, .via_count = 1}}));
     lay_track((msts_track_desc){0});
     ck_assert_str_eq(track->stations[1].name, "Alpha");
-    ASSERT_REFUSED(plan((msts_journey_desc){.stations = {"Alpha", "Gama"}}), "mean \"Gamma\"");
+    ASSERT_REFUSED(plan((msts_journey_desc){.stations = {"Alpha", .to = "Gama"}}),
+                   "mean \"Gamma\"");
 }
 END_TEST
 

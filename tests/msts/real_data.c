@@ -48,13 +48,13 @@ START_TEST(databases_match) {
     const msts_route *route = route_and_values(_i, &values);
     const msts_database *db = &route->database;
     ck_assert_str_eq(route->name, json_string_value(GET(values, "name")));
-    ck_assert(route->terrain_files.count == number(values, "terrain_tiles"));
-    ck_assert(route->world_files.count == number(values, "world_files"));
+    ck_assert((double)route->terrain_files.count == number(values, "terrain_tiles"));
+    ck_assert((double)route->world_files.count == number(values, "world_files"));
     values = GET(values, "tdb");
-    ck_assert(db->run_count == number(values, "vector_nodes"));
-    ck_assert(db->node_count == number(values, "junctions") + number(values, "ends"));
-    ck_assert(db->section_count == number(values, "sections"));
-    ck_assert(db->platform_end_count ==
+    ck_assert((double)db->run_count == number(values, "vector_nodes"));
+    ck_assert((double)db->node_count == number(values, "junctions") + number(values, "ends"));
+    ck_assert((double)db->section_count == number(values, "sections"));
+    ck_assert((double)db->platform_end_count ==
               json_number_value(GET(GET(values, "items"), "platformitem")));
     double length_m = 0;
     for (size_t i = 0; i < db->run_count; i++) {
@@ -124,13 +124,13 @@ START_TEST(paths_match) {
         msts_way way;
         ASSERT_OK(msts_read_path(msts_find(route->folder, "PATHS/%s", name), &path, &failure));
         ASSERT_OK(msts_follow_path(&route->database, &path, &way, &failure));
-        ck_assert(path.point_count == number(wanted, "points"));
+        ck_assert((double)path.point_count == number(wanted, "points"));
         ASSERT_NEAR(msts_way_length_m(&way), number(wanted, "length"), 0.5);
         int reversals = 0;
         for (size_t i = 1; i < way.count; i++) {
             reversals += msts_reverses(&route->database, way.steps[i - 1], way.steps[i]);
         }
-        ck_assert(reversals == number(wanted, "reversals"));
+        ck_assert((double)reversals == number(wanted, "reversals"));
         assert_platforms(&route->database, &way, GET(wanted, "platform_ends"));
         json_t *along = GET(values, "points_along");
         if (strcmp(name, json_string_value(GET(along, "path"))) == 0) {
@@ -165,8 +165,9 @@ START_TEST(objects_match) {
     }
     json_t *n = GET(values, "objects");
     total += msts_warnings_count(test_warnings()); /* A forest there has no texture. */
-    ck_assert(total == number(n, "trackobj") + number(n, "static") + number(n, "signal") +
-                           number(n, "speedpost") + number(n, "forest") + number(n, "gantry"));
+    ck_assert((double)total == number(n, "trackobj") + number(n, "static") + number(n, "signal") +
+                                   number(n, "speedpost") + number(n, "forest") +
+                                   number(n, "gantry"));
 
     const char *name = NULL;
     json_object_foreach(member(expected, "dyntrack_sample"), name, n) {
@@ -176,7 +177,7 @@ START_TEST(objects_match) {
         for (i = 0; i < objects.count; i++) {
             total += objects.items[i].kind == MSTS_DYNAMIC_TRACK;
         }
-        ck_assert(total == number(n, "dyntrack"));
+        ck_assert((double)total == number(n, "dyntrack"));
         msts_objects_free(&objects);
     }
 }
@@ -197,7 +198,7 @@ START_TEST(terrain_matches) {
         for (int i = 0; i < 256; i++) {
             wet += t.patches[i].water;
         }
-        ck_assert(wet == number(wanted, "water_patches"));
+        ck_assert((double)wet == number(wanted, "water_patches"));
         msts_terrain_free(&t);
     }
     ASSERT_OK(msts_read_terrain(file_at("samples/demo/-11C3C9A4.t"), &t, &failure));
@@ -205,7 +206,8 @@ START_TEST(terrain_matches) {
     for (int i = 0; i < 256 * 256; i++) {
         holes += t.holes[i] != 0;
     }
-    ck_assert(holes == number(GET(expected, "hole_samples"), "samples/demo/-11C3C9A4_f.raw"));
+    ck_assert((double)holes ==
+              number(GET(expected, "hole_samples"), "samples/demo/-11C3C9A4_f.raw"));
     msts_terrain_free(&t);
 }
 END_TEST
@@ -216,7 +218,7 @@ START_TEST(shapes_match) {
     json_object_foreach(member(expected, "shape_samples"), name, wanted) {
         msts_shape shape;
         ASSERT_OK(msts_read_shape(file_at(name), &shape, &failure));
-        ck_assert(shape.node_count == number(wanted, "matrices"));
+        ck_assert((double)shape.node_count == number(wanted, "matrices"));
         ck_assert_uint_eq(shape.image_count, json_array_size(GET(wanted, "images")));
         ck_assert_uint_eq(shape.level_count, json_array_size(GET(wanted, "triangles")));
         for (size_t level = 0; level < shape.level_count; level++) {
@@ -224,7 +226,7 @@ START_TEST(shapes_match) {
             for (size_t i = 0; i < shape.part_count; i++) {
                 indices += shape.parts[i].level == level ? shape.parts[i].index_count : 0;
             }
-            ck_assert(indices == 3 * item(wanted, "triangles", level));
+            ck_assert((double)indices == 3 * item(wanted, "triangles", level));
             ck_assert(shape.level_distances_m[level] == item(wanted, "lod_distances", level));
         }
         ASSERT_NEAR(shape.low.y, item(wanted, "lod0_min", 1), 0.02);
@@ -241,7 +243,8 @@ START_TEST(textures_match) {
     json_object_foreach(member(expected, "texture_samples"), name, wanted) {
         msts_texture t;
         ASSERT_OK(msts_read_texture(file_at(name), &t, &failure));
-        ck_assert(t.width == number(wanted, "width") && t.height == number(wanted, "height"));
+        ck_assert((double)t.width == number(wanted, "width") &&
+                  t.height == number(wanted, "height"));
         uint8_t *rgba = msts_decompress(&t);
         for (size_t c = 0; c < 4; c++) {
             double sum = 0;
@@ -249,8 +252,8 @@ START_TEST(textures_match) {
                 sum += rgba[4 * i + c];
             }
             ASSERT_NEAR(sum / t.width / t.height, item(wanted, "mean_rgba", c), 2);
-            ASSERT_NEAR(rgba[4 * (t.height / 3 * t.width + t.width / 4) + c],
-                        item(wanted, "pixel_at_quarter_width_third_height", c), 2.5);
+            const uint8_t value = rgba[4 * (t.height / 3 * t.width + t.width / 4) + c];
+            ASSERT_NEAR(value, item(wanted, "pixel_at_quarter_width_third_height", c), 2.5);
         }
         free(rgba);
         free(t.data);

@@ -35,7 +35,7 @@ void cut_file(const char *path, size_t size) {
 
 /* With NULL for `bytes`, appends zeros. */
 static char *put(buffer *out, const void *bytes, size_t size) {
-    if (out->size + size >= out->capacity) {
+    if (out->data == NULL || out->size + size >= out->capacity) {
         out->capacity = 2 * (out->size + size) + 64;
         char *larger = realloc(out->data, out->capacity);
         REQUIRE(larger != NULL);

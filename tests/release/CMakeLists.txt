@@ -5,8 +5,9 @@ target_link_libraries(test_release_0_1 PRIVATE headway m)
 set_target_properties(test_release_0_1 PROPERTIES
   RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 headway_strict(test_release_0_1)
-# Structs have grown since it was written.
-target_compile_options(test_release_0_1 PRIVATE -Wno-missing-field-initializers)
+# Structs have grown since it was written, and it cannot be changed to please a compiler.
+target_compile_options(test_release_0_1 PRIVATE -Wno-missing-field-initializers
+  $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-string-conversion>)
 add_test(NAME release.library COMMAND test_release_0_1)
 
 if(HEADWAY_INSTALL)

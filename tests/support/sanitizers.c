@@ -26,10 +26,12 @@ const char *__lsan_default_suppressions(void) {
 /* ThreadSanitizer sees Mesa's and LLVM's calls of libc, but not the atomics that order them.
  *
  * GDAL locks a new mutex while it holds the lock that guards their creation, and later takes the
- * two in the other order. No other thread can know the new one yet, so that cannot deadlock. */
+ * two in the other order. No other thread can know the new one yet, so that cannot deadlock. Xerces
+ * does the like while GDAL starts it, on one thread. */
 const char *__tsan_default_suppressions(void) {
     return "race:swrast_dri.so\n"
            "race:libgallium\n"
            "race:libLLVM\n"
-           "deadlock:CPLCreateOrAcquireMutexEx\n";
+           "deadlock:CPLCreateOrAcquireMutexEx\n"
+           "deadlock:libxerces-c\n";
 }

@@ -8,10 +8,10 @@ typedef struct hw__gl_bare hw__gl_bare;
 
 /** NULL, with the cause reported, if it fails. */
 hw__gl_bare *hw__gl_bare_create(const hw__backend_desc *desc);
-void hw__gl_bare_destroy(hw__gl_bare *bare, const hw_allocator *allocator);
+void hw__gl_bare_destroy(hw__gl_bare *self, const hw_allocator *allocator);
 
-hw_gl_function hw__gl_bare_find_function(hw__gl_bare *bare, const char *name);
+hw_gl_function hw__gl_bare_find_function(hw__gl_bare *self, const char *name);
 
 /** Makes it current, until hw__gl_bare_leave puts back the context that was. */
-void hw__gl_bare_enter(hw__gl_bare *bare, hw__reporter *reporter);
-void hw__gl_bare_leave(hw__gl_bare *bare);
+void hw__gl_bare_enter(hw__gl_bare *self, hw__reporter *reporter);
+void hw__gl_bare_leave(hw__gl_bare *self);

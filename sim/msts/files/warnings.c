@@ -48,11 +48,11 @@ void msts_warnings_destroy(msts_warnings *warnings) {
     free(warnings);
 }
 
-/* False if the key was there already. */
+/* False if the key was there already. The capacity is a power of two. */
 static bool insert(uint64_t *set, size_t capacity, uint64_t key) {
-    size_t slot = (size_t)(key >> 24) % capacity;
+    size_t slot = (size_t)(key >> 24) & (capacity - 1);
     while (set[slot] != 0 && set[slot] != key) {
-        slot = (slot + 1) % capacity;
+        slot = (slot + 1) & (capacity - 1);
     }
     const bool added = set[slot] == 0;
     set[slot] = key;

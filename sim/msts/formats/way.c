@@ -220,7 +220,7 @@ static double retraced_m(const msts_way *before, const msts_step *rest, const ms
 static void add_headshunt(const msts_database *db, msts_way *way, double length_m) {
     const msts_step last = way->steps[way->count - 1];
     msts_way shunt = {0};
-    msts_add_step(&shunt, last);
+    SIM_APPEND(shunt.steps, shunt.count, last);
     msts_extend_way(db, &shunt, length_m);
     shunt.steps[0].from_m = last.to_m;
     for (int pass = 0; pass < 2; pass++, msts_turn_way(&shunt)) {

@@ -35,11 +35,11 @@ double msts_way_length_m(const msts_way *way);
 
 /** Adds track to the end of a way, through switches as they are usually set, until it has grown
  *  by `length_m`, or the line ends or meets itself. */
-void msts_extend_way(const msts_database *database, msts_way *way, double length_m);
+void msts_extend_way(const msts_database *db, msts_way *way, double length_m);
 
 /** Makes a way run from its end to its start. */
 void msts_turn_way(msts_way *way);
 
 /** Moves each reversal on, where the track allows, until a train that stands there is wholly on the
  *  rails by which it leaves. */
-void msts_make_room_to_reverse(const msts_database *database, msts_way *way, double train_m);
+void msts_make_room_to_reverse(const msts_database *db, msts_way *way, double train_m);

@@ -39,7 +39,7 @@ static size_t hash_of(word w) {
 }
 
 static void hash_tokens(void) {
-    for (uint16_t token = 1; token < T_COUNT; token++) {
+    for (uint16_t token = 1; token < (uint16_t)T_COUNT; token++) {
         size_t slot = hash_of((word){(const uint8_t *)NAMES[token], strlen(NAMES[token])});
         while (tokens_by_hash[slot] != T_UNKNOWN) {
             slot = (slot + 1) % TABLE_SIZE;

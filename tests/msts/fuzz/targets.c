@@ -17,7 +17,7 @@
 #endif
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-const char *__wrap_msts_os_read(const char *path, size_t limit, msts_bytes *bytes);
+const char *__wrap_msts_os_read(const char *name, size_t limit, msts_bytes *bytes);
 void fuzz_container(void);
 void fuzz_text(void);
 void fuzz_binary(void);

@@ -97,7 +97,7 @@ static hw_material material_of_everything(void) {
 static void scatter_things(const double centre[3]) {
     static float transforms[MOST_DRAWS][16], colors[MOST_DRAWS][4];
     static const float offsets[3][3] = {{0, 0, 0}, {0, 1.5f, 0}, {0, 3, 0}}, glow[4] = {0, 0, 0.6f};
-    const hw_vertex_layout layout = {sizeof offsets[0], {[5] = {HW_ATTRIBUTE_FLOAT3}}};
+    const hw_vertex_layout layout = {sizeof offsets[0], {[5] = {HW_ATTRIBUTE_FLOAT3, 0}}};
     const hw_mesh stack =
         hw_mesh_create(studio.engine, &(hw_mesh_desc){offsets, 3, .layout = &layout});
     const hw_material custom = material_of_everything();

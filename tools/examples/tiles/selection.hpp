@@ -10,7 +10,7 @@ class Selection {
     float most_error_px = 16;
 
     /** Draws in the current pass, and returns how many models that took. */
-    size_t draw(hw_frame *frame, const Library &library, const Tileset &tileset);
+    size_t draw(hw_frame *in_frame, const Library &from, const Tileset &tileset);
 
   private:
     /* What a tile takes from those above it. */

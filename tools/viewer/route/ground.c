@@ -146,7 +146,7 @@ static void add_skirts(builder *b, const block *in) {
     const uint32_t size = b->block_cells, last = b->grid->cells;
     const bool outer[4] = {in->row == 0, in->column + size == last, in->row + size == last,
                            in->column == 0};
-    for (uint32_t i = 0; i < 4 * size; i++) {
+    for (uint32_t i = 0; size > 0 && i < 4 * size; i++) {
         const uint32_t side = i / size;
         uint32_t top[2], bottom[2];
         for (uint32_t k = 0; k < 2 && outer[side] && b->skirts[side]; k++) {
@@ -353,7 +353,7 @@ static bool has_needs(const ground *self, size_t cover_count) {
 /* Runs twice: the textures are known only once the terrain file has been read. */
 static hw_result finish_ground(hw_load *load, const hw_load_request *request, void *user) {
     ground *self = request->data;
-    builder b = {user, request, self, need_data(request, self->heights),
+    builder b = {user, request, self, request->needs[self->heights].data,
                  .source = terrain_file_of(request, self->file)};
     b.chunk_cells = b.grid->cells < CHUNK_CELLS ? b.grid->cells : CHUNK_CELLS;
     b.block_cells = block_cells_of(b.source, b.grid);

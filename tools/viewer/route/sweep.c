@@ -19,15 +19,15 @@ static const double standard_gauge_m = 1.435;
 #define RAIL_SIDE(x, way)                                                                          \
     {                                                                                              \
         .texture = "", .far_m = 300, .point_count = 2, .points = {                                 \
-            {{x, (way) > 0 ? TOP : 0.15f}, {way}},                                                 \
-            {{x, (way) > 0 ? 0.15f : TOP}, {way}}                                                  \
+            {{x, (way) > 0 ? TOP : 0.15f}, .normal = {way}},                                       \
+            {{x, (way) > 0 ? 0.15f : TOP}, .normal = {way}}                                        \
         }                                                                                          \
     }
 #define RAIL_HEAD(x)                                                                               \
     {                                                                                              \
         .texture = "", .surface.lighting = MSTS_SHINY, .far_m = 700, .point_count = 2, .points = { \
-            {{(x)-0.04f, TOP}, {0, 1}},                                                            \
-            {{(x) + 0.04f, TOP}, {0, 1}}                                                           \
+            {{(x)-0.04f, TOP}, .normal = {0, 1}},                                                  \
+            {{(x) + 0.04f, TOP}, .normal = {0, 1}}                                                 \
         }                                                                                          \
     }
 

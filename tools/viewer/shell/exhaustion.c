@@ -36,7 +36,7 @@ static void give_up(void) {
 
 /* A C++ library aborts when an allocation fails, and a driver may use the null pointer. */
 static void on_crash(int number) {
-    if (errno == ENOMEM) {
+    if (errno == ENOMEM) { /* NOLINT(bugprone-signal-handler): it is only read */
         give_up();
     }
     remove_drafts();
