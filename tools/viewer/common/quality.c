@@ -16,7 +16,7 @@ static const vw_quality low = {
     .track_range_m = 1600,
     .detail_range_m = 110,
     .map_range_m = 3000,
-    .street_range_m = 260,
+    .street_range_m = 380,
     .drops = 2500,
 };
 
