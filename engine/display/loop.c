@@ -22,6 +22,8 @@ static void begin_frame(hw__renderer *renderer, uint32_t ahead) {
     const hw_ns rested_ns = renderer->redraw.resting_since_ns;
     packet->slept_ns = rested_ns == HW_FOREVER ? 0 : packet->sampled_ns - rested_ns;
     renderer->redraw.resting_since_ns = HW_FOREVER;
+    packet->blocked_ns = renderer->window.blocked_ns;
+    renderer->window.blocked_ns = 0;
 
     renderer->run.pipeline = HW__PIPELINE_PREPARING;
     hw__double_buffer_offer(renderer->shared->frames);
@@ -53,7 +55,7 @@ static void collect_frame(hw__renderer *renderer, bool may_give_up) {
     renderer->meter.tally.render_wait_ns += hw__now(renderer) - start_ns;
     if (swapped) {
         hw__packet *replaced = frames->back;
-        hw__uploads_bury(renderer->uploads, &replaced->commands.doomed);
+        hw__uploads_queue_deletions(renderer->uploads, &replaced->commands.deletions);
         renderer->redraw.picture = HW__PICTURE_NONE;
         renderer->run.pipeline = HW__PIPELINE_PREPARED;
     }

@@ -1,5 +1,16 @@
 #include "engine/display/window.h"
 
+#include "threads/clock.h"
+
+#define LONGEST_POLL_NS HW_MS(50) /* that is only the work of taking input */
+
+void hw__window_poll(hw__window_state *window) {
+    const hw_ns start_ns = hw__clock_now(&window->desc->time.clock);
+    window->system->ops->poll(window->system, 0);
+    const hw_ns took_ns = hw__clock_now(&window->desc->time.clock) - start_ns;
+    window->blocked_ns += took_ns > LONGEST_POLL_NS ? took_ns : 0;
+}
+
 /* The render thread acts on these at once, and does not wait for the updater to see them. */
 static void note_input(hw__window_state *window, const hw_input_event *event) {
     if (event->type == HW_INPUT_RESIZE) {

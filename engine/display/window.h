@@ -12,6 +12,7 @@ typedef struct hw__window_state {
     hw__window *system;
 
     hw__input_queue input; /* since the last frame began */
+    hw_ns blocked_ns;      /* likewise: for how long the system has kept the thread in a poll */
     int32_t width, height;
     bool visible;
 } hw__window_state;
@@ -20,10 +21,9 @@ static inline bool hw__window_can_show(const hw__window_state *window) {
     return window->visible && window->width > 0 && window->height > 0;
 }
 
-/** Takes the input that has arrived, without waiting. */
-static inline void hw__window_poll(const hw__window_state *window) {
-    window->system->ops->poll(window->system, 0);
-}
+/** Takes the input that has arrived. It does not wait, but Windows keeps it for as long as the user
+ *  drags or resizes the window. */
+void hw__window_poll(hw__window_state *window);
 
 /** Checks a change, and keeps it for the next frame. The window could do nothing about a refusal,
  *  so beyond the limit its movements are merged instead. */

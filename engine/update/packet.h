@@ -25,6 +25,7 @@ typedef struct hw__packet {
     hw_ns show_ns;    /* when the frame is expected on screen */
     hw_ns period_ns;  /* of the pacing; zero if it has none */
     hw_ns slept_ns;   /* on demand, since the frame before */
+    hw_ns blocked_ns; /* by a drag of the window, since then */
     bool dismiss;     /* not a frame: the updater's thread is to end */
 
     /* From the updater. */

@@ -71,6 +71,11 @@ uint64_t hw__timeline_advance(hw__timeline *timeline, hw_time *time, hw_ns now_n
     return (uint64_t)steps;
 }
 
+void hw__timeline_drop(hw__timeline *timeline, hw_ns lost_ns) {
+    timeline->last_ns += lost_ns;
+    timeline->dropped_ns += timeline->virtual_frame_ns > 0 ? 0 : lost_ns;
+}
+
 void hw__timeline_hold(hw__timeline *timeline, hw_time *time, hw_ns now_ns) {
     take_interval(timeline, now_ns);
     time->real_delta_ns = time->sim_delta_ns = 0;

@@ -30,5 +30,8 @@ void hw__timeline_init(hw__timeline *timeline, hw_time *time, const hw_time_desc
  */
 uint64_t hw__timeline_advance(hw__timeline *timeline, hw_time *time, hw_ns now_ns, hw_ns slept_ns);
 
+/** Leaves some of the coming interval out of time. */
+void hw__timeline_drop(hw__timeline *timeline, hw_ns lost_ns);
+
 /** Lets the interval up to `now_ns` pass with time standing still. */
 void hw__timeline_hold(hw__timeline *timeline, hw_time *time, hw_ns now_ns);

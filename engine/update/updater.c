@@ -122,6 +122,7 @@ static void run_steps(hw__updater *updater, uint64_t count) {
 
 static void simulate(hw__updater *updater, const hw__packet *packet) {
     updater->timeline.period_ns = packet->period_ns;
+    hw__timeline_drop(&updater->timeline, packet->blocked_ns);
     const uint64_t steps =
         hw__timeline_advance(&updater->timeline, &updater->time, packet->show_ns, packet->slept_ns);
     hw__tasks_begin_frame(updater->tasks);

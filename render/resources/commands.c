@@ -40,7 +40,7 @@ void hw__commands_run(hw__commands *commands, hw__backend *backend, hw__reporter
 
 void hw__commands_reset(hw__commands *commands) {
     commands->list.count = 0;
-    commands->doomed = (hw__doomed){{0}};
+    commands->deletions = (hw__deletions){{0}};
     hw__arena_reset(&commands->arena);
 }
 

@@ -39,14 +39,14 @@ typedef struct hw__command {
 } hw__command;
 
 /** The first slot of each kind in a chain of destroyed resources (see hw__resource). */
-typedef struct hw__doomed {
+typedef struct hw__deletions {
     uint32_t first[HW__RESOURCE_KINDS];
-} hw__doomed;
+} hw__deletions;
 
 typedef struct hw__commands {
     HW__ARRAY(hw__command) list;
-    hw__arena arena;   /* all that the commands point to */
-    hw__doomed doomed; /* to be deleted once this frame can no longer be drawn */
+    hw__arena arena;         /* all that the commands point to */
+    hw__deletions deletions; /* to be deleted once this frame can no longer be drawn */
 } hw__commands;
 
 /** Render thread. What the GPU refuses is reported, and the rest goes on. */

@@ -132,9 +132,9 @@ void hw__resource_adopt_transfer(hw__resources *resources, const hw__transfer *t
 }
 
 void hw__resource_doom(hw__resources *resources, hw__resource_kind kind, uint64_t id) {
-    uint32_t *first = &resources->pending.doomed.first[kind];
+    uint32_t *first = &resources->pending.deletions.first[kind];
     hw__pool_retire(&resources->pools[kind], id);
-    resources->slots[kind][hw__id_index(id)].next_doomed = *first;
+    resources->slots[kind][hw__id_index(id)].next_deletion = *first;
     *first = hw__id_index(id);
 }
 

@@ -14,7 +14,7 @@ typedef enum hw__owner {
 
 typedef struct hw__resource {
     hw__owner owner;
-    uint32_t next_doomed; /* belongs to whoever holds the chain */
+    uint32_t next_deletion; /* belongs to whoever holds the chain */
 } hw__resource;
 
 typedef struct hw__material_facts {

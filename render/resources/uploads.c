@@ -33,33 +33,33 @@ bool hw__uploads_are_full(const hw__uploads *uploads) {
 }
 
 bool hw__uploads_have_work(const hw__uploads *uploads) {
-    return uploads->waiting || uploads->doomed_count > 0 ||
+    return uploads->waiting || uploads->deletion_count > 0 ||
            !hw__queue_is_empty(&uploads->submitted);
 }
 
 /* ---- Deleting ---- */
 
-void hw__uploads_bury(hw__uploads *uploads, hw__doomed *doomed) {
+void hw__uploads_queue_deletions(hw__uploads *uploads, hw__deletions *deletions) {
     for (int kind = 0; kind < HW__RESOURCE_KINDS; kind++) {
-        while (doomed->first[kind] != 0) {
-            const uint32_t slot = doomed->first[kind];
+        while (deletions->first[kind] != 0) {
+            const uint32_t slot = deletions->first[kind];
             hw__resource *resource = &uploads->resources->slots[kind][slot];
-            doomed->first[kind] = resource->next_doomed;
-            resource->next_doomed = uploads->doomed.first[kind];
-            uploads->doomed.first[kind] = slot;
-            uploads->doomed_count++;
+            deletions->first[kind] = resource->next_deletion;
+            resource->next_deletion = uploads->deletions.first[kind];
+            uploads->deletions.first[kind] = slot;
+            uploads->deletion_count++;
         }
     }
 }
 
 static void delete_one(hw__uploads *uploads, hw__backend *backend) {
     hw__resource_kind kind = HW__MESH;
-    while (uploads->doomed.first[kind] == 0) {
+    while (uploads->deletions.first[kind] == 0) {
         kind++;
     }
-    const uint32_t slot = uploads->doomed.first[kind];
-    uploads->doomed.first[kind] = uploads->resources->slots[kind][slot].next_doomed;
-    uploads->doomed_count--;
+    const uint32_t slot = uploads->deletions.first[kind];
+    uploads->deletions.first[kind] = uploads->resources->slots[kind][slot].next_deletion;
+    uploads->deletion_count--;
     backend->ops->release(backend, kind, slot);
     if (kind == HW__MESH) {
         hw__batch_free(uploads->resources->batches[slot]);
@@ -71,9 +71,9 @@ static void delete_one(hw__uploads *uploads, hw__backend *backend) {
 /* An eighth goes whatever the time, so that the backlog is bounded however fast it is fed. */
 static void delete_some(hw__uploads *uploads, hw__backend *backend, const hw_clock *clock,
                         hw_ns deadline_ns) {
-    const uint32_t may_leave = uploads->doomed_count - (uploads->doomed_count + 7) / 8;
-    while (uploads->doomed_count > may_leave ||
-           (uploads->doomed_count > 0 && hw__clock_now(clock) < deadline_ns)) {
+    const uint32_t may_leave = uploads->deletion_count - (uploads->deletion_count + 7) / 8;
+    while (uploads->deletion_count > may_leave ||
+           (uploads->deletion_count > 0 && hw__clock_now(clock) < deadline_ns)) {
         delete_one(uploads, backend);
     }
 }

@@ -38,8 +38,8 @@ typedef struct hw__uploads {
 
     /* The render thread's. */
     hw__node *waiting;
-    hw__doomed doomed;
-    uint32_t doomed_count;
+    hw__deletions deletions;
+    uint32_t deletion_count;
 } hw__uploads;
 
 /** Any thread. */
@@ -51,7 +51,7 @@ bool hw__uploads_are_full(const hw__uploads *uploads);
 /* The rest is for the render thread. */
 
 /** Takes over the destroyed resources of a frame that will not be drawn again. */
-void hw__uploads_bury(hw__uploads *uploads, hw__doomed *doomed);
+void hw__uploads_queue_deletions(hw__uploads *uploads, hw__deletions *deletions);
 
 bool hw__uploads_have_work(const hw__uploads *uploads);
 

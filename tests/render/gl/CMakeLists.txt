@@ -35,7 +35,7 @@ headway_wrap(test_gl_window glfwJoystickIsGamepad glfwGetGamepadState)
 add_dependencies(test_gl_window close_window)
 headway_add_suite(requests test_rig glfw ON_DISPLAY)
 headway_wrap(test_gl_requests glfwSwapInterval glfwSwapBuffers glfwGetProcAddress
-  glfwWaitEventsTimeout glfwPostEmptyEvent)
+  glfwWaitEventsTimeout glfwPostEmptyEvent glfwPollEvents)
 headway_add_suite(wayland headway glfw ON_WAYLAND)
 headway_add_suite(drivers test_rig glfw ON_DISPLAY)
 headway_wrap(test_gl_drivers glfwSwapBuffers glfwGetVideoMode glfwGetProcAddress)

@@ -15,6 +15,7 @@ GLFWglproc __real_glfwGetProcAddress(const char *name);
 GLFWglproc __wrap_glfwGetProcAddress(const char *name);
 void __wrap_glfwWaitEventsTimeout(double timeout_s);
 void __wrap_glfwPostEmptyEvent(void);
+void __wrap_glfwPollEvents(void);
 
 static hw_engine *engine;
 
@@ -199,6 +200,37 @@ START_TEST(another_thread_wakes_a_sleeping_window_every_time) {
 }
 END_TEST
 
-SUITE(TEST_EACH(the_gpu_gets_as_many_frames_at_once_as_the_limit_allows, 5),
+/* ---- A drag, which on Windows keeps the thread inside one poll ---- */
+
+static hw_ns drag_ns, longest_delta_ns;
+
+void __wrap_glfwPollEvents(void) {
+    rig_pass_time(drag_ns);
+    drag_ns = 0;
+}
+
+static void note_delta(hw_frame *frame, void *user) {
+    (void)user;
+    const hw_ns delta_ns = hw_frame_time(frame)->real_delta_ns;
+    longest_delta_ns = delta_ns > longest_delta_ns ? delta_ns : longest_delta_ns;
+}
+
+START_TEST(time_does_not_leap_after_a_drag) {
+    create((hw_engine_desc){.update = note_delta,
+                            .threading = _i ? HW_THREADING_THREADED : HW_THREADING_INLINE,
+                            .time.clock = rig_clock(),
+                            .pacing = {HW_PACING_FIXED, .rate_hz = 50}});
+    hw_engine_run_frames(engine, 5);
+    hw_engine_step(engine);
+    drag_ns = HW_SECONDS(3);
+    hw_engine_run_frames(engine, 5);
+    ck_assert(longest_delta_ns >= HW_MS(20) && longest_delta_ns <= HW_MS(40));
+    ck_assert_int_ge(hw_engine_stats(engine).dropped_ns, HW_SECONDS(3));
+    hw_engine_destroy(engine);
+}
+END_TEST
+
+SUITE(TEST_EACH(time_does_not_leap_after_a_drag, 2),
+      TEST_EACH(the_gpu_gets_as_many_frames_at_once_as_the_limit_allows, 5),
       TEST(the_swap_interval_follows_the_pacing_and_outlives_going_fullscreen),
       TEST(another_thread_wakes_a_sleeping_window_every_time))

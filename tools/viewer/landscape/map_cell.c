@@ -17,7 +17,7 @@ typedef struct cell_builder {
     vw_builder meshes[LAYER_COUNT];
 } cell_builder;
 
-static vw_building survey(const cell_builder *self, const map_feature *footprint) {
+static vw_building find_ground(const cell_builder *self, const map_feature *footprint) {
     const vw_land *land = self->site.land;
     vw_building b = {land->map, footprint, &land->climate, self->site.origin, INFINITY, -INFINITY};
     const map_line outline = map_part_of(land->map, footprint, 0);
@@ -39,7 +39,7 @@ static double pier_top_m(const void *pier, sim_vec3 point) {
 }
 
 static void add_solid(cell_builder *self, const map_feature *f) {
-    const vw_building b = survey(self, f);
+    const vw_building b = find_ground(self, f);
     const double size_m = sqrt(f->area_m2) + f->height_m / 2;
     if (f->kind == MAP_PIER) {
         building_add_slab(&self->meshes[WORKS], &b, pier_top_m, &b);

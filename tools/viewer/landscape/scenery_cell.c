@@ -112,7 +112,7 @@ static void fill_plot(cell_builder *self, const vw_plot *plot) {
     /* Outside forests: how many plots have a tree, and of what size. */
     static const struct {
         float share, size;
-    } groves[MAP_TREE] = {
+    } plantings[MAP_TREE] = {
         [MAP_SCRUB] = {0.5f, 0.32f},    [MAP_ORCHARD] = {0.9f, 0.38f}, [MAP_PARK] = {0.3f, 0.7f},
         [MAP_GARDENS] = {0.32f, 0.55f}, [MAP_PAVING] = {0.03f, 0.5f},  [MAP_MARSH] = {0.06f, 0.4f}};
     const vw_site *at = &plot->site;
@@ -127,10 +127,10 @@ static void fill_plot(cell_builder *self, const vw_plot *plot) {
     if (draw < fmax(0.9 * cover_forest(&self->area, at),
                     may_stand_alone ? 0.012 * (1 - plot->use->known) : 0)) {
         plant_tree(self, plot, (map_leaves)plot->use->leaves, 1);
-    } else if (draw < groves[plot->use->kind].share && at->water < 0.1 &&
+    } else if (draw < plantings[plot->use->kind].share && at->water < 0.1 &&
                at->track_distance_m > 12) {
         plant_tree(self, plot, MAP_LEAVES_UNKNOWN,
-                   groves[plot->use->kind].size * (may_stand_alone ? 1 : 0.7));
+                   plantings[plot->use->kind].size * (may_stand_alone ? 1 : 0.7));
     } else {
         drop_boulder(self, plot);
     }
