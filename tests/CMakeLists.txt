@@ -3,6 +3,8 @@ add_library(test_main STATIC support/files.c support/heap.c support/log.c suppor
 target_include_directories(test_main PUBLIC ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
 target_link_libraries(test_main PUBLIC dep::check Threads::Threads)
 headway_strict(test_main)
+# Check's header has MinGW judge its messages by the printf of 1998.
+target_compile_options(test_main INTERFACE $<$<PLATFORM_ID:Windows>:-Wno-format>)
 
 # For tests of real windows: `${WITH_DISPLAY} COMMAND...` runs under Xvfb, and the program
 # close_window stands in for a window manager's button.

@@ -46,12 +46,13 @@ static void open_root(msts_route *route, char *folder, msts_warnings *warnings) 
 
 static bool find_header(msts_route *route, const char *path, msts_warnings *warnings,
                         sim_error *error) {
-    const bool is_folder = msts_os_is_folder(path);
+    char *folder = msts_os_absolute(path); /* Windows finds no folder whose name ends in a slash */
+    const bool is_folder = msts_os_is_folder(path) || msts_os_is_folder(folder);
     if (!is_folder && !msts_os_is_file(path)) {
+        free(folder);
         return SIM_FAIL(error, "%s: there is no such route; give its folder or its .trk file",
                         path);
     }
-    char *folder = msts_os_absolute(path);
     const char *name = is_folder ? NULL : climb(folder);
     open_root(route, folder, warnings);
     if (name != NULL) {

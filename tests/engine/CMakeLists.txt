@@ -30,8 +30,13 @@ foreach(name task task_chains task_content task_on_demand task_time event event_
   headway_add_suite(${name} test_task_rig)
 endforeach()
 
-headway_add_suite(embedding headway Threads::Threads ON_DISPLAY)
-headway_wrap(test_engine_embedding malloc calloc realloc)
+if(HEADWAY_GL)
+  headway_add_suite(embedding headway Threads::Threads ON_DISPLAY)
+  headway_wrap(test_engine_embedding malloc calloc realloc)
+  # A hidden window belongs to the main thread. A static GLFW's allocations look like the library's.
+  target_compile_definitions(test_engine_embedding PRIVATE
+    HAS_EGL=$<BOOL:${HEADWAY_EGL}> LINKS_ALL_STATICALLY=$<BOOL:${HEADWAY_SOURCES}>)
+endif()
 
 headway_add_fixture(stress_host headway Threads::Threads)
 headway_add_suite(failures test_stress_host)

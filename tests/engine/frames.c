@@ -252,7 +252,7 @@ END_TEST
 
 static void work_and_stall(hw_frame *frame, void *user) {
     (void)frame, (void)user;
-    hw__clock_burn(&(hw_clock){0}, HW_MS(2));
+    hw__clock_burn(&(hw_clock){0}, HW_MS(40)); /* Windows counts in steps of 16 */
     rig_pass_time(HW_SECONDS(10));
 }
 
@@ -261,7 +261,7 @@ START_TEST(the_updaters_processor_time_counts_its_work_and_not_its_stalls) {
     hw_engine_run_frames(engine, 3);
     const hw_stats stats = hw_engine_stats(engine);
     ck_assert_int_ge(stats.updater_busy.mean_ns, HW_SECONDS(10));
-    ck_assert(stats.updater_cpu.mean_ns >= HW_MS(2) && stats.updater_cpu.max_ns < HW_SECONDS(5));
+    ck_assert(stats.updater_cpu.mean_ns >= HW_MS(20) && stats.updater_cpu.max_ns < HW_SECONDS(5));
     rig_destroy(engine);
 }
 END_TEST

@@ -124,7 +124,7 @@ START_TEST(no_name_leads_outside_the_root) {
     write_plain("root/A/c.s", "");
     const msts_file *root = msts_tree_open("root", NULL), *folder = msts_find(root, "a");
     ck_assert_str_eq(msts_find(folder, "nowhere\\..//.\\..\\\\a/B.S")->label, "a/b.s");
-    ck_assert_str_eq(msts_find(root, "a/c.s")->label, "A/c.s");
+    ck_assert(msts_same_name(msts_find(root, "a/c.s")->label, "A/c.s"));
     char *absolute = msts_os_absolute("secret.s");
     const char *const escapes[] = {"../../secret.s", "..\\..\\root\\a\\b.s", absolute};
     for (size_t i = 0; i < COUNT_OF(escapes); i++) {

@@ -4,25 +4,9 @@
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 build=$(cd "${1:-$root/build/release}" && pwd)
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
+# shellcheck source=tests/packaging/checks.sh
+source "$root/tests/packaging/checks.sh"
 cp -r "$root/tests/packaging/consumer" .
-
-fail() {
-    echo "packaging: $*" >&2
-    exit 1
-}
-
-# Runs one check, and shows its output only if it fails.
-check() {
-    echo "packaging: ${1//_/ }"
-    set +e
-    (set -e && "$1") >log 2>&1
-    local status=$?
-    set -e
-    [ $status -eq 0 ] || fail "$(cat log)"
-}
 
 # consume NAME WAY FROM [CMAKE_OPTION...]
 consume() {

@@ -24,3 +24,6 @@ int test_os_count_threads(void);
 
 /** Something that is no ordinary file: a pipe that nobody writes to, where paths can name one. */
 void test_os_make_special_file(const char *path);
+
+/** Has Mesa leave out extensions, named as "-GL_A -GL_B". False where it cannot be told to. */
+bool test_os_hide_gl_extensions(const char *list);

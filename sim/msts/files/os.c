@@ -7,7 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 void msts_os_list(const char *path, void (*visit)(void *user, const char *name), void *user) {
     DIR *folder = opendir(path[0] != '\0' ? path : "/");
@@ -57,36 +56,4 @@ const char *msts_os_read(const char *path, size_t limit, msts_bytes *bytes) {
     }
     *bytes = (msts_bytes){data, size};
     return NULL;
-}
-
-char *msts_os_absolute(const char *path) {
-    char here[4096] = "";
-#ifdef _WIN32
-    char *whole = sim_copy_text(_fullpath(here, path, sizeof here) != NULL ? here : path);
-    for (char *c = whole; (c = strchr(c, '\\')) != NULL;) {
-        *c = '/';
-    }
-    size_t length = strlen(whole);
-    length -= length > 0 && whole[length - 1] == '/';
-#else
-    if (path[0] != '/' && getcwd(here, sizeof here) == NULL) {
-        return sim_copy_text(path);
-    }
-    size_t length = strcmp(here, "/") == 0 ? 0 : strlen(here);
-    char *whole = SIM_NEW(char, length + strlen(path) + 2);
-    memcpy(whole, here, length);
-    for (size_t size; *path != '\0'; path += size + (path[size] == '/')) {
-        size = strcspn(path, "/");
-        if (size == 2 && strncmp(path, "..", 2) == 0) {
-            while (length > 0 && whole[--length] != '/') {
-            }
-        } else if (size > 1 || (size == 1 && path[0] != '.')) {
-            whole[length++] = '/';
-            memcpy(whole + length, path, size);
-            length += size;
-        }
-    }
-#endif
-    whole[length] = '\0';
-    return whole;
 }

@@ -1,5 +1,6 @@
+#include "sim/msts/files/os.h"
+
 #include "sim/common/memory.h"
-#include "sim/msts/files/decode.h"
 
 #include <string.h>
 #include <windows.h>
@@ -18,4 +19,16 @@ msts_bytes msts_decode(msts_encoding encoding, const void *text, size_t size) {
     count = WideCharToMultiByte(CP_UTF8, 0, wide, count, out, 3 * count, NULL, NULL);
     free(wide);
     return (msts_bytes){(uint8_t *)out, (size_t)count};
+}
+
+char *msts_os_absolute(const char *path) {
+    char here[4096] = "";
+    char *whole = sim_copy_text(_fullpath(here, path, sizeof here) != NULL ? here : path);
+    for (char *c = whole; (c = strchr(c, '\\')) != NULL;) {
+        *c = '/';
+    }
+    size_t length = strlen(whole);
+    length -= length > 0 && whole[length - 1] == '/';
+    whole[length] = '\0';
+    return whole;
 }

@@ -1,8 +1,8 @@
 #include "sim/msts/syntax/container.h"
 
 #include "sim/common/memory.h"
-#include "sim/msts/files/decode.h"
 #include "sim/msts/files/limits.h"
+#include "sim/msts/files/os.h"
 
 #include <string.h>
 #include <zlib.h>

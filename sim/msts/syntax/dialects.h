@@ -1,7 +1,7 @@
 /* What the reader needs of each form of file. */
 #pragma once
 
-#include "sim/msts/files/decode.h"
+#include "sim/msts/files/os.h"
 #include "sim/msts/syntax/reader.h"
 
 /** Reads a whole file into a source. Fails the reader if it cannot. */

@@ -1,5 +1,6 @@
 /* Compressed textures, mipmaps that the host gives, cubes, and anisotropic filtering. */
 #include "tests/render/gl/studio.h"
+#include "tests/support/os.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -134,9 +135,11 @@ END_TEST
 
 START_TEST(what_the_driver_lacks_is_known_and_is_refused_by_name) {
     static const uint8_t BLOCK[16];
-    test_set_env("MESA_EXTENSION_OVERRIDE",
-                 "-GL_ARB_texture_compression_bptc -GL_ARB_texture_filter_anisotropic "
-                 "-GL_EXT_texture_filter_anisotropic");
+    if (!test_os_hide_gl_extensions(
+            "-GL_ARB_texture_compression_bptc -GL_ARB_texture_filter_anisotropic "
+            "-GL_EXT_texture_filter_anisotropic")) {
+        return;
+    }
     studio_open_headless();
     const hw_gpu_info *gpu = &hw_engine_get_info(studio.engine)->gpu;
     ck_assert(!(gpu->pixel_formats >> HW_PIXEL_BC7 & 1) && gpu->pixel_formats >> HW_PIXEL_BC3 & 1);

@@ -1,5 +1,6 @@
 /* Passes: samples, several targets, reading them back, reversed depth and projections. */
 #include "tests/render/gl/studio.h"
+#include "tests/support/os.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -178,8 +179,8 @@ static void mixed_passes(hw_frame *frame) {
 }
 
 START_TEST(bias_clipping_overlays_and_later_passes_work_with_reversed_depth) {
-    if (_i) {
-        test_set_env("MESA_EXTENSION_OVERRIDE", "-GL_ARB_clip_control");
+    if (_i && !test_os_hide_gl_extensions("-GL_ARB_clip_control")) {
+        return;
     }
     studio_open_headless();
     ck_assert(hw_engine_get_info(studio.engine)->gpu.precise_depth == !_i);

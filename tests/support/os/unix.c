@@ -37,3 +37,8 @@ int test_os_count_threads(void) {
 void test_os_make_special_file(const char *path) {
     ck_assert_int_eq(mkfifo(path, S_IRUSR | S_IWUSR), 0);
 }
+
+bool test_os_hide_gl_extensions(const char *list) {
+    test_set_env("MESA_EXTENSION_OVERRIDE", list);
+    return true;
+}

@@ -80,3 +80,9 @@ int test_os_count_threads(void) {
 void test_os_make_special_file(const char *path) {
     test_make_folder(path);
 }
+
+/* Under Wine, Mesa does not see this process's environment. */
+bool test_os_hide_gl_extensions(const char *list) {
+    (void)list;
+    return false;
+}

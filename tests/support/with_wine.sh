@@ -1,0 +1,16 @@
+#!/bin/bash
+# with_wine.sh BUILD COMMAND...: runs a command on a virtual display, with a Wine of its own in
+# BUILD/wine that stays up throughout, since starting one takes seconds.
+set -euo pipefail
+if [ -z "${HEADWAY_WINE_DISPLAY:-}" ]; then
+    HEADWAY_WINE_DISPLAY=1 exec "$(dirname "$0")/with_display.sh" "$0" "$@"
+fi
+WINEPREFIX=$(cd "$1" && pwd)/wine
+export WINEPREFIX WINEDEBUG=-all LC_ALL=C.UTF-8
+export WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe,winemenubuilder.exe='
+mkdir -p "$WINEPREFIX"
+wineserver --persistent
+trap 'wineserver --kill' EXIT
+# Its helpers would otherwise be started by a test, and hold that test's output open.
+wineboot &>"$WINEPREFIX/boot.log"
+"${@:2}"
