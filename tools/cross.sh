@@ -53,7 +53,8 @@ configure() {
 
 configure_across() {
     fetch_sources
-    configure --toolchain "tools/cmake/toolchains/$system.cmake" -DHEADWAY_SOURCES="$sources" "$@"
+    CMAKE_TOOLCHAIN_FILE=$root/tools/cmake/toolchains/$system.cmake \
+        configure -DHEADWAY_SOURCES="$sources" "$@"
 }
 
 # build_and_test FOLDERS CTEST_OPTION...: the suites of tests/FOLDER, for each word of the first.

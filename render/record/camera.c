@@ -153,7 +153,7 @@ hw_ray hw_view_ray(const hw_view *view, const double pixel[2]) {
     const hw_rect *port = &view->viewport;
     const double on_screen[2] = {2 * (pixel[0] - port->x) / HW__MAX(port->width, 1) - 1,
                                  1 - 2 * (pixel[1] - port->y) / HW__MAX(port->height, 1)};
-    double start[3], ahead[3];
+    double start[3] = {0}, ahead[3] = {0};
     unproject(view, on_screen, 0, start);
     unproject(view, on_screen, 1, ahead);
     const double length =

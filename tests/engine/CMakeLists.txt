@@ -6,7 +6,6 @@ endforeach()
 
 headway_add_suite(held_input test_tiles)
 headway_add_suite(parallel test_tiles)
-headway_add_suite(parallel_results test_rig)
 headway_add_suite(exits test_tiles)
 headway_add_suite(wake_ups test_tiles)
 if(HEADWAY_OS STREQUAL "linux")
@@ -21,7 +20,6 @@ headway_add_suite(disturbances test_rig)
 headway_wrap(test_engine_disturbances hw__os_usable_cores hw__clock_wait_until)
 
 headway_add_suite(profile_files headway dep::jansson)
-headway_add_suite(profile_overlay headway)
 headway_add_suite(profile_summary headway)
 headway_add_suite(profile_watchdog headway)
 
@@ -31,6 +29,8 @@ foreach(name task task_chains task_content task_on_demand task_time event event_
 endforeach()
 
 if(HEADWAY_GL)
+  headway_add_suite(parallel_results test_rig)
+  headway_add_suite(profile_overlay headway)
   headway_add_suite(embedding headway Threads::Threads ON_DISPLAY)
   headway_wrap(test_engine_embedding malloc calloc realloc)
   # A hidden window belongs to the main thread. A static GLFW's allocations look like the library's.
