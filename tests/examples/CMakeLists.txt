@@ -21,6 +21,7 @@ endfunction()
 
 headway_add_fixture(stage test_studio)
 add_staged_suite(effects)
+add_staged_suite(million)
 if(TARGET tiles)
   add_staged_suite(tiles)
 endif()

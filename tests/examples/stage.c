@@ -5,11 +5,18 @@ hw_engine *__real_hw_engine_create(const hw_engine_desc *desc, hw_error *error);
 hw_engine *__wrap_hw_engine_create(const hw_engine_desc *desc, hw_error *error);
 hw_result __wrap_hw_engine_run(hw_engine *engine);
 
+hw_frame_stats stage_last_frame;
 static void (*current_script)(void);
+
+static void keep_stats(const hw_frame_stats *stats, void *user) {
+    (void)user;
+    stage_last_frame = *stats;
+}
 
 hw_engine *__wrap_hw_engine_create(const hw_engine_desc *desc, hw_error *error) {
     hw_engine_desc staged = studio_desc(*desc);
     staged.backend = HW_BACKEND_HEADLESS;
+    staged.profile.on_frame = keep_stats;
     staged.time.deterministic_frame_ns = HW_MS(100);
     staged.window = (hw_window_desc){.width = STAGE_WIDTH, .height = STAGE_HEIGHT};
     studio.engine = __real_hw_engine_create(&staged, error);

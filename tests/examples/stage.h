@@ -6,6 +6,8 @@
 
 enum { STAGE_WIDTH = 320, STAGE_HEIGHT = 200 };
 
+extern hw_frame_stats stage_last_frame;
+
 /* The linker starts the program here, and leaves the name `main` to the example. */
 int __wrap_main(void);
 #define main __wrap_main
