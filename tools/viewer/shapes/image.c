@@ -30,7 +30,7 @@ static hw_result load_image(hw_load *load, const hw_load_request *asked, void *u
                             .levels = file.level_count,
                             .filter = filter_of(library),
                             .wrap = wraps[wanted->wrap],
-                            .anisotropy = library->rich ? 8 : 1};
+                            .anisotropy = library->anisotropy};
     uint8_t *plain = NULL;
     if (!(library->pixel_formats >> desc.format & 1)) {
         plain = msts_decompress(&file);
@@ -61,7 +61,7 @@ vw_image image_create(const vw_library *library, int32_t side, const void *rgba)
                                   .pixels = {rgba, sizeof(uint8_t[4]) * (size_t)(side * side)},
                                   .mipmaps = true,
                                   .filter = filter_of(library),
-                                  .anisotropy = library->rich ? 8 : 1};
+                                  .anisotropy = library->anisotropy};
     return (vw_image){.texture = hw_texture_create(library->scene->engine, &desc)};
 }
 

@@ -21,11 +21,14 @@ hw_material library_material(const vw_library *self, vw_shading shading, hw_mate
 
 bool library_start(vw_library *self, const vw_scene *scene, const msts_route *route,
                    msts_season season) {
+    const hw_engine_info *info = hw_engine_get_info(scene->engine);
+    const bool rich = scene->world->quality->level == QUALITY_HIGH;
     *self = (vw_library){.scene = scene,
                          .route = route,
                          .season = season,
-                         .rich = scene->world->quality->level == QUALITY_HIGH,
-                         .pixel_formats = hw_engine_get_info(scene->engine)->gpu.pixel_formats};
+                         .anisotropy = rich && !info->software ? 8 : 1,
+                         .rich = rich,
+                         .pixel_formats = info->gpu.pixel_formats};
     const uint32_t white[4] = {UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX};
     self->white = image_create(self, 2, white).texture;
     self->images = image_add_type(self);

@@ -15,7 +15,8 @@ typedef struct vw_library {
     const vw_scene *scene;
     const msts_route *route; /* NULL for a train on another kind of line */
     msts_season season;
-    bool rich;              /* high quality */
+    uint32_t anisotropy; /* none in software: llvmpipe has taken minutes over one frame with it */
+    bool rich;           /* high quality */
     uint64_t pixel_formats; /* as in hw_gpu_info */
     hw_content_type images, shapes;
     hw_material solid, masked, blended, added;
