@@ -10,8 +10,7 @@ void hw__wake_renderer(void *wake) {
 }
 
 void hw__wake_for_frame(hw__wake *wake) {
-    if (!atomic_load(&wake->frame_asked)) {
-        atomic_store(&wake->frame_asked, true);
+    if (!atomic_exchange(&wake->frame_asked, true)) { /* a write, even if it is set: to publish */
         hw__wake_renderer(wake);
     }
 }

@@ -69,6 +69,7 @@ hw_content hw__chunk_want(hw__chunk *chunk, const hw__content *content, hw_conte
     hw_want_desc desc = *want;
     bool copied = true;
     desc.params.data = copy(chunk, want->params.data, want->params.size, &copied);
+    desc.label = copy_text(chunk, want->label, &copied);
     hw__kept_want *kept = copied ? HW__ARRAY_PUSH(chunk->allocator, &chunk->wants) : NULL;
     if (!kept) {
         hw__fail_once(&chunk->reporter, HW_ERROR_MEMORY, "hw_want: out of memory");

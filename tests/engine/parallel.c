@@ -145,6 +145,25 @@ START_TEST(a_want_is_answered_as_on_the_updater) {
 }
 END_TEST
 
+static void want_by_label(hw_frame *frame, hw_chunk chunk, void *label) {
+    (void)chunk;
+    memcpy(label, "first.bin", 10);
+    hw_want_with(frame, world.type, &(hw_want_desc){HW_KEY(0), .label = label});
+    memcpy(label, "other.bin", 10);
+}
+
+START_TEST(the_label_of_a_want_is_copied) {
+    char label[16];
+    create_with(_i, (hw_engine_desc){0});
+    tiles[0].fails = true;
+    loop = (hw_parallel_desc){.run = want_by_label, .user = label, .count = 1};
+    rig_frame(world.engine);
+    rig_settle(world.engine);
+    expect_message("tiles first.bin failed");
+    tiles_destroy();
+}
+END_TEST
+
 static HW_TASK_PLAIN(want_and_sleep) {
     HW_BEGIN;
     hw_parallel_for(hw_task_frame(task), &(hw_parallel_desc){.run = want_tile, .count = 10});
@@ -311,6 +330,7 @@ SUITE(TEST_EACH(chunks_cover_the_items_once_with_bounds_that_follow_the_work_alo
       TEST_EACH(a_chunk_may_run_a_loop_of_its_own_and_only_drawing_makes_the_default_pass, SETUPS),
       TEST_EACH(the_limit_on_primitives_holds_for_all_chunks_together, SETUPS),
       TEST_EACH(a_want_is_answered_as_on_the_updater, SETUPS),
+      TEST_EACH(the_label_of_a_want_is_copied, BOTH_MODES),
       TEST_EACH(the_wants_of_a_tasks_chunks_stand_as_the_tasks_own, SETUPS),
       TEST_EACH(a_chunk_is_refused_the_same_calls_on_every_thread_and_told_why, SETUPS),
       TEST(the_default_leaves_a_core_to_each_frame_thread),
