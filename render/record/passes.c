@@ -67,7 +67,8 @@ static const char *pass_fault(const hw_pass_desc *desc, const hw_view *view) {
     const double *position = camera->position;
     if (!isfinite(position[0] + position[1] + position[2]) || !all_finite(camera->forward, 3) ||
         !all_finite(view->view_projection, 16) || !(view->camera.far_m > view->camera.near_m)) {
-        return "hw_pass_begin: camera is not finite, or its far_m is not beyond its near_m";
+        return "hw_pass_begin: camera is not finite, or its far_m is not beyond its near_m; only "
+               "with reversed_depth may far_m be infinite";
     }
     if (desc->camera.fov_y_rad < 0 || desc->camera.fov_y_rad >= (float)M_PI) {
         return "hw_pass_begin: camera.fov_y_rad is not from 0 to pi; it is in radians";

@@ -210,6 +210,22 @@ static hw_strided or_shared(hw_strided array, const void *all, size_t item_bytes
                       : (hw_strided){all, 0};
 }
 
+static bool strides_fit(const hw_draw_many_desc *many) {
+    const struct {
+        size_t stride, count, bytes;
+    } arrays[] = {{many->positions.stride, 3, sizeof(double)},
+                  {many->transforms.stride, 16, sizeof(float)},
+                  {many->colors.stride, 4, sizeof(float)},
+                  {many->params.stride, 4, sizeof(float)}};
+    for (size_t i = 0; i < HW__COUNT(arrays); i++) {
+        const size_t stride = arrays[i].stride, bytes = arrays[i].bytes;
+        if (stride % bytes != 0 || (stride != 0 && stride < arrays[i].count * bytes)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static const void *item_of(hw_strided array, size_t index) {
     return array.data ? (const char *)array.data + index * array.stride : NULL;
 }
@@ -221,7 +237,11 @@ HW__FLATTEN void hw__recorder_draw_many(hw__recorder *recorder, const hw_draw_ma
     const hw_strided colors = or_shared(many->colors, draw->color, sizeof(float[4]));
     const hw_strided params = or_shared(many->params, draw->params, sizeof(float[4]));
     const uint32_t count = many->count, queued_before = recorder->queued;
-    const hw__cell *found = count > 0 ? group_of(recorder, draw) : NULL;
+    const bool is_sound =
+        strides_fit(many) || hw__recorder_refuse(recorder, HW_ERROR_ARGUMENT,
+                                                 "hw_draw_many: a stride is shorter than its item, "
+                                                 "or misaligned; positions are double[3]");
+    const hw__cell *found = is_sound && count > 0 ? group_of(recorder, draw) : NULL;
     const hw__cell cell = found ? *found : (hw__cell){0};
     for (uint32_t i = 0; found && i < count && hw__recorder_has_room(recorder); i++) {
         append(recorder, &cell,

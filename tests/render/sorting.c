@@ -230,6 +230,21 @@ START_TEST(arrays_give_what_single_draws_do_with_a_bad_item_and_beyond_the_limit
 }
 END_TEST
 
+static void floats_for_positions(hw_frame *frame) {
+    static const float positions[4][3];
+    hw_draw_many(frame, &(hw_draw_many_desc){.draw.mesh = ready->cube,
+                                             .count = 2,
+                                             .positions = {positions, sizeof *positions}});
+}
+
+START_TEST(an_impossible_stride_is_refused) {
+    start((hw_limits){0});
+    ck_assert_uint_eq(list_of(floats_for_positions)->instances.count, 0);
+    expect_message("positions are double[3]");
+    rig_destroy(engine);
+}
+END_TEST
+
 static void far_out(hw_frame *frame) {
     const float transform[16] = {2, 0, 0, 0, 0, 0, 3, 0, 0, 4, 0, 0, 0.25f, 0, 0, 1};
     hw_pass_begin(frame, &(hw_pass_desc){.camera.position = {1e7, -1e7, 1e7}});
@@ -340,7 +355,8 @@ START_TEST(a_bad_pass_is_refused_with_what_would_have_gone_into_it) {
 }
 END_TEST
 
-SUITE(TEST(layers_are_sorted_each_its_own_way_and_ties_keep_their_order),
+SUITE(TEST(an_impossible_stride_is_refused),
+      TEST(layers_are_sorted_each_its_own_way_and_ties_keep_their_order),
       TEST(passes_keep_their_order_and_hooks_run_at_their_points),
       TEST(only_draws_with_the_same_state_share_a_call),
       TEST(a_crowd_in_random_order_becomes_one_call_for_each_mesh_and_material),
