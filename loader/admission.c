@@ -107,7 +107,8 @@ bool hw__content_admit(hw__content *content, bool together) {
 }
 
 void hw__content_begin_frame(hw__content *content, hw__content_frame frame) {
-    if (frame != HW__CONTENT_GATHERING) {
+    content->is_gathering = frame == HW__CONTENT_GATHERING;
+    if (!content->is_gathering) {
         content->frame++;
         content->is_retrying = false;
         content->wanted_in_frame = 0;

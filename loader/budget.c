@@ -16,6 +16,12 @@ static hw__size room_for_content(const hw__content *content, uint32_t spare_quar
     return room;
 }
 
+bool hw__budget_lacks_slots(const hw__content *content) {
+    hw__size room = room_for_content(content, 0);
+    room.bytes = UINT64_MAX;
+    return !hw__size_fits(&content->taken, &room);
+}
+
 static bool asks_for_room(const hw__entry *entry) {
     return entry->has_claim && !entry->shown && !entry->type->disabled;
 }

@@ -1,4 +1,4 @@
-#include "loader/state.h"
+#include "loader/entry.h"
 
 hw__content *hw__content_create(const hw__content_desc *desc) {
     const hw_limits *limits = desc->limits;
@@ -37,6 +37,12 @@ hw_result hw__content_start(hw__content *content) {
 /* Closing is removing every type, and then going through the motions of frames until the last load
  * has come home. */
 void hw__content_close(hw__content *content) {
+    for (uint32_t i = 0; i < content->open.count; i++) {
+        hw__entry *entry = hw__entry_at(content, content->open.items[i]);
+        if (hw__entry_is_queued(entry)) { /* first, or it would take a stopped load's place */
+            hw__entry_cancel(content, entry);
+        }
+    }
     while (hw__pool_used(&content->type_ids) > 0) {
         for (uint32_t slot = 1; slot <= content->type_ids.capacity; slot++) {
             if (content->type_ids.live_ids[slot] != 0) {

@@ -21,6 +21,12 @@ static inline bool hw__entry_is_wanted(const hw__content *content, const hw__ent
     return hw__entry_is_root(content, entry) || hw__entry_is_needed(content, entry);
 }
 
+/** Whether its load waits for a loader. */
+static inline bool hw__entry_is_queued(const hw__entry *entry) {
+    return entry->phase == HW__PHASE_LOADING &&
+           atomic_load_explicit(&entry->loading->ticket, memory_order_relaxed) != 0;
+}
+
 /** Until a frame ends the table may pass its limit, since nothing can be evicted before. */
 static inline bool hw__content_table_is_full(const hw__content *content) {
     return content->table.count >= 2 * content->max_entries;
@@ -154,6 +160,9 @@ bool hw__needs_have_changed(const hw__content *content, const hw_load *load);
 void hw__needs_drop_orphans(hw__content *content);
 
 /* ---- budget.c ---- */
+
+/** Whether the host has taken slots that content was granted. */
+bool hw__budget_lacks_slots(const hw__content *content);
 
 /** Whether sharing the budget could change anything. */
 bool hw__budget_is_due(const hw__content *content);

@@ -1,6 +1,8 @@
 /* The graph: edges from loads to the entries that they need. It never has a cycle. */
 #include "loader/entry.h"
 
+enum { MAX_FINISHES = 100 };
+
 static void walk_edges(hw__content *content, const hw_load *load, bool skip_granted) {
     for (uint32_t i = 0; load && i < load->edges.count; i++) {
         const uint32_t index = load->edges.items[i].entry;
@@ -65,6 +67,13 @@ void hw__needs_link(hw__content *content, uint32_t index) {
     const hw_allocator *allocator = content->resources->allocator;
     hw_load *load = hw__entry_at(content, index)->loading;
     content->needs_sharing = true;
+    if (load->stage >= MAX_FINISHES) {
+        hw__load_set_fault(load,
+                           "its finish has run %d times, and names more needs in each; "
+                           "request->need_count tells which it has",
+                           MAX_FINISHES);
+        return;
+    }
     if (!HW__ARRAY_RESERVE(allocator, &load->edges, load->needs.count) ||
         !HW__ARRAY_RESERVE(allocator, &load->settled_needs, load->needs.count)) {
         hw__load_set_fault(load, "hw_load_need: out of memory");
@@ -112,7 +121,8 @@ void hw__needs_deliver(hw__content *content, hw_load *load) {
             edge->held->readers++;
         }
         if (need->state == HW_CONTENT_FAILED && !edge->optional) {
-            hw__load_set_fault(load, "it needs %s, which failed", hw__entry_name_of(need).text);
+            hw__load_set_fault(load, "it needs %s, which failed: %s", hw__entry_name_of(need).text,
+                               hw__load_message(need->shown));
         }
     }
     load->request.needs = load->settled_needs.items;
@@ -138,8 +148,9 @@ static bool is_orphan(const hw__content *content, const hw_load *load) {
     for (uint32_t i = 0; load && i < load->edges.count; i++) {
         const hw__edge *edge = &load->edges.items[i];
         const hw__entry *need = hw__entry_at(content, edge->entry);
-        if (edge->entry != 0 &&
-            (need->type->removed || (edge->state == HW_CONTENT_READY && !need->shown))) {
+        if (edge->entry == 0
+                ? edge->held && edge->held->type->removed
+                : need->type->removed || (edge->state == HW_CONTENT_READY && !need->shown)) {
             return true;
         }
     }
@@ -151,7 +162,7 @@ static bool is_orphan(const hw__content *content, const hw_load *load) {
 void hw__needs_drop_orphans(hw__content *content) {
     while (content->has_orphans) {
         content->has_orphans = false;
-        for (uint32_t i = 1; content->edges > 0 && i < content->table.entries.count; i++) {
+        for (uint32_t i = 1; i < content->table.entries.count; i++) {
             hw__entry *entry = hw__entry_at(content, i);
             if (entry->type && is_orphan(content, entry->loading)) {
                 hw__entry_cancel(content, entry);

@@ -35,15 +35,10 @@ static void cancel_if_obsolete(hw__content *content, hw__entry *entry) {
     }
 }
 
-static bool is_queued(const hw__entry *entry) {
-    return entry->phase == HW__PHASE_LOADING &&
-           atomic_load_explicit(&entry->loading->ticket, memory_order_relaxed) != 0;
-}
-
 static bool outlives_its_want(const hw__content *content, const hw__entry *entry) {
     return entry->loading && !content->deterministic && entry->phase != HW__PHASE_BLOCKED &&
            content->frame - entry->wanted_at <= HW_WANT_GAP_FRAMES &&
-           (entry->loading->stage > 0 || !is_queued(entry));
+           (entry->loading->stage > 0 || !hw__entry_is_queued(entry));
 }
 
 /* Returns whether the entry stays open. */
@@ -168,7 +163,7 @@ static bool is_in_the_way(const hw__content *content, const hw__entry *lingering
     bool is_awaited = false, is_awaited_by_type = false;
     for (uint32_t i = 0; i < content->open.count; i++) {
         const hw__entry *entry = open_entry(content, i);
-        const bool waits = is_queued(entry) && hw__entry_is_wanted(content, entry) &&
+        const bool waits = hw__entry_is_queued(entry) && hw__entry_is_wanted(content, entry) &&
                            hw__entry_priority(content, entry) >= lingering->priority;
         running += is_running(entry);
         running_of_type += is_running(entry) && entry->type == lingering->type;
@@ -282,15 +277,21 @@ static void review(hw__content *content) {
     hw__cache_trim(content);
 }
 
+/* Only ends what the wave would wait for in vain. */
+static void review_gathering(hw__content *content) {
+    for (uint32_t i = 0; i < content->open.count; i++) {
+        hw__entry *entry = open_entry(content, i);
+        cancel_if_obsolete(content, entry);
+        if (entry->phase == HW__PHASE_BLOCKED && hw__budget_lacks_slots(content)) {
+            hw__entry_cancel(content, entry);
+        }
+    }
+}
+
 bool hw__content_end_frame(hw__content *content, hw__content_frame frame) {
     const uint64_t deferred_before = content->stats.deferred;
     hw__loaders_hurry(&content->loaders, content->deterministic || frame != HW__CONTENT_NEW_FRAME);
-    if (frame != HW__CONTENT_GATHERING) {
-        review(content);
-    }
-    for (uint32_t i = 0; frame == HW__CONTENT_GATHERING && i < content->open.count; i++) {
-        cancel_if_obsolete(content, open_entry(content, i));
-    }
+    (frame == HW__CONTENT_GATHERING ? review_gathering : review)(content);
     const bool sent = content->awaited == 0 || send_requests(content);
     measure_progress(content);
     hw__content_types_clean_up(content);

@@ -53,7 +53,8 @@ struct hw__content {
     uint32_t active_after_sharing;
     uint64_t bytes_after_sharing;
     bool needs_sharing;
-    bool is_retrying; /* a wave has had its share, and waits for loads that were short of slots */
+    bool is_gathering; /* this frame is */
+    bool is_retrying;  /* a wave has had its share, and waits for loads that were short of slots */
     bool has_lacked_slots; /* and has said so */
     hw__settling settling;
 

@@ -160,10 +160,10 @@ hw_content hw__content_want(hw__content *content, hw_content_type type_id, const
                       type->desc.name);
         return (hw_content){0};
     }
-    hw__entry *entry = hw__table_find(&content->table, type, &want->key);
-    if (content->is_retrying && !maker) { /* it sees states that only some runs ever show */
-        return entry ? hw__entry_answer(entry) : (hw_content){0};
+    if (content->is_gathering && !maker) { /* it sees states that only some runs ever show */
+        return hw__content_foresee(content, type_id, want);
     }
+    hw__entry *entry = hw__table_find(&content->table, type, &want->key);
     if (!entry) {
         entry = add_wanted(content, type, &want->key);
     }

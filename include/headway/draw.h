@@ -261,7 +261,8 @@ typedef struct hw_read_back_desc {
 
 /** Asks for pixels as they stand when this frame has been drawn, without stalling the GPU. Between
  *  runs, it means the next frame that counts; in deterministic mode, this frame once it counts. The
- *  window's alpha reads as 255, and the null back end reads zeros.
+ *  window's alpha reads as 255, and the null back end reads zeros. Rows and `rect.y` count from the
+ *  top of a picture, which is v = 1, so a texture that you uploaded comes back upside down.
  *
  *  Thread: updater. HW_ERROR_ARGUMENT, HW_ERROR_STALE; HW_ERROR_STATE while the engine closes. */
 HW_API hw_result hw_read_back(hw_engine *engine, const hw_read_back_desc *desc);

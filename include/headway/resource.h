@@ -139,7 +139,7 @@ typedef struct hw_texture_desc {
      * before, rounded down, and a layer's levels come before the next layer, as in a DDS file.
      * Default: 1 */
     uint32_t levels;
-    bool cube;           /* a samplerCube: six square layers, for +x, -x, +y, -y, +z and -z */
+    bool cube;           /* a samplerCube: squares for +x, -x, +y, -y, +z and -z; no `layers` */
     uint32_t anisotropy; /* the most samples along a slanted surface, such as 16. Default: 1 */
     /* A pixel, for a target with no pixels or layers. Each pass leaves their mean in the texture
      * (of depth, one of them). Like `anisotropy`, it is cut to what the driver has. Default: 1 */
@@ -219,6 +219,7 @@ HW_API hw_result hw_shader_update(hw_engine *engine, hw_shader shader, const hw_
 HW_API hw_error hw_shader_error(hw_engine *engine, hw_shader shader);
 
 /** Whether hw_shader_error is HW_ERROR_GPU, which is known two frames after creation at the latest.
+ *  After a failed update it is true although the older text still draws.
  *
  *  Thread: updater. A stale handle counts as failed. */
 HW_API bool hw_shader_failed(hw_engine *engine, hw_shader shader);
@@ -292,7 +293,7 @@ HW_API hw_result hw_material_set_uniforms(hw_engine *engine, hw_material materia
 
 /** Destroys a material. Destroying none does nothing.
  *
- *  Thread: updater. HW_ERROR_STALE; HW_ERROR_ARGUMENT if the engine owns it. */
+ *  Thread: updater. HW_ERROR_STALE; HW_ERROR_ARGUMENT if the engine or content owns it. */
 HW_API hw_result hw_material_destroy(hw_engine *engine, hw_material material);
 
 /* ---- Ready-made ---- */

@@ -72,7 +72,8 @@ typedef struct hw_percentiles {
 } hw_percentiles;
 
 typedef struct hw_content_stats {
-    uint64_t loaded, failed, cancelled, evicted, deferred; /* times that each has happened */
+    /* Times that each has happened. A load may be cancelled before it has begun. */
+    uint64_t loaded, failed, cancelled, evicted, deferred;
     uint64_t resident_bytes, peak_bytes;
     uint32_t resident, pending;
 } hw_content_stats;

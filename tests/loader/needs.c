@@ -56,13 +56,63 @@ START_TEST(a_failed_need_fails_its_parents_unless_it_is_optional_and_mending_it_
     ck_assert_int_eq(count_messages("node 4.bin failed to load: corrupt"), 1);
     ck_assert_int_eq(count_messages(""), 3);
     forget_messages();
-    ck_assert_str_eq(nodes[1].seen.error, "it needs node 3.bin, which failed");
+    ck_assert_str_eq(
+        nodes[1].seen.error,
+        "it needs node 3.bin, which failed: it needs node 4.bin, which failed: corrupt");
     ck_assert(!graph_data(2)->needs[0] && nodes[1].unloads == 1);
 
     nodes[4].fails = false;
     hw_content_invalidate(graph.engine, graph.types[PLAIN], HW_KEY(4));
     rig_settle(graph.engine);
     ck_assert(graph_data(1)->needs[0] == graph_data(3) && graph_data(2)->needs[0] == graph_data(4));
+    graph_destroy();
+}
+END_TEST
+
+static hw_content_type forgetful;
+static hw_content seen;
+
+static hw_result need_node_1(hw_load *load, const hw_load_request *request, void *user) {
+    (void)request, (void)user;
+    const int number = 1;
+    hw_load_need(load, &(hw_need_desc){graph.types[PLAIN], HW_KEY(1), .params = HW_BYTES(number)});
+    return HW_OK;
+}
+
+static hw_result use_a_stale_texture(hw_load *load, const hw_load_request *request, void *user) {
+    (void)request, (void)user;
+    hw_load_material(load, &(hw_material_desc){.textures = {{UINT64_C(99) << 32 | 9}}});
+    return HW_OK;
+}
+
+static void want_forgetful(hw_frame *frame, void *user) {
+    (void)user;
+    seen = hw_want(frame, forgetful, HW_KEY(0), 0);
+}
+
+static void fail_a_parent(int mode, hw_load_stage *finish, const char *message) {
+    graph_create(mode, (hw_engine_desc){0}, 1);
+    nodes[1].type = PLAIN;
+    forgetful = hw_content_type_add(graph.engine,
+                                    &(hw_content_type_desc){.load = need_node_1, .finish = finish});
+    const hw_drawer drawer = hw_drawer_add(graph.engine, &(hw_drawer_desc){.draw = want_forgetful});
+    rig_settle(graph.engine);
+    ck_assert_int_eq(seen.state, HW_CONTENT_FAILED);
+    expect_message(message);
+    hw_drawer_remove(graph.engine, drawer);
+}
+
+START_TEST(a_finish_that_always_names_a_need_fails) {
+    fail_a_parent(_i, need_node_1, "its finish has run 100 times");
+    graph_destroy();
+}
+END_TEST
+
+START_TEST(a_parent_that_failed_on_admission_lets_go_of_a_removed_need) {
+    fail_a_parent(_i, use_a_stale_texture, "stale");
+    hw_content_type_remove(graph.engine, graph.types[PLAIN]);
+    graph.types[PLAIN].id = 0;
+    RIG_RUN_UNTIL(graph.engine, nodes[1].unloads == 1);
     graph_destroy();
 }
 END_TEST
@@ -87,7 +137,7 @@ START_TEST(a_cycle_is_a_named_error) {
     nodes[1].wanted = true;
     rig_settle(graph.engine);
     EXPECT_STATE(1, FAILED);
-    ck_assert_int_eq(count_messages("a cycle: it needs node 1.bin, which needs it"), 1);
+    ck_assert_int_eq(count_messages("to load: a cycle: it needs node 1.bin, which needs it"), 1);
     forget_messages();
     graph_destroy();
 }
@@ -175,6 +225,8 @@ SUITE(TEST_EACH(shared_content_is_loaded_and_counted_once, BOTH_MODES),
       TEST_EACH(a_need_inherits_the_priority_of_its_most_urgent_parent, 2),
       TEST_EACH(a_failed_need_fails_its_parents_unless_it_is_optional_and_mending_it_mends_them,
                 BOTH_MODES),
+      TEST_EACH(a_finish_that_always_names_a_need_fails, BOTH_MODES),
+      TEST_EACH(a_parent_that_failed_on_admission_lets_go_of_a_removed_need, BOTH_MODES),
       TEST(the_trace_names_a_load_by_its_label), TEST_EACH(a_cycle_is_a_named_error, 3),
       TEST_EACH(the_old_result_is_drawn_until_it_has_been_rebuilt_on_a_reloaded_need, BOTH_MODES),
       TEST_EACH(a_cached_parent_catches_up_with_its_needs_when_it_is_wanted_again, BOTH_MODES),

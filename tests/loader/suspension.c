@@ -50,7 +50,29 @@ START_TEST(a_read_that_fails_is_unloaded_at_once) {
 }
 END_TEST
 
-SUITE(TEST_EACH(one_loader_keeps_the_most_urgent_reads_in_flight_up_to_the_limit, BOTH_MODES),
+static int withdrawn, withdrawn_by_first_stop = -1;
+
+bool __real_hw__requests_withdraw(hw_load *load);
+bool __wrap_hw__requests_withdraw(hw_load *load);
+bool __wrap_hw__requests_withdraw(hw_load *load) {
+    const bool was_queued = __real_hw__requests_withdraw(load);
+    withdrawn += was_queued;
+    if (!was_queued && withdrawn_by_first_stop < 0) {
+        withdrawn_by_first_stop = withdrawn;
+    }
+    return was_queued;
+}
+
+START_TEST(the_places_that_closing_frees_start_no_load) {
+    want_slow_nodes(_i, NODES - 1);
+    RIG_RUN_UNTIL(graph.engine, graph.loads == 256);
+    graph_destroy();
+    ck_assert_int_eq(withdrawn_by_first_stop, NODES - 1 - 256);
+}
+END_TEST
+
+SUITE(TEST_EACH(the_places_that_closing_frees_start_no_load, BOTH_MODES),
+      TEST_EACH(one_loader_keeps_the_most_urgent_reads_in_flight_up_to_the_limit, BOTH_MODES),
       TEST_EACH(an_unwanted_read_is_unloaded_and_its_suspension_cannot_resume_a_later_one,
                 BOTH_MODES),
       TEST_EACH(a_read_that_fails_is_unloaded_at_once, BOTH_MODES))

@@ -1,7 +1,5 @@
 #include "tests/loader/tiles.h"
 
-#include "threads/thread.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,7 +7,7 @@ tile_world world;
 tile *const tiles = world.tiles;
 
 static _Atomic int successes;
-static _Atomic hw__thread_id frame_threads[2];
+static _Thread_local bool is_frame_thread;
 
 static void add_texture(hw_load *load, int32_t side) {
     const size_t size = (size_t)side * (size_t)side * 4;
@@ -50,7 +48,7 @@ static hw_result load_tile(hw_load *load, const hw_load_request *request, void *
 
 static void unload_tile(void *data, void *user) {
     (void)user;
-    ck_assert(hw__this_thread() != frame_threads[0] && hw__this_thread() != frame_threads[1]);
+    ck_assert(!is_frame_thread);
     tiles[((tile_data *)data)->tile].unloads++;
 }
 
@@ -61,7 +59,7 @@ static void clean_up(void *user) {
 
 static void draw_tiles(hw_frame *frame, void *user) {
     (void)user;
-    atomic_store_explicit(&frame_threads[1], hw__this_thread(), memory_order_relaxed);
+    is_frame_thread = true;
     for (int number = 0; number < TILES && world.type.id; number++) {
         tile *self = &tiles[number];
         const hw_want_desc want = {
@@ -84,7 +82,7 @@ void tiles_create(int mode, hw_engine_desc desc) {
     const hw_content_type_desc type = tiles_type();
     desc.draw = draw_tiles;
     desc.time.skip_start_hold = true;
-    frame_threads[0] = hw__this_thread();
+    is_frame_thread = true;
     world.engine = rig_create(mode, desc);
     world.type = hw_content_type_add(world.engine, &type);
 }
