@@ -82,13 +82,13 @@ bool map_add_part(sim_map *map, const sim_vec3 *points, size_t count) {
 /* Small areas of land lie on large ones, and main roads on minor ones. */
 static int by_painting(const map_feature *a, const map_feature *b) {
     const bool are_land = a->kind < MAP_TREE && b->kind < MAP_TREE;
-    const double differences[] = {are_land ? 0 : (double)a->kind - b->kind,
+    const double differences[] = {are_land ? 0 : (int)a->kind - (int)b->kind,
                                   b->area_m2 - a->area_m2,
                                   a->box.min_x - b->box.min_x,
                                   a->box.min_z - b->box.min_z,
                                   a->box.max_x - b->box.max_x,
                                   a->box.max_z - b->box.max_z,
-                                  (double)a->kind - b->kind};
+                                  (int)a->kind - (int)b->kind};
     for (size_t i = 0; i < sizeof differences / sizeof *differences; i++) {
         if (differences[i] != 0) {
             return differences[i] < 0 ? -1 : 1;

@@ -207,9 +207,11 @@ static void note_updater_nice(hw_frame *frame, void *type) {
 START_TEST(loaders_run_at_the_lowest_priority_and_the_frame_threads_keep_theirs) {
     const int usual_nice = getpriority(PRIO_PROCESS, 0);
     hw_content_type type;
-    hw_engine *engine = rig_create(
-        _i,
-        (hw_engine_desc){.update = note_updater_nice, .user = &type, .time.skip_start_hold = true});
+    hw_engine *engine =
+        rig_create(_i, (hw_engine_desc){.update = note_updater_nice,
+                                        .user = &type,
+                                        .loader_priority = HW_LOADER_PRIORITY_LOWEST,
+                                        .time.skip_start_hold = true});
     type = hw_content_type_add(engine, &(hw_content_type_desc){.load = note_loader_nice});
     RIG_RUN_UNTIL(engine, state == HW_CONTENT_READY);
     ck_assert_int_eq(loader_nice, LOWEST_PRIORITY_NICE);

@@ -13,7 +13,10 @@ static void run_once(const scenario *of, const entrant *who, const settings *giv
                      standing *into) {
     free(into->record);
     free(into->picture);
-    trial run = {.settings = given, .driver = of->driver, .workers = who->workers, .record = allocate(1, sizeof(recording))};
+    trial run = {.settings = given,
+                 .driver = of->driver,
+                 .workers = who->workers,
+                 .record = allocate(1, sizeof(recording))};
     for (int i = 0; i < FIGURE_COUNT; i++) {
         run.figures[i] = NAN;
     }

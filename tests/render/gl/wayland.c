@@ -7,7 +7,7 @@
 
 static hw_engine *engine;
 static hw__glfw_window *window;
-static bool visible = true;
+static _Atomic bool visible = true;
 static int drawn, left_unanswered;
 
 static void count_draw(const hw_view *view, const void *data, void *user) {
