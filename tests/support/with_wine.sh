@@ -8,6 +8,8 @@ fi
 WINEPREFIX=$(cd "$1" && pwd)/wine
 export WINEPREFIX WINEDEBUG=-all LC_ALL=C.UTF-8
 export WINEDLLOVERRIDES='mscoree,mshtml,winedbg.exe,winemenubuilder.exe='
+# Wine 8's XInput leaves a thread running when GLFW unloads it, which then crashes.
+WINEDLLOVERRIDES+=';xinput1_1,xinput1_2,xinput1_3,xinput1_4,xinput9_1_0='
 mkdir -p "$WINEPREFIX"
 wineserver --persistent
 trap 'wineserver --kill' EXIT
