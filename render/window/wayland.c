@@ -15,19 +15,19 @@ typedef struct callback_listener {
     void (*done)(void *data, struct wl_callback *callback, uint32_t time_ms);
 } callback_listener;
 
-typedef union symbol {
-    void *object;
-    struct wl_callback *(*construct)(struct wl_surface *, uint32_t, const void *interface, ...);
-    int (*add_listener)(struct wl_callback *, const callback_listener *, void *data);
-    void (*destroy)(struct wl_callback *);
-} symbol;
+typedef struct wl_callback *construct_fn(struct wl_surface *, uint32_t, const void *interface, ...);
+typedef int add_listener_fn(struct wl_callback *, const callback_listener *, void *data);
+typedef void destroy_fn(struct wl_callback *);
+
+/* POSIX allows this cast, though C does not. */
+#define FIND(type, name) (__extension__(type *) find(name))
 
 /* GLFW keeps the library loaded for as long as it runs. */
-static symbol find(const char *name) {
+static void *find(const char *name) {
     void *library = dlopen("libwayland-client.so.0", RTLD_LAZY | RTLD_NOLOAD);
-    const symbol found = {dlsym(library, name)};
+    void *found = dlsym(library, name);
     dlclose(library);
-    if (!found.object) {
+    if (!found) {
         abort(); /* GLFW could not have opened a window without it */
     }
     return found;
@@ -44,17 +44,16 @@ static void on_done(void *request, struct wl_callback *callback, uint32_t time_m
 
 void hw__wayland_ask(struct GLFWwindow *window, hw__wayland_request *request) {
     static const callback_listener LISTENER = {on_done};
-    *request = find("wl_proxy_marshal_constructor")
-                   .construct(glfwGetWaylandWindow(window), WL_SURFACE_FRAME,
-                              find("wl_callback_interface").object, NULL);
+    *request = FIND(construct_fn, "wl_proxy_marshal_constructor")(
+        glfwGetWaylandWindow(window), WL_SURFACE_FRAME, find("wl_callback_interface"), NULL);
     if (*request) {
-        find("wl_proxy_add_listener").add_listener(*request, &LISTENER, request);
+        FIND(add_listener_fn, "wl_proxy_add_listener")(*request, &LISTENER, request);
     }
 }
 
 void hw__wayland_withdraw(hw__wayland_request *request) {
     if (*request) {
-        find("wl_proxy_destroy").destroy(*request);
+        FIND(destroy_fn, "wl_proxy_destroy")(*request);
         *request = NULL;
     }
 }

@@ -173,7 +173,7 @@ void sim_shape_shores(const sim_map *map, const sim_grid *grid) {
     s.demands = SIM_NEW(demand, found.count > 0 ? count : 0);
     for (size_t i = 0; i < found.count; i++) {
         s.water = found.items[i];
-        s.bank_m = sim_clamp(sqrt(s.water->area_m2 + 100 * s.water->width_m), 12, WIDEST_BANK_M);
+        s.bank_m = sim_clamp(sqrt(s.water->area_m2 + 100.0 * s.water->width_m), 12, WIDEST_BANK_M);
         if (s.water->kind == MAP_RIVER) {
             map_trace(&s.canvas, s.water, RIVER_REACH_M + s.water->width_m, follow_river, &s);
         } else if (s.water->kind == MAP_COAST) {

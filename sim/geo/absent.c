@@ -35,8 +35,8 @@ void geo_mosaic_close(geo_mosaic *mosaic) {
     (void)mosaic;
 }
 
-void geo_imagery_close(geo_imagery *imagery) {
-    (void)imagery;
+void geo_imagery_close(geo_imagery *self) {
+    (void)self;
 }
 
 /* NOLINTBEGIN(misc-unused-parameters) */
@@ -57,6 +57,6 @@ UNREACHED(uint32_t *geo_triangulate(const sim_map *map, const map_feature *area,
 UNREACHED(bool geo_imagery_find(geo_catalog *pictures, const char *const *paths, size_t count,
                                 sim_notices *notices, sim_error *error))
 UNREACHED(geo_imagery *geo_imagery_open(const geo_catalog *pictures, const geo_frame *frame))
-UNREACHED(bool geo_imagery_read(geo_imagery *imagery, const sim_grid *grid, sim_color *colors,
+UNREACHED(bool geo_imagery_read(geo_imagery *self, const sim_grid *grid, sim_color *colors,
                                 sim_error *error))
 /* NOLINTEND(misc-unused-parameters) */

@@ -15,9 +15,8 @@ bool geo_imagery_find(geo_catalog *pictures, const char *const *paths, size_t co
 geo_imagery *geo_imagery_open(const geo_catalog *pictures, const geo_frame *frame);
 
 /** NULL is allowed. */
-void geo_imagery_close(geo_imagery *imagery);
+void geo_imagery_close(geo_imagery *self);
 
 /** Fills a colour for each sample of the grid, whose own arrays are not used. Memory follows the
  *  size of the grid, and not that of the pictures. */
-bool geo_imagery_read(geo_imagery *imagery, const sim_grid *grid, sim_color *colors,
-                      sim_error *error);
+bool geo_imagery_read(geo_imagery *self, const sim_grid *grid, sim_color *colors, sim_error *error);

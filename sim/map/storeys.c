@@ -19,7 +19,7 @@ static surroundings look_around(const sim_map *map, sim_box block) {
         const map_feature *f = near.items[i];
         built_m2 += fmin(f->area_m2, 1200); /* one factory does not make a city */
         if (f->height_m > 0 && f->kind <= MAP_BLOCK) {
-            logs += log(f->height_m);
+            logs += log((double)f->height_m);
             known++;
         }
     }

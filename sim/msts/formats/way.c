@@ -234,7 +234,7 @@ static void add_headshunt(const msts_database *db, msts_way *way, double length_
 void msts_make_room_to_reverse(const msts_database *db, msts_way *way, double train_m) {
     msts_way roomy = {0};
     for (const msts_step *step = way->steps, *end = step + way->count; step < end; step++) {
-        if (step > way->steps && msts_reverses(db, step[-1], *step)) {
+        if (roomy.count > 0 && msts_reverses(db, step[-1], *step)) {
             const double lack_m = train_m - retraced_m(&roomy, step, end);
             if (lack_m > 0) {
                 add_headshunt(db, &roomy, lack_m);

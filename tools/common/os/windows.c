@@ -18,6 +18,10 @@
 #define CREATE_WAITABLE_TIMER_HIGH_RESOLUTION 2
 #endif
 
+static HANDLE as_handle(intptr_t number) {
+    return (HANDLE)number; /* NOLINT(performance-no-int-to-ptr): the C library's own way */
+}
+
 static bool fail_with_last_error(void) {
     switch (GetLastError()) {
     case ERROR_FILE_NOT_FOUND:
@@ -173,7 +177,7 @@ bool system_is_same_file(const char *path, const char *other) {
 FILE *system_open_if_standard(const char *path) {
     static const char *const names[] = {[1] = "/dev/stdout", [2] = "/dev/stderr"};
     for (int stream = 1; stream <= 2; stream++) {
-        if (strcmp(path, names[stream]) == 0 || is_at(path, (HANDLE)_get_osfhandle(stream))) {
+        if (strcmp(path, names[stream]) == 0 || is_at(path, as_handle(_get_osfhandle(stream)))) {
             return _fdopen(_dup(stream), "wb");
         }
     }
@@ -274,7 +278,7 @@ bool system_child_start(system_child *child, const char *const *arguments) {
     }
     HANDLE process = NULL;
     FILE *input = _fdopen(ends[1], "wb");
-    const bool running = input && spawn(&process, (HANDLE)_get_osfhandle(ends[0]), arguments);
+    const bool running = input && spawn(&process, as_handle(_get_osfhandle(ends[0])), arguments);
     const int cause = errno;
     _close(ends[0]);
     if (running) {
@@ -290,7 +294,7 @@ bool system_child_finish(system_child *child) {
     const bool failed = ferror(child->input);
     const bool sent = fclose(child->input) == 0 && !failed;
     child->input = NULL;
-    HANDLE process = (HANDLE)child->id;
+    HANDLE process = as_handle(child->id);
     DWORD status = 1;
     WaitForSingleObject(process, INFINITE);
     GetExitCodeProcess(process, &status);
@@ -299,5 +303,5 @@ bool system_child_finish(system_child *child) {
 }
 
 void system_child_kill(const system_child *child) {
-    TerminateProcess((HANDLE)child->id, 1);
+    TerminateProcess(as_handle(child->id), 1);
 }

@@ -78,7 +78,7 @@ void director_update(vw_director *self, vw_rig *rig, hw_frame *frame) {
     for (size_t i = 1;
          (is_blocked || self->held_s > views[self->view].length_s) && i < LENGTH_OF(views); i++) {
         const size_t view = (self->view + i) % LENGTH_OF(views);
-        vw_take take;
+        vw_take take = {0};
         if (try_view(rig, frame, view, has_stand ? &stand : NULL, &take)) {
             *self = (vw_director){view, 0, take.stand ? stand : self->stand};
             *shown = take;

@@ -40,7 +40,7 @@ static double pier_top_m(const void *pier, sim_vec3 point) {
 
 static void add_solid(cell_builder *self, const map_feature *f) {
     const vw_building b = find_ground(self, f);
-    const double size_m = sqrt(f->area_m2) + f->height_m / 2;
+    const double size_m = sqrt((double)f->area_m2) + f->height_m / 2;
     if (f->kind == MAP_PIER) {
         building_add_slab(&self->meshes[WORKS], &b, pier_top_m, &b);
     } else if (f->kind == MAP_PLATFORM) {

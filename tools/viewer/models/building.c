@@ -33,8 +33,11 @@ static double luck(const map_feature *footprint, uint32_t seed) {
                         seed);
 }
 
-#define PICK(list, footprint, seed)                                                                \
-    (list)[(size_t)(luck(footprint, seed) * (double)LENGTH_OF(list))]
+static uint32_t pick(const uint32_t *list, size_t count, double chance) {
+    return list[(size_t)(chance * (double)count)];
+}
+
+#define PICK(list, footprint, seed) pick(list, LENGTH_OF(list), luck(footprint, seed))
 
 static bool is_southern(const map_feature *footprint, const vw_climate *climate) {
     return luck(footprint, SEED_STYLE) < climate->warm;
