@@ -3,6 +3,8 @@
 #include "tools/bench/result.h"
 #include "tools/bench/scenarios/peer_world.h"
 
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
 #include <math.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -215,7 +217,10 @@ static void with_osg_serial(trial *run) {
 
 static const char *obstacle(void) {
     const char *display = getenv("DISPLAY");
-    return display && *display ? NULL : "it needs an X display; try xvfb-run -a headway-bench";
+    /* GLFW stays connected, since an X server that loses its last client refuses the next. */
+    return display && *display && glfwInit()
+               ? NULL
+               : "it needs an X display; try xvfb-run -a headway-bench";
 }
 #else
 #define with_osg NULL
