@@ -45,6 +45,9 @@ void map_fill(const map_canvas *canvas, const map_feature *area, map_fill_fn *vi
                 first_from((box.min_z - canvas->z) / canvas->spacing_m, canvas->size), 0, 0, NULL};
     w.width = first_from((box.max_x - canvas->x) / canvas->spacing_m, canvas->size) - w.left;
     w.height = first_from((box.max_z - canvas->z) / canvas->spacing_m, canvas->size) - w.top;
+    if (w.width == 0 || w.height == 0) {
+        return;
+    }
     w.steps = SIM_NEW(float, (w.width + 1) * w.height);
     const sim_vec3 corner = {(double)w.left - 0.5, 0, (double)w.top - 0.5};
     for (uint32_t part = 0; part < area->part_count; part++) {
