@@ -64,7 +64,7 @@ headers_compile_alone_as_c11_and_cxx17() {
 the_manual_is_installed_with_all_that_it_links_to() {
     for page in static/share/doc/headway/{README.md,docs/*.md}; do
         ls "$page"
-        for link in $(grep -oP '\]\((?!http)\K[^)#]+' "$page"); do
+        for link in $(sed '/^```/,/^```/d' "$page" | grep -oP '\]\((?!http)\K[^)#]+'); do
             ls "$(dirname "$page")/$link"
         done
     done
