@@ -6,16 +6,17 @@ headway_strict(test_main)
 # Check's header has MinGW judge its messages by the printf of 1998.
 target_compile_options(test_main INTERFACE $<$<PLATFORM_ID:Windows>:-Wno-format>)
 
-# For tests of real windows: `${WITH_DISPLAY} COMMAND...` runs under Xvfb, and the program
-# close_window stands in for a window manager's button.
+# For tests of real windows: `${WITH_DISPLAY} COMMAND...` runs under Xvfb, and two programs
+# stand in for a window manager's button and for a file manager.
 if(LINUX AND HEADWAY_GL)
   find_package(X11 REQUIRED)
   set(WITH_DISPLAY ${CMAKE_CURRENT_SOURCE_DIR}/support/with_display.sh)
-  add_executable(close_window support/close_window.c)
-  target_link_libraries(close_window PRIVATE X11::X11)
-  set_target_properties(close_window PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-  headway_strict(close_window)
+  foreach(helper close_window drop_file)
+    add_executable(${helper} support/${helper}.c)
+    target_link_libraries(${helper} PRIVATE X11::X11)
+    set_target_properties(${helper} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    headway_strict(${helper})
+  endforeach()
 endif()
 
 # Builds NAME.c of the current folder as the ctest suite FOLDER.NAME, linked with the other arguments.

@@ -1,4 +1,5 @@
 /* The viewer in a real window, driven by xdotool. Its title says when a key has had its effect. */
+#include "tests/msts/sample.h"
 #include "tests/support/suite.h"
 #include "tests/viewer/program.h"
 
@@ -33,4 +34,16 @@ START_TEST(a_click_takes_off_and_escape_quits) {
     ASSERT_JSON_TEXT("s.json", "camera", "free");
 }
 
-SUITE(TEST(keys_resizing_and_closing_reach_the_viewer), TEST(a_click_takes_off_and_escape_quits))
+START_TEST(a_route_that_is_dropped_on_the_window_is_ridden) {
+    enter_scratch_folder();
+    write_sample(UTF16_TEXT, 1);
+    ASSERT_SUCCEEDS(OPEN_WINDOW "xdotool key 1\n"
+                                "await 'cab camera'\n"
+                                "drop_file $window file://$PWD/" ROUTE "\n"
+                                "close_window $(await 'chase camera')\n"
+                                "wait $viewer");
+    ASSERT_JSON_TEXT("s.json", "name", "Sämple \"line\"");
+}
+
+SUITE(TEST(keys_resizing_and_closing_reach_the_viewer), TEST(a_click_takes_off_and_escape_quits),
+      TEST(a_route_that_is_dropped_on_the_window_is_ridden))
