@@ -44,8 +44,7 @@ static hw_result load_node(hw_load *load, const hw_load_request *request, void *
     node_data *data = request->data;
     *data = (node_data){(int)request->key.x, ++self->loads, .alive = malloc(sizeof(int))};
     *data->alive = 1;
-    graph.loads++;
-    graph.last_loaded = data->node;
+    self->loaded_as = ++graph.loads;
     const int alive = ++graph.alive;
     if (alive > graph.most_alive) {
         graph.most_alive = alive;

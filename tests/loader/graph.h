@@ -39,6 +39,7 @@ typedef struct node {
     /* What happened. */
     hw_content seen;
     hw_suspension suspension;
+    _Atomic int loaded_as;                             /* its last load's place among all, from 1 */
     _Atomic int loads, unloads, finishes, suspensions; /* the last publishes `suspension` */
 } node;
 
@@ -47,7 +48,7 @@ typedef struct node_graph {
     hw_content_type types[NODE_TYPES];
     node nodes[NODES];
     int count; /* the drawer looks at nodes from 1 to this */
-    _Atomic int loads, alive, most_alive, last_loaded;
+    _Atomic int loads, alive, most_alive;
 } node_graph;
 
 extern node_graph graph;

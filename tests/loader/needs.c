@@ -38,12 +38,16 @@ START_TEST(a_parent_that_waits_holds_no_loader_and_closing_cancels_it) {
 END_TEST
 
 START_TEST(a_need_inherits_the_priority_of_its_most_urgent_parent) {
-    graph_create(RIG_INLINE, (hw_engine_desc){.time.deterministic = true}, 5);
-    nodes[1] = (node){.needs = {4, 5}, .wanted = true, .priority = 1};
-    nodes[2] = (node){.needs = {3}, .wanted = true, .priority = _i ? 0.5f : 2};
-    nodes[3].type = nodes[4].type = nodes[5].type = PLAIN;
+    graph_create(RIG_INLINE, (hw_engine_desc){.time.deterministic = true}, 4);
+    nodes[1] = (node){.needs = {3}, .wanted = true, .priority = 1};
+    nodes[2] = (node){.needs = {3}, .wanted = true, .priority = _i ? 1 : 3};
+    nodes[3].type = PLAIN;
+    nodes[4] = (node){.type = PLAIN, .wanted = true, .priority = 2};
     rig_frame(graph.engine);
-    ck_assert_int_eq(graph.last_loaded == 3, _i);
+    hw_content_invalidate(graph.engine, graph.types[PLAIN], HW_KEY(3));
+    hw_content_invalidate(graph.engine, graph.types[PLAIN], HW_KEY(4));
+    rig_frame(graph.engine);
+    ck_assert_int_eq(nodes[3].loaded_as < nodes[4].loaded_as, !_i);
     graph_destroy();
 }
 END_TEST
@@ -198,6 +202,33 @@ START_TEST(a_parent_has_room_only_together_with_its_needs) {
 }
 END_TEST
 
+START_TEST(a_cached_parent_goes_in_the_frame_that_its_need_loses_its_room) {
+    graph_create(_i, (hw_engine_desc){.limits.content_bytes = 25000}, 3);
+    nodes[1] = (node){.type = PLAIN, .needs = {2}, .wanted = true};
+    nodes[2] = (node){.type = PLAIN, .bytes = 10000, .wanted = true};
+    rig_settle(graph.engine);
+    nodes[1].wanted = false;
+    nodes[3] = (node){.type = PLAIN, .bytes = 20000, .wanted = true, .priority = 1};
+    RIG_RUN_UNTIL(graph.engine, !nodes[2].seen.data);
+    ck_assert_ptr_null(nodes[1].seen.data);
+    graph_destroy();
+}
+END_TEST
+
+START_TEST(a_deterministic_run_does_not_admit_the_need_of_a_deferred_parent) {
+    graph_create(_i, (hw_engine_desc){.time.deterministic = true, .limits.content_bytes = 25000},
+                 2);
+    nodes[1] = (node){.needs = {2}, .bytes = 20000, .wanted = true};
+    nodes[2] = (node){.type = PLAIN, .bytes = 10000};
+    rig_frame(graph.engine);
+    EXPECT_STATE(1, DEFERRED);
+    ck_assert_ptr_null(nodes[2].seen.data);
+    rig_frame(graph.engine);
+    EXPECT_STATE(2, ABSENT);
+    graph_destroy();
+}
+END_TEST
+
 START_TEST(a_disabled_need_defers_its_parents_and_a_removed_one_fails_them) {
     create_diamond(_i, (hw_engine_desc){0});
     nodes[2].optional = 3;
@@ -232,4 +263,6 @@ SUITE(TEST_EACH(shared_content_is_loaded_and_counted_once, BOTH_MODES),
       TEST_EACH(a_cached_parent_catches_up_with_its_needs_when_it_is_wanted_again, BOTH_MODES),
       TEST_EACH(the_second_stage_can_name_more_needs, BOTH_MODES),
       TEST_EACH(a_parent_has_room_only_together_with_its_needs, BOTH_MODES),
+      TEST_EACH(a_cached_parent_goes_in_the_frame_that_its_need_loses_its_room, BOTH_MODES),
+      TEST_EACH(a_deterministic_run_does_not_admit_the_need_of_a_deferred_parent, BOTH_MODES),
       TEST_EACH(a_disabled_need_defers_its_parents_and_a_removed_one_fails_them, BOTH_MODES))

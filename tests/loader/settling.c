@@ -71,6 +71,19 @@ START_TEST(views_that_take_turns_are_never_taken_for_a_cycle) {
 }
 END_TEST
 
+START_TEST(what_has_room_keeps_it_against_a_want_that_is_as_urgent) {
+    graph_create(RIG_THREADED, (hw_engine_desc){.limits.content_bytes = 15000}, 2);
+    const int resident = 1 + _i, other = 2 - _i;
+    nodes[resident] = (node){PLAIN, .bytes = NODE_BYTES, .wanted = true, .priority = 2};
+    nodes[other] = (node){PLAIN, .bytes = NODE_BYTES, .wanted = true, .priority = 1};
+    rig_settle(graph.engine);
+    nodes[other].priority = 2;
+    expect_no_more_loads();
+    ck_assert(nodes[resident].seen.data && !nodes[other].seen.data);
+    graph_destroy();
+}
+END_TEST
+
 START_TEST(a_lack_of_slots_evicts_defers_and_retries_like_a_lack_of_bytes) {
     graph_create(RIG_THREADED, (hw_engine_desc){.loaders = _i ? 4 : 1, .limits.max_textures = 44},
                  24);
@@ -120,6 +133,7 @@ END_TEST
 SUITE(TEST_EACH(a_tree_whose_children_outrank_their_parents_settles_with_the_budget_used, 4),
       TEST_EACH(wants_that_follow_the_states_some_frames_late_settle_too, BOTH_MODES),
       TEST_EACH(views_that_take_turns_are_never_taken_for_a_cycle, 2),
+      TEST_EACH(what_has_room_keeps_it_against_a_want_that_is_as_urgent, 2),
       TEST_EACH(a_lack_of_slots_evicts_defers_and_retries_like_a_lack_of_bytes, 2),
       TEST(a_load_that_takes_more_slots_than_there_are_fails),
       TEST_EACH(a_deterministic_frame_holds_little_more_than_the_budget_at_once, BOTH_MODES))

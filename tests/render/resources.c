@@ -35,6 +35,16 @@ START_TEST(nothing_is_freed_while_a_frame_names_it_and_nothing_piles_up) {
 }
 END_TEST
 
+/* Unlimited frames on a clock that stands still leave no time for deleting. */
+START_TEST(nothing_piles_up_when_frames_leave_no_time) {
+    hw_engine *engine = rig_create(
+        _i, (hw_engine_desc){.draw = draw_and_destroy, .pacing.mode = HW_PACING_UNLIMITED});
+    hw_engine_run_frames(engine, 500);
+    ck_assert_uint_lt(hw_engine_stats(engine).textures, 50);
+    rig_destroy(engine);
+}
+END_TEST
+
 static void keep_a_transient(hw_frame *frame, void *kept) {
     const hw_mesh_desc triangle = rig_triangle();
     const hw_mesh fresh = hw_mesh_transient(frame, &triangle);
@@ -218,6 +228,7 @@ END_TEST
 
 SUITE(TEST_EACH(a_chain_of_read_backs_is_refused_when_the_engine_closes, BOTH_MODES),
       TEST_EACH(nothing_is_freed_while_a_frame_names_it_and_nothing_piles_up, BOTH_MODES),
+      TEST_EACH(nothing_piles_up_when_frames_leave_no_time, BOTH_MODES),
       TEST(a_transient_mesh_is_stale_in_the_next_frame),
       TEST(a_bad_mesh_is_refused_with_the_field_to_change),
       TEST(a_bad_texture_or_patch_is_refused_with_the_field_to_change),
