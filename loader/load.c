@@ -211,6 +211,7 @@ static uint64_t reserve(hw_load *load, hw__resource_kind kind, const char *where
     return HW__OR(id, NO_SLOT);
 }
 
+/* With no `desc` to pack from, the bytes are left for the host to fill. */
 static uint64_t stage(hw_load *load, hw__transfer *transfer, const void *desc, const char *where) {
     hw__loader *loader = load->loader;
     const hw_allocator *allocator = allocator_of(loader);
@@ -228,7 +229,9 @@ static uint64_t stage(hw_load *load, hw__transfer *transfer, const void *desc, c
     transfer->id = reserve(load, transfer->kind, where);
     load->size.bytes += hw__transfer_gpu_bytes(transfer);
     if (hw__id_index(transfer->id) != 0) {
-        hw__transfer_pack(transfer, desc);
+        if (desc) {
+            hw__transfer_pack(transfer, desc);
+        }
         upload->transfers.items[upload->transfers.count++] = *transfer;
     }
     hw__activity_beat(&loader->activity);
@@ -251,6 +254,18 @@ hw_texture hw_load_texture(hw_load *load, const hw_texture_desc *desc) {
         return (hw_texture){0};
     }
     return (hw_texture){stage(load, &transfer, desc, __func__)};
+}
+
+hw_texture hw_load_texture_in_place(hw_load *load, const hw_texture_desc *desc, void **pixels) {
+    hw__transfer transfer;
+    *pixels = NULL;
+    if (!on_its_loader(load, __func__) ||
+        hw__transfer_plan_in_place(&transfer, desc, &load->loader->reporter, __func__) != HW_OK) {
+        return (hw_texture){0};
+    }
+    const hw_texture texture = {stage(load, &transfer, NULL, __func__)};
+    *pixels = texture.id != 0 ? transfer.bytes : NULL;
+    return texture;
 }
 
 hw_batch hw_load_batch(hw_load *load, const hw_batch_desc *desc) {

@@ -94,6 +94,15 @@ HW_API hw_mesh hw_load_mesh(hw_load *load, const hw_mesh_desc *desc);
  *  Thread, errors and lifetime: as hw_load_mesh. */
 HW_API hw_texture hw_load_texture(hw_load *load, const hw_texture_desc *desc);
 
+/** As hw_load_texture, without the copy: sets `*pixels` to the memory that will be uploaded, to be
+ *  read or decoded into. `desc->pixels` gives only the size. There can be no `mipmaps`, and no
+ *  `levels` with several layers or a cube.
+ *
+ *  Thread, errors and lifetime: as hw_load_mesh. `*pixels` is NULL on an error. Otherwise it is not
+ *  cleared, and may be used only until this stage returns. */
+HW_API hw_texture hw_load_texture_in_place(hw_load *load, const hw_texture_desc *desc,
+                                           void **pixels);
+
 /** Creates a material that the content owns. Its textures may be this load's, a need's or the
  *  host's. In the order of opaque materials it counts as created when the content becomes READY.
  *

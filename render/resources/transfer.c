@@ -22,6 +22,20 @@ hw_result hw__transfer_plan_texture(hw__transfer *transfer, const hw_texture_des
     return result;
 }
 
+hw_result hw__transfer_plan_in_place(hw__transfer *transfer, const hw_texture_desc *desc,
+                                     hw__reporter *reporter, const char *where) {
+    const bool is_reordered = desc->levels > 1 && (desc->layers > 1 || desc->cube);
+    if (desc->pixels.data || desc->mipmaps || is_reordered) {
+        return hw__fail(reporter, HW_ERROR_ARGUMENT,
+                        "%s: pixels.data, mipmaps, and levels of several layers or a cube all need "
+                        "a copy; use hw_load_texture",
+                        where);
+    }
+    hw_texture_desc filled = *desc;
+    filled.pixels.data = ""; /* planning asks only whether there are any */
+    return hw__transfer_plan_texture(transfer, &filled, reporter, where);
+}
+
 void hw__transfer_pack(hw__transfer *transfer, const void *desc) {
     if (transfer->batch) {
         hw__batch_pack(transfer);

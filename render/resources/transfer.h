@@ -30,6 +30,10 @@ hw_result hw__transfer_plan_mesh(hw__transfer *transfer, const hw_mesh_desc *des
 hw_result hw__transfer_plan_texture(hw__transfer *transfer, const hw_texture_desc *desc,
                                     hw__reporter *reporter, const char *where);
 
+/** For a texture whose maker fills `bytes`, and so gives only the size of its pixels. */
+hw_result hw__transfer_plan_in_place(hw__transfer *transfer, const hw_texture_desc *desc,
+                                     hw__reporter *reporter, const char *where);
+
 /** Fills `bytes` from the descriptor that the transfer was planned from, and measures a mesh that
  *  is not transient. */
 void hw__transfer_pack(hw__transfer *transfer, const void *desc);

@@ -101,6 +101,38 @@ START_TEST(a_refused_resource_fails_the_load_whatever_it_returns) {
 }
 END_TEST
 
+static const struct {
+    hw_texture_desc desc;
+    const char *message;
+} NOT_IN_PLACE[] = {
+    {{1, 1, .pixels = {"abc", 4}}, "need a copy"},
+    {{2, 2, .pixels.size = 16, .mipmaps = true}, "need a copy"},
+    {{2, 2, .layers = 2, .pixels.size = 40, .levels = 2}, "need a copy"},
+    {{2, 2, .pixels.size = 120, .levels = 2, .cube = true}, "need a copy"},
+    {{2, 2, .pixels.size = 17}, "pixels.size is 17"},
+};
+
+static hw_result load_in_place(hw_load *load, const hw_load_request *request, void *desc) {
+    void *pixels = request->data;
+    ck_assert_uint_eq(hw_load_texture_in_place(load, desc, &pixels).id, 0);
+    ck_assert_ptr_null(pixels);
+    return HW_OK;
+}
+
+START_TEST(a_texture_that_cannot_be_filled_in_place_gets_no_memory_and_fails_the_load) {
+    tiles_create(RIG_THREADED, (hw_engine_desc){0});
+    hw_texture_desc desc = NOT_IN_PLACE[_i].desc;
+    world.type = hw_content_type_add(
+        world.engine,
+        &(hw_content_type_desc){.data_size = 1, .load = load_in_place, .user = &desc});
+    tiles[0].wanted = true;
+    rig_settle(world.engine);
+    ck_assert_int_eq(tiles[0].seen.state, HW_CONTENT_FAILED);
+    expect_message(NOT_IN_PLACE[_i].message);
+    tiles_destroy();
+}
+END_TEST
+
 /* Returns whether the load was told to stop. */
 static bool leave_a_gap(int frames) {
     tiles_block_a_loader(0);
@@ -294,6 +326,8 @@ SUITE(TEST_EACH(content_is_pending_until_all_of_it_is_on_the_gpu, BOTH_MODES),
       TEST_EACH(an_unwanted_load_is_told_to_stop_and_a_queued_one_never_starts, BOTH_MODES),
       TEST_EACH(a_failed_load_keeps_its_message_and_waits_to_be_invalidated, BOTH_MODES),
       TEST(a_refused_resource_fails_the_load_whatever_it_returns),
+      TEST_EACH(a_texture_that_cannot_be_filled_in_place_gets_no_memory_and_fails_the_load,
+                COUNT_OF(NOT_IN_PLACE)),
       TEST_EACH(old_content_stays_while_it_reloads_and_an_outdated_load_never_replaces_a_newer,
                 BOTH_MODES),
       TEST_EACH(invalidated_content_reloads_only_when_it_is_wanted, BOTH_MODES),

@@ -97,15 +97,22 @@ enum { WIDE = 1500, TALL = 1022, ACROSS = WIDE / 4, DOWN = (TALL + 3) / 4, SMALL
 
 static hw_content_type big_type;
 
-static hw_result load_big(hw_load *load, const hw_load_request *request, void *user) {
-    (void)user;
+static hw_result load_big(hw_load *load, const hw_load_request *request, void *is_in_place) {
     static uint8_t blocks[ACROSS * DOWN + SMALLER][8];
     for (size_t i = 0; i < COUNT_OF(blocks); i++) {
         blocks[i][0] = (uint8_t)(i % 251);
     }
-    *(hw_texture *)request->data =
-        hw_load_texture(load, &(hw_texture_desc){WIDE, TALL, .format = HW_PIXEL_BC4,
-                                                 .pixels = HW_BYTES(blocks), .levels = 2});
+    hw_texture_desc desc = {WIDE, TALL, .format = HW_PIXEL_BC4, .pixels = HW_BYTES(blocks),
+                            .levels = 2};
+    hw_texture *made = request->data;
+    if (*(const bool *)is_in_place) {
+        void *pixels;
+        desc.pixels.data = NULL;
+        *made = hw_load_texture_in_place(load, &desc, &pixels);
+        memcpy(pixels, blocks, sizeof blocks);
+    } else {
+        *made = hw_load_texture(load, &desc);
+    }
     return HW_OK;
 }
 
@@ -125,8 +132,10 @@ START_TEST(a_compressed_upload_that_is_sliced_arrives_whole) {
         "  for (int i = int(gl_FragCoord.y) * 64 + int(gl_FragCoord.x); i < 96000; i += 4096)"
         "    ok = ok && right(0, 0, 375, i) && right(1, 96000, 188, i % 24064);"
         "  color = vec4(!ok, ok, 0, 1); }");
+    bool is_in_place = _i;
     big_type = hw_content_type_add(
-        studio.engine, &(hw_content_type_desc){.data_size = sizeof texture, .load = load_big});
+        studio.engine, &(hw_content_type_desc){
+                           .data_size = sizeof texture, .load = load_big, .user = &is_in_place});
     shoot(draw_big);
     ck_assert_uint_eq(count_pixels(GREEN), 64 * 64);
     studio_close();
@@ -203,7 +212,7 @@ END_TEST
 
 SUITE(TEST(every_compressed_format_is_sampled_at_its_value),
       TEST(given_levels_come_layer_by_layer_and_can_be_patched),
-      TEST(a_compressed_upload_that_is_sliced_arrives_whole),
+      TEST_EACH(a_compressed_upload_that_is_sliced_arrives_whole, 2),
       TEST(what_the_driver_lacks_is_known_and_is_refused_by_name),
       TEST(a_cube_has_six_faces_and_no_seams),
       TEST(anisotropy_keeps_stripes_that_run_along_a_slant))
