@@ -42,7 +42,7 @@ typedef struct flight {
 
     /* Headway. */
     hw_content_type type;
-    void *pixels;
+    void *pixels; /* what a tile is decoded into, and copied from; NULL to decode in place */
 
     /* The classic designs. */
     bool nearest_first;
@@ -117,17 +117,21 @@ static workload work_of(flight *self, void (*update)(hw_frame *, uint32_t, void 
 
 /* ---- Headway ---- */
 
+/* As for the rivals, the writing of the pixels is part of the time that is burnt. */
 static hw_result load_tile(hw_load *load, const hw_load_request *request, void *user) {
     const flight *self = user;
     const hw_ns start_ns = now_ns();
+    const hw_texture_desc desc = {TILE_PIXELS, TILE_PIXELS, .pixels = {self->pixels, TILE_BYTES}};
+    hw_texture *texture = request->data;
+    if (!self->pixels) {
+        void *destination;
+        *texture = hw_load_texture_in_place(load, &desc, &destination);
+    }
     for (hw_ns done = 0; done < DECODE_NS && !hw_load_should_stop(load); done += DECODE_SLICE_NS) {
         burn(DECODE_SLICE_NS);
     }
-    if (!hw_load_should_stop(load)) {
-        *(hw_texture *)request->data =
-            hw_load_texture(load, &(hw_texture_desc){.width = TILE_PIXELS,
-                                                     .height = TILE_PIXELS,
-                                                     .pixels = {self->pixels, TILE_BYTES}});
+    if (self->pixels && !hw_load_should_stop(load)) {
+        *texture = hw_load_texture(load, &desc);
     }
     record_span(self->record, LANE_LOAD, start_ns);
     return HW_OK;
@@ -156,13 +160,22 @@ static void want_tiles(hw_frame *frame, uint32_t index, void *user) {
     }
 }
 
-static void ours(trial *run) {
-    flight self = {.record = run->record, .pixels = allocate(TILE_BYTES, 1)};
+static void fly_with_headway(trial *run, void *pixels) {
+    flight self = {.record = run->record, .pixels = pixels};
     workload work = work_of(&self, want_tiles);
     work.set_up = add_tiles;
     run_headway(run, &work);
     run->cost = p95_wait_ms(&self);
-    free(self.pixels);
+}
+
+static void ours(trial *run) {
+    void *pixels = allocate(TILE_BYTES, 1);
+    fly_with_headway(run, pixels);
+    free(pixels);
+}
+
+static void ours_in_place(trial *run) {
+    fly_with_headway(run, NULL);
 }
 
 static void control(trial *run) {
@@ -331,7 +344,8 @@ const scenario streaming_scenario = {
                  {"baseline", "loader polled every 250 ms", classic, .side = SIDE_RIVAL},
                  [CONTROL] = {"control", "Headway, loading nothing", .run = control},
                  {"sorted", "polled, nearest first", classic_sorted, .side = SIDE_RIVAL},
-                 {"inline", "loading inline", loading_inline, SIDE_RIVAL, .once = true}},
+                 {"inline", "loading inline", loading_inline, SIDE_RIVAL, .once = true},
+                 {"in_place", "Headway, in place", ours_in_place, .side = SIDE_HEADWAY}},
     .target_ratio = 3.5,
     .strongest_target = 1.5,
     .condition = "at most 0.5 points more missed than with no loading",
@@ -348,7 +362,8 @@ const scenario streaming_tuned_scenario = {
     .simulated = true,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "woken, nearest first", woken_loader, .side = SIDE_RIVAL}},
+                 {"baseline", "woken, nearest first", woken_loader, .side = SIDE_RIVAL},
+                 {"in_place", "Headway, in place", ours_in_place, .side = SIDE_HEADWAY}},
 };
 
 const scenario streaming_queued_scenario = {
@@ -360,7 +375,8 @@ const scenario streaming_queued_scenario = {
     .driver = HW_DRIVER_WAITS_FOR_PREVIOUS,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "polled, nearest first", classic_sorted, .side = SIDE_RIVAL}},
+                 {"baseline", "polled, nearest first", classic_sorted, .side = SIDE_RIVAL},
+                 {"in_place", "Headway, in place", ours_in_place, .side = SIDE_HEADWAY}},
 };
 
 const scenario streaming_mesa_scenario = {
@@ -372,5 +388,6 @@ const scenario streaming_mesa_scenario = {
     .driver = HW_DRIVER_WAITS_AT_NEXT_DRAW,
     .rounds = 3,
     .entrants = {{"ours", "Headway", .run = ours},
-                 {"baseline", "polled, nearest first", classic_sorted, .side = SIDE_RIVAL}},
+                 {"baseline", "polled, nearest first", classic_sorted, .side = SIDE_RIVAL},
+                 {"in_place", "Headway, in place", ours_in_place, .side = SIDE_HEADWAY}},
 };
