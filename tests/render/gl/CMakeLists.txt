@@ -25,7 +25,10 @@ endif()
 
 # These work through EGL, X11 or the system's GL headers.
 find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
-headway_add_suite(context test_studio OpenGL::OpenGL OpenGL::EGL ON_DISPLAY)
+headway_add_fixture(host test_studio OpenGL::OpenGL OpenGL::EGL)
+headway_add_suite(context test_host ON_DISPLAY)
+headway_add_suite(hooks test_host ON_DISPLAY)
+headway_add_suite(objects test_host ON_DISPLAY)
 headway_add_suite(failures headway OpenGL::EGL glfw ON_DISPLAY)
 headway_wrap(test_gl_failures eglCreateContext eglGetPlatformDisplay eglGetProcAddress
   glfwCreateWindow)
