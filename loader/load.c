@@ -52,7 +52,12 @@ static void unload(hw_load *load, hw__loader *loader) {
 static void call(hw_load *load, hw_load_stage *stage, bool is_first) {
     hw__loader *loader = load->loader;
     const hw__scope scope = enter(load, loader, HW__DOING_LOAD);
+    const size_t first_new = load->upload.transfers.count;
     const hw_result result = stage(load, &load->request, load->type->desc.user);
+    for (size_t i = first_new;
+         i < load->upload.transfers.count && result == HW_OK && !hw__load_is_cancelled(load); i++) {
+        hw__transfer_finish(&load->upload.transfers.items[i]);
+    }
     hw__activity_leave(&loader->activity, scope);
     load->needs_unload |= is_first && result == HW_OK;
     if (result != HW_OK) {
@@ -211,7 +216,6 @@ static uint64_t reserve(hw_load *load, hw__resource_kind kind, const char *where
     return HW__OR(id, NO_SLOT);
 }
 
-/* With no `desc` to pack from, the bytes are left for the host to fill. */
 static uint64_t stage(hw_load *load, hw__transfer *transfer, const void *desc, const char *where) {
     hw__loader *loader = load->loader;
     const hw_allocator *allocator = allocator_of(loader);
@@ -229,9 +233,7 @@ static uint64_t stage(hw_load *load, hw__transfer *transfer, const void *desc, c
     transfer->id = reserve(load, transfer->kind, where);
     load->size.bytes += hw__transfer_gpu_bytes(transfer);
     if (hw__id_index(transfer->id) != 0) {
-        if (desc) {
-            hw__transfer_pack(transfer, desc);
-        }
+        hw__transfer_pack(transfer, desc);
         upload->transfers.items[upload->transfers.count++] = *transfer;
     }
     hw__activity_beat(&loader->activity);
@@ -263,7 +265,7 @@ hw_texture hw_load_texture_in_place(hw_load *load, const hw_texture_desc *desc, 
         hw__transfer_plan_in_place(&transfer, desc, &load->loader->reporter, __func__) != HW_OK) {
         return (hw_texture){0};
     }
-    const hw_texture texture = {stage(load, &transfer, NULL, __func__)};
+    const hw_texture texture = {stage(load, &transfer, desc, __func__)};
     *pixels = texture.id != 0 ? transfer.bytes : NULL;
     return texture;
 }

@@ -95,8 +95,8 @@ HW_API hw_mesh hw_load_mesh(hw_load *load, const hw_mesh_desc *desc);
 HW_API hw_texture hw_load_texture(hw_load *load, const hw_texture_desc *desc);
 
 /** As hw_load_texture, without the copy: sets `*pixels` to the memory that will be uploaded, to be
- *  read or decoded into. In `desc`, `pixels.data` must be NULL and `pixels.size` exact. There can
- *  be no `mipmaps`, and no `levels` with several layers or a cube.
+ *  read or decoded into. In `desc`, `pixels.data` must be NULL and `pixels.size` exact. `mipmaps`
+ *  are built when this stage returns. There can be no `levels` with several layers or a cube.
  *
  *  Thread, errors and lifetime: as hw_load_mesh. `pixels` is required, and gets NULL on an error.
  *  The memory is aligned as by malloc, and not cleared. Any thread may fill it, but only until this

@@ -59,11 +59,14 @@ static void halve(hw_pixel_format format, const unsigned char *from, hw_rect lar
     }
 }
 
-static void build_levels(const void *pixels, const hw__texture_spec *spec, unsigned char *bytes) {
+static size_t largest_level_bytes(const hw__texture_spec *spec) {
+    return hw__texture_rect_bytes(spec, hw__texture_level_rect(spec, 0)) * spec->layers;
+}
+
+void hw__texture_build_levels(const hw__texture_spec *spec, unsigned char *bytes) {
     hw_rect large = hw__texture_level_rect(spec, 0);
-    const size_t largest_bytes = hw__texture_rect_bytes(spec, large) * spec->layers;
-    const unsigned char *from = memcpy(bytes, pixels, largest_bytes);
-    unsigned char *to = bytes + largest_bytes;
+    const unsigned char *from = bytes;
+    unsigned char *to = bytes + largest_level_bytes(spec);
     for (uint32_t level = 1; level < spec->levels; level++) {
         const hw_rect small = hw__texture_level_rect(spec, level);
         for (uint32_t layer = 0; layer < spec->layers; layer++) {
@@ -91,7 +94,7 @@ static void copy_levels(const unsigned char *from, const hw__texture_spec *spec,
 
 void hw__texture_pack(const void *pixels, const hw__texture_spec *spec, unsigned char *bytes) {
     if (spec->builds_levels) {
-        build_levels(pixels, spec, bytes);
+        hw__texture_build_levels(spec, memcpy(bytes, pixels, largest_level_bytes(spec)));
     } else {
         copy_levels(pixels, spec, bytes);
     }

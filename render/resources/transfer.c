@@ -25,15 +25,17 @@ hw_result hw__transfer_plan_texture(hw__transfer *transfer, const hw_texture_des
 hw_result hw__transfer_plan_in_place(hw__transfer *transfer, const hw_texture_desc *desc,
                                      hw__reporter *reporter, const char *where) {
     const bool is_reordered = desc->levels > 1 && (desc->layers > 1 || desc->cube);
-    if (desc->pixels.data || desc->mipmaps || is_reordered) {
+    if (desc->pixels.data || is_reordered) {
         return hw__fail(reporter, HW_ERROR_ARGUMENT,
-                        "%s: pixels.data, mipmaps, and levels of several layers or a cube all need "
+                        "%s: pixels.data, and levels of several layers or a cube, need "
                         "a copy; use hw_load_texture",
                         where);
     }
     hw_texture_desc filled = *desc;
     filled.pixels.data = ""; /* planning asks only whether there are any */
-    return hw__transfer_plan_texture(transfer, &filled, reporter, where);
+    const hw_result result = hw__transfer_plan_texture(transfer, &filled, reporter, where);
+    transfer->is_in_place = true;
+    return result;
 }
 
 void hw__transfer_pack(hw__transfer *transfer, const void *desc) {
@@ -43,9 +45,15 @@ void hw__transfer_pack(hw__transfer *transfer, const void *desc) {
         transfer->is_measured =
             !transfer->is_transient && hw__mesh_measure(desc, &transfer->mesh, &transfer->bounds);
         hw__mesh_pack(desc, &transfer->mesh, transfer->bytes);
-    } else if (transfer->size > 0) {
+    } else if (transfer->size > 0 && !transfer->is_in_place) {
         const hw_texture_desc *texture = desc;
         hw__texture_pack(texture->pixels.data, &transfer->texture, transfer->bytes);
+    }
+}
+
+void hw__transfer_finish(hw__transfer *transfer) {
+    if (transfer->is_in_place && transfer->texture.builds_levels) {
+        hw__texture_build_levels(&transfer->texture, transfer->bytes);
     }
 }
 

@@ -11,6 +11,7 @@ typedef struct hw__transfer {
         hw__texture_spec texture;
     };
     bool is_transient;
+    bool is_in_place; /* of a texture: its maker writes its pixels to `bytes` */
     bool is_measured; /* of a mesh: it has `bounds` */
     hw__box bounds;
     struct hw__batch *batch; /* the plan of a batch, whose instances this mesh holds */
@@ -37,6 +38,9 @@ hw_result hw__transfer_plan_in_place(hw__transfer *transfer, const hw_texture_de
 /** Fills `bytes` from the descriptor that the transfer was planned from, and measures a mesh that
  *  is not transient. */
 void hw__transfer_pack(hw__transfer *transfer, const void *desc);
+
+/** Builds the mipmaps of a texture in place, once its maker has written it. */
+void hw__transfer_finish(hw__transfer *transfer);
 
 /** What it will occupy on the GPU. */
 size_t hw__transfer_gpu_bytes(const hw__transfer *transfer);

@@ -106,7 +106,7 @@ static const struct {
     const char *message;
 } NOT_IN_PLACE[] = {
     {{1, 1, .pixels = {"abc", 4}}, "need a copy"},
-    {{2, 2, .pixels.size = 16, .mipmaps = true}, "need a copy"},
+    {{2, 2, .pixels.size = 20, .mipmaps = true}, "pixels.size is 20"},
     {{2, 2, .layers = 2, .pixels.size = 40, .levels = 2}, "need a copy"},
     {{2, 2, .pixels.size = 120, .levels = 2, .cube = true}, "need a copy"},
     {{2, 2, .pixels.size = 17}, "pixels.size is 17"},

@@ -1,6 +1,8 @@
 /* Textures as sources and as targets, and large uploads. */
 #include "tests/render/gl/studio.h"
 
+#include <string.h>
+
 static hw_texture texture, depth;
 static hw_material material;
 
@@ -188,8 +190,46 @@ START_TEST(an_upload_that_is_sliced_arrives_whole) {
 }
 END_TEST
 
+static hw_content_type stripes_type;
+
+/* Red and green columns in the first layer, and blue and black ones in the second. */
+static hw_result load_stripes(hw_load *load, const hw_load_request *request, void *user) {
+    static const uint8_t LAYERS[2][2][4] = {{{254, 0, 0}, {0, 254, 0}}, {{0, 0, 254}, {0, 0, 0}}};
+    (void)user;
+    void *pixels;
+    *(hw_texture *)request->data = hw_load_texture_in_place(
+        load, &(hw_texture_desc){2, 1, 2, .pixels.size = sizeof LAYERS, .mipmaps = true}, &pixels);
+    memcpy(pixels, LAYERS, sizeof LAYERS);
+    return HW_OK;
+}
+
+static void draw_stripes(hw_frame *frame) {
+    const hw_texture *stripes = hw_want(frame, stripes_type, HW_KEY(0), 0).data;
+    begin_flat_pass(frame);
+    if (stripes) {
+        draw_square(frame, STUDIO_SIZE,
+                    (hw_draw_desc){.material = material, .textures = {*stripes}});
+    }
+}
+
+START_TEST(mipmaps_are_built_from_what_a_load_writes_in_place) {
+    studio_open_headless();
+    material = fragment_material("uniform sampler2DArray hw_texture0; void main() {"
+                                 "color = texelFetch(hw_texture0, ivec3(0, 0, uv.x * 2), 1); }",
+                                 (hw_material_desc){0});
+    stripes_type =
+        hw_content_type_add(studio.engine, &(hw_content_type_desc){.data_size = sizeof(hw_texture),
+                                                                   .load = load_stripes});
+    shoot(draw_stripes);
+    ASSERT_PIXEL(16, 32, 0x7f7f00);
+    ASSERT_PIXEL(48, 32, 0x00007f);
+    studio_close();
+}
+END_TEST
+
 SUITE(TEST(rows_start_at_v_0_and_a_patch_changes_only_its_own),
       TEST(every_colour_format_is_sampled_at_its_value),
       TEST(each_layer_of_an_array_has_its_own_mipmaps),
       TEST_EACH(a_colour_target_keeps_its_depth_and_can_be_sampled_and_read, 2),
-      TEST(layers_of_a_depth_target_cast_shadows), TEST(an_upload_that_is_sliced_arrives_whole))
+      TEST(layers_of_a_depth_target_cast_shadows), TEST(an_upload_that_is_sliced_arrives_whole),
+      TEST(mipmaps_are_built_from_what_a_load_writes_in_place))

@@ -51,16 +51,16 @@ static void lay_over(const vw_use *use, const invented under, texel to) {
         use->water > guessed ? use->water : guessed);
 }
 
-static hw_texture load_texture(hw_load *load, const vw_land *land, texel *texels, size_t size) {
-    const bool rich = land->quality->level == QUALITY_HIGH;
-    const hw_texture texture =
-        hw_load_texture(load, &(hw_texture_desc){.width = (int32_t)size,
-                                                 .height = (int32_t)size,
-                                                 .pixels = {texels, sizeof *texels * size * size},
-                                                 .mipmaps = rich,
-                                                 .wrap = HW_WRAP_CLAMP});
-    free(texels);
-    return texture;
+/* NULL if the load has failed. */
+static texel *add_texture(hw_load *load, const vw_land *land, size_t size, hw_texture *texture) {
+    const hw_texture_desc desc = {.width = (int32_t)size,
+                                  .height = (int32_t)size,
+                                  .pixels.size = sizeof(texel) * size * size,
+                                  .mipmaps = land->quality->level == QUALITY_HIGH,
+                                  .wrap = HW_WRAP_CLAMP};
+    void *texels;
+    *texture = hw_load_texture_in_place(load, &desc, &texels);
+    return texels;
 }
 
 void tile_textures_load(hw_load *load, const vw_land *land, vw_ground_sampler *sampler, hw_key key,
@@ -68,6 +68,11 @@ void tile_textures_load(hw_load *load, const vw_land *land, vw_ground_sampler *s
     const double texel_m = tile_size_m(key.z) / land->quality->tile_texels;
     const uint32_t size = land->quality->tile_texels + 2 * TILE_BORDER_TEXELS;
     const uint32_t scale = land->color_scale, fine_size = size * scale;
+    texel *color = add_texture(load, land, fine_size, &tile->color);
+    texel *relief = add_texture(load, land, size, &tile->relief);
+    if (!color || !relief) {
+        return;
+    }
     const double x = (double)key.x * tile_size_m(key.z) - TILE_BORDER_TEXELS * texel_m;
     const double z = (double)key.y * tile_size_m(key.z) - TILE_BORDER_TEXELS * texel_m;
     const double fine_m = texel_m / scale;
@@ -77,14 +82,12 @@ void tile_textures_load(hw_load *load, const vw_land *land, vw_ground_sampler *s
     const vw_region area = cover_region(land, grid, land_use_paint(land, sampler, canvas));
 
     invented *colors = SIM_NEW(invented, size * size);
-    texel *relief = SIM_NEW(texel, size * size);
     for (uint32_t row = 0; row < size && !hw_load_should_stop(load); row++) {
         for (uint32_t column = 0; column < size; column++) {
             const vw_site at = site_at_sample(grid, column + 1, row + 1);
             invent(&area, &at, colors[row * size + column], relief[row * size + column]);
         }
     }
-    texel *color = SIM_NEW(texel, fine_size * fine_size);
     for (uint32_t row = 0; row < fine_size; row++) {
         for (uint32_t column = 0; column < fine_size; column++) {
             const uint32_t i = row * fine_size + column;
@@ -94,8 +97,6 @@ void tile_textures_load(hw_load *load, const vw_land *land, vw_ground_sampler *s
                      color[i]);
         }
     }
-    tile->color = load_texture(load, land, color, fine_size);
-    tile->relief = load_texture(load, land, relief, size);
     free(colors);
     free(area.uses.samples);
 }
