@@ -5,15 +5,13 @@
 #include <stdint.h>
 #include <string.h>
 
-/** If all keys agree in these bits, a sort takes one pass fewer. */
-enum { HW__SORT_FINE_BITS = 0x3ff };
-
 typedef struct hw__sort_item {
     uint32_t key;
     uint32_t value;
 } hw__sort_item;
 
-/** Sorts by rising key. `scratch` has room for `count` items too. */
+/** Sorts by rising key, and sooner if all keys begin or end alike. `scratch` has room for `count`
+ *  items too. */
 void hw__sort(hw__sort_item *items, hw__sort_item *scratch, uint32_t count);
 
 /** A key that rises with the number, which is not NaN. */

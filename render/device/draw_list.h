@@ -11,15 +11,20 @@
 #include "base/pool.h"
 #include "render/device/rect.h"
 
+#include <string.h>
+
 static const float hw__identity[16] = {[0] = 1, [5] = 1, [10] = 1, [15] = 1};
 
 /** Whether a draw has any state besides its mesh and material. */
 static inline bool hw__draw_has_extras(const hw_draw_desc *draw) {
-    uint64_t any = draw->first_index | draw->index_count | draw->instances.id | draw->uniforms.size;
+    uint64_t scissor[2];
+    memcpy(scissor, &draw->scissor, sizeof scissor);
+    uint64_t any = scissor[0] | scissor[1] | draw->first_index | draw->index_count |
+                   draw->instances.id | draw->uniforms.size;
     for (size_t i = 0; i < HW_MAX_TEXTURES; i++) {
         any |= draw->textures[i].id;
     }
-    return any != 0 || !hw__rect_is_unset(draw->scissor);
+    return any != 0;
 }
 
 /** What differs between the primitives of one call. */

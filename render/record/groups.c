@@ -27,14 +27,22 @@ hw__stage hw__stage_of_layer(hw_layer layer) {
 
 /* ---- The hash table ---- */
 
-static hw__cell *place_cell(hw__recorder *recorder, hw__cell filled) {
-    const bool has_state = (filled.pass_and_likeness & 3) == HW__SAME_STATE;
-    hw__cell *cell = hw__find_cell(
-        recorder, filled, has_state ? &recorder->groups.items[filled.group].call.state : NULL);
+static hw__cell *fill_cell(hw__recorder *recorder, hw__cell *cell, hw__cell filled) {
+    const uint32_t index = (uint32_t)(cell - recorder->cells.items);
+    hw__bucket *bucket = &recorder->buckets.items[filled.bucket];
+    if (bucket->group != HW__MANY_GROUPS || filled.likeness_and_pass >> 16 == HW__UNIQUE) {
+        bucket->cell = index;
+    }
+    recorder->used_cells.items[recorder->used_cells.count++] = index;
     *cell = filled;
-    recorder->used_cells.items[recorder->used_cells.count++] =
-        (uint32_t)(cell - recorder->cells.items);
     return cell;
+}
+
+static void move_cell(hw__recorder *recorder, hw__cell moved) {
+    const hw__draw_state *state = moved.likeness_and_pass >> 16 == HW__SAME_STATE
+                                      ? &recorder->groups.items[hw__group_in(moved.tag)].call.state
+                                      : NULL;
+    fill_cell(recorder, hw__find_cell(recorder, moved, state), moved);
 }
 
 /* Keeps the table about a quarter full at most: a second probe is a mispredicted branch. */
@@ -53,7 +61,7 @@ static bool grow_table(hw__recorder *recorder) {
     recorder->hash_shift = 64 - (uint32_t)__builtin_ctz(capacity);
     recorder->used_cells.count = 0;
     for (uint32_t i = 0; i < used; i++) {
-        place_cell(recorder, cells[recorder->used_cells.items[i]]);
+        move_cell(recorder, cells[recorder->used_cells.items[i]]);
     }
     hw__free(allocator, cells);
     return true;
@@ -80,87 +88,89 @@ void hw__groups_clear(hw__recorder *recorder) {
 
 static uint32_t start_bucket(hw__recorder *recorder, uint32_t pass, hw__stage stage,
                              uint32_t material, uint32_t group) {
-    recorder->buckets.items[recorder->buckets.count] = (hw__bucket){
-        .group = group, .material = material, .pass = (uint16_t)pass, .stage = (uint16_t)stage};
+    hw__bucket *bucket = &recorder->buckets.items[recorder->buckets.count];
+    *bucket = (hw__bucket){.expected = bucket->count,
+                           .group = group,
+                           .material = material,
+                           .pass = (uint16_t)pass,
+                           .stage = (uint16_t)stage};
     return recorder->buckets.count++;
 }
 
-static uint32_t find_shared_bucket(hw__recorder *recorder, uint32_t pass, hw__stage stage,
-                                   uint32_t material) {
+static hw__cell *find_shared_bucket(hw__recorder *recorder, uint32_t pass, hw__stage stage,
+                                    uint32_t material) {
     material = stage == HW__STAGE_OPAQUE ? material : 0;
     hw__cell key = hw__cell_key(pass, HW__UNIQUE, (uint32_t)stage + 1, material);
-    const hw__cell *cell = hw__find_cell(recorder, key, NULL);
-    if (cell->mesh_and_material == 0) {
-        key.bucket = start_bucket(recorder, pass, stage, material, HW__MANY_GROUPS);
-        cell = place_cell(recorder, key);
+    hw__cell *cell = hw__find_cell(recorder, key, NULL);
+    if (cell->mesh_and_material != 0) {
+        return cell;
     }
-    return cell->bucket;
+    key.bucket = start_bucket(recorder, pass, stage, material, HW__MANY_GROUPS);
+    return fill_cell(recorder, cell, key);
 }
 
-hw__bucket *hw__shared_bucket(hw__recorder *recorder, uint32_t pass, hw__stage stage,
-                              uint32_t material) {
-    return make_room(recorder)
-               ? &recorder->buckets.items[find_shared_bucket(recorder, pass, stage, material)]
-               : NULL;
+hw__cell *hw__shared_bucket(hw__recorder *recorder, uint32_t pass, hw__stage stage,
+                            uint32_t material) {
+    return make_room(recorder) ? find_shared_bucket(recorder, pass, stage, material) : NULL;
 }
 
-bool hw__bucket_add_block(hw__recorder *recorder, hw__bucket *bucket) {
-    const size_t bytes = HW__MIN(SMALLEST_BLOCK_BYTES + bucket->count * 10 * sizeof(hw__primitive),
-                                 LARGEST_BLOCK_BYTES);
-    hw__block *block =
-        hw__arena_take(&recorder->blocks, recorder->resources->allocator, sizeof *block + bytes);
+/* The stride never shrinks, so that primitives with and without details can alternate. */
+bool hw__cell_add_block(hw__recorder *recorder, hw__cell *cell, size_t bytes) {
+    hw__bucket *bucket = &recorder->buckets.items[cell->bucket];
+    hw__bucket_close(recorder, bucket);
+    const uint32_t stride = HW__MAX((uint32_t)bytes, cell->stride);
+    const size_t more = bucket->count > 0 ? (size_t)bucket->count * 10 : bucket->expected * 5 / 4;
+    const uint32_t count =
+        (uint32_t)HW__MIN(SMALLEST_BLOCK_BYTES + more * stride, LARGEST_BLOCK_BYTES) / stride;
+    hw__block *block = hw__arena_take(&recorder->blocks, recorder->resources->allocator,
+                                      sizeof *block + (size_t)count * stride);
     if (!block) {
         return refuse_for_memory(recorder);
     }
-    block->next = NULL;
-    if (bucket->last) {
-        bucket->last->next = block;
-        bucket->last->end = bucket->end;
-    } else {
-        bucket->first = block;
-    }
-    bucket->last = block;
-    bucket->end = block->bytes;
-    bucket->limit = block->bytes + bytes;
+    *block = (hw__block){.count = count, .stride = stride};
+    hw__bucket_extend(bucket, block, block, count);
+    cell->next = block->bytes;
+    cell->room = (uint16_t)count;
+    cell->stride = (uint16_t)stride;
     return true;
 }
 
 /* ---- Groups ---- */
 
-const hw__cell *hw__group_of(hw__recorder *recorder, uint32_t pass, hw__likeness likeness,
-                             const hw__draw_state *state) {
+hw__cell *hw__group_of(hw__recorder *recorder, uint32_t pass, hw__likeness likeness,
+                       const hw__draw_state *state) {
     if (!make_room(recorder)) {
         return NULL;
     }
+    const hw__material_facts *material = &recorder->resources->materials[state->material];
+    const hw__stage stage = hw__stage_of_layer(material->layer);
+    const hw__cell *shared =
+        stage == HW__STAGE_OPAQUE ? NULL : find_shared_bucket(recorder, pass, stage, 0);
     hw__cell key = hw__cell_key(pass, likeness, state->mesh, state->material);
-    const hw__cell *cell = hw__find_cell(recorder, key, likeness == HW__SAME_STATE ? state : NULL);
+    hw__cell *cell = hw__find_cell(recorder, key, likeness == HW__SAME_STATE ? state : NULL);
     if (cell->mesh_and_material != 0) {
         return cell;
     }
-    const hw__material_facts *material = &recorder->resources->materials[state->material];
-    const hw__stage stage = hw__stage_of_layer(material->layer);
-    key.screen_space = material->screen_space;
-    key.group = recorder->groups.count++;
-    key.bucket = stage == HW__STAGE_OPAQUE
-                     ? start_bucket(recorder, pass, stage, state->material, key.group)
-                     : find_shared_bucket(recorder, pass, stage, 0);
-    recorder->groups.items[key.group] =
-        (hw__group){{.state = *state}, (uint16_t)pass, (uint16_t)likeness, key.screen_space};
-    return place_cell(recorder, key);
+    const uint32_t group = recorder->groups.count++;
+    recorder->groups.items[group] =
+        (hw__group){{.state = *state}, (uint16_t)pass, (uint16_t)likeness};
+    key.tag = group << HW__TAG_GROUP_SHIFT | (material->screen_space ? HW__TAG_SCREEN_SPACE : 0);
+    key.bucket =
+        shared ? shared->bucket : start_bucket(recorder, pass, stage, state->material, group);
+    return fill_cell(recorder, cell, key);
 }
 
 bool hw__queue_call(hw__recorder *recorder, const hw__call *call, hw__stage stage,
                     const float position[3]) {
-    hw__bucket *bucket =
-        hw__shared_bucket(recorder, recorder->pass_index, stage, call->state.material);
-    hw__primitive *primitive = bucket ? hw__bucket_next(recorder, bucket, sizeof *primitive) : NULL;
+    hw__cell *cell = hw__shared_bucket(recorder, recorder->pass_index, stage, call->state.material);
+    hw__primitive *primitive = cell ? hw__cell_next(recorder, cell, sizeof *primitive) : NULL;
     if (!primitive) {
         return false;
     }
     const uint32_t group = recorder->groups.count++;
-    recorder->groups.items[group] =
-        (hw__group){*call, (uint16_t)recorder->pass_index, HW__UNIQUE, false};
-    *primitive = (hw__primitive){{position[0], position[1], position[2]}, .tag = group << 1};
-    hw__bucket_advance(recorder, bucket, sizeof *primitive);
+    recorder->groups.items[group] = (hw__group){*call, (uint16_t)recorder->pass_index, HW__UNIQUE};
+    *primitive = (hw__primitive){{position[0], position[1], position[2]},
+                                 .tag = group << HW__TAG_GROUP_SHIFT};
+    hw__cell_advance(recorder, cell);
     return true;
 }

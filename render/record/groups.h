@@ -20,30 +20,39 @@ static inline bool hw__recorder_has_room(hw__recorder *recorder) {
 static inline hw__cell hw__cell_key(uint32_t pass, hw__likeness likeness, uint32_t mesh,
                                     uint32_t material) {
     return (hw__cell){.mesh_and_material = (uint64_t)mesh << 32 | material,
-                      .pass_and_likeness = pass << 2 | likeness};
+                      .likeness_and_pass = (uint32_t)likeness << 16 | pass};
 }
 
-/** Finds the cell with this key, or the free one where it belongs; there must be a table. `state`
- *  is NULL unless the likeness is HW__SAME_STATE. */
+static inline bool hw__same_key(const hw__cell *cell, hw__cell key) {
+    return cell->mesh_and_material == key.mesh_and_material &&
+           cell->likeness_and_pass == key.likeness_and_pass;
+}
+
+/** Where the search for a key begins; there must be a table. `salt` is a hash of any more state. */
+static inline hw__cell *hw__first_cell(const hw__recorder *recorder, hw__cell key, uint64_t salt) {
+    const uint64_t hash = key.mesh_and_material ^ (uint64_t)key.likeness_and_pass << 14 ^ salt;
+    /* The top bits of a product spread neighbouring slots more evenly than chance would. */
+    return &recorder->cells.items[hash * UINT64_C(0x9e3779b97f4a7c15) >> recorder->hash_shift];
+}
+
+/** Finds the cell with this key, or the free one where it belongs. `state` is NULL unless the
+ *  likeness is HW__SAME_STATE. */
 static inline hw__cell *hw__find_cell(const hw__recorder *recorder, hw__cell key,
                                       const hw__draw_state *state) {
-    uint64_t hash = key.mesh_and_material ^ (uint64_t)key.pass_and_likeness << 14;
+    uint64_t salt = 0;
     for (size_t at = 0; state && at < sizeof *state; at += sizeof(uint64_t)) {
         uint64_t word;
         memcpy(&word, (const char *)state + at, sizeof word);
-        hash = hw__hash_mix(hash, word);
+        salt = hw__hash_mix(salt, word);
     }
-    /* The top bits of a product spread neighbouring slots more evenly than chance would. */
-    for (uint64_t at = hash * UINT64_C(0x9e3779b97f4a7c15) >> recorder->hash_shift;;
-         at = (at + 1) & (recorder->cells.capacity - 1)) {
-        hw__cell *cell = &recorder->cells.items[at];
-        if (cell->mesh_and_material == key.mesh_and_material &&
-            cell->pass_and_likeness == key.pass_and_likeness &&
-            (!state ||
-             memcmp(state, &recorder->groups.items[cell->group].call.state, sizeof *state) == 0)) {
-            return cell;
-        }
-        if (cell->mesh_and_material == 0) {
+    hw__cell *const cells = recorder->cells.items;
+    for (hw__cell *cell = hw__first_cell(recorder, key, salt);;
+         cell = cell + 1 < cells + recorder->cells.capacity ? cell + 1 : cells) {
+        const hw__group *groups = recorder->groups.items;
+        if (cell->mesh_and_material == 0 ||
+            (hw__same_key(cell, key) &&
+             (!state ||
+              memcmp(state, &groups[hw__group_in(cell->tag)].call.state, sizeof *state) == 0))) {
             return cell;
         }
     }
@@ -52,41 +61,55 @@ static inline hw__cell *hw__find_cell(const hw__recorder *recorder, hw__cell key
 /* Each of these returns NULL or false, and reports it, if there is no memory. */
 
 /** The cell of the group of draws with this state, which is started if need be. */
-const hw__cell *hw__group_of(hw__recorder *recorder, uint32_t pass, hw__likeness likeness,
-                             const hw__draw_state *state);
+hw__cell *hw__group_of(hw__recorder *recorder, uint32_t pass, hw__likeness likeness,
+                       const hw__draw_state *state);
 
-/** The bucket that the groups of a stage share; in the opaque stage, those of one material. */
-hw__bucket *hw__shared_bucket(hw__recorder *recorder, uint32_t pass, hw__stage stage,
-                              uint32_t material);
+/** The cell of the bucket that the groups of a stage share; if opaque, those of one material. */
+hw__cell *hw__shared_bucket(hw__recorder *recorder, uint32_t pass, hw__stage stage,
+                            uint32_t material);
 
 /** Queues one call in the current pass, to be sorted as a primitive at `position` would be. */
 bool hw__queue_call(hw__recorder *recorder, const hw__call *call, hw__stage stage,
                     const float position[3]);
 
-bool hw__bucket_add_block(hw__recorder *recorder, hw__bucket *bucket);
+/** Gives a bucket's own cell room for primitives of at least `bytes`. */
+bool hw__cell_add_block(hw__recorder *recorder, hw__cell *cell, size_t bytes);
 
-static inline bool hw__bucket_has_room(const hw__bucket *bucket, size_t bytes) {
-    return (uintptr_t)bucket->limit - (uintptr_t)bucket->end >= bytes;
+static inline bool hw__cell_has_room(const hw__cell *cell, size_t bytes) {
+    return cell->room > 0 && (bytes == sizeof(hw__primitive) || bytes <= cell->stride);
 }
 
-/** Where the bucket's next primitive goes, with room for `bytes`. */
-static inline hw__primitive *hw__bucket_next(hw__recorder *recorder, hw__bucket *bucket,
-                                             size_t bytes) {
-    return hw__bucket_has_room(bucket, bytes) || hw__bucket_add_block(recorder, bucket)
-               ? (void *)bucket->end
+/** Where the next primitive of a bucket's own cell goes, with room for `bytes`. */
+static inline hw__primitive *hw__cell_next(hw__recorder *recorder, hw__cell *cell, size_t bytes) {
+    return hw__cell_has_room(cell, bytes) || hw__cell_add_block(recorder, cell, bytes)
+               ? (void *)cell->next
                : NULL;
 }
 
 /** Takes in the primitive that has been written there. */
-static inline void hw__bucket_advance(hw__recorder *recorder, hw__bucket *bucket, size_t bytes) {
-    bucket->end += bytes;
-    __builtin_prefetch(bucket->end + 64, 1); /* too many buckets for the processor to follow */
-    bucket->count++;
+static inline void hw__cell_advance(hw__recorder *recorder, hw__cell *cell) {
+    cell->next += cell->stride;
+    __builtin_prefetch(cell->next + 64, 1); /* too many buckets for the processor to follow */
+    cell->room--;
     recorder->queued++;
 }
 
-static inline unsigned char *hw__block_end(const hw__bucket *bucket, const hw__block *block) {
-    return block == bucket->last ? bucket->end : block->end;
+/** Gives up the room in a bucket's last block, so that its counts are of primitives alone. */
+static inline void hw__bucket_close(const hw__recorder *recorder, hw__bucket *bucket) {
+    hw__cell *cell = &recorder->cells.items[bucket->cell];
+    if (cell->room > 0) {
+        bucket->last->count -= cell->room;
+        bucket->count -= cell->room;
+        cell->room = 0;
+    }
+}
+
+/** Adds a chain of blocks, with `count` in all, to a closed bucket. */
+static inline void hw__bucket_extend(hw__bucket *bucket, hw__block *first, hw__block *last,
+                                     uint32_t count) {
+    *(bucket->last ? &bucket->last->next : &bucket->first) = first;
+    bucket->last = last;
+    bucket->count += count;
 }
 
 hw__stage hw__stage_of_layer(hw_layer layer);

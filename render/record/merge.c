@@ -57,7 +57,7 @@ static bool merge_group(hw__recorder *parent, hw__group *group) {
     }
     const hw__cell *cell = hw__group_of(parent, group->pass, group->likeness, &group->call.state);
     if (cell) {
-        group->call.first = cell->group;
+        group->call.first = hw__group_in(cell->tag);
         group->call.count = cell->bucket;
     }
     return cell;
@@ -65,37 +65,34 @@ static bool merge_group(hw__recorder *parent, hw__group *group) {
 
 static void renumber_primitives(const hw__recorder *fork, const hw__bucket *bucket) {
     for (hw__block *block = bucket->first; block; block = block->next) {
-        for (unsigned char *at = block->bytes; at < hw__block_end(bucket, block);) {
-            hw__primitive *primitive = (void *)at;
-            primitive->tag =
-                fork->groups.items[primitive->tag >> 1].call.first << 1 | (primitive->tag & 1);
-            at += hw__primitive_bytes(primitive);
+        for (uint32_t i = 0; i < block->count; i++) {
+            uint32_t *tag = &hw__block_item(block, i)->tag;
+            const uint32_t group = fork->groups.items[hw__group_in(*tag)].call.first;
+            *tag =
+                group << HW__TAG_GROUP_SHIFT | (*tag & (HW__TAG_DETAILED | HW__TAG_SCREEN_SPACE));
         }
     }
 }
 
-static bool merge_bucket(hw__recorder *parent, const hw__recorder *fork, const hw__bucket *bucket) {
-    hw__bucket *into = NULL;
+static bool merge_bucket(hw__recorder *parent, const hw__recorder *fork, hw__bucket *bucket) {
+    uint32_t into = 0;
+    hw__bucket_close(fork, bucket);
     if (bucket->group == HW__MANY_GROUPS) {
-        into = hw__shared_bucket(parent, bucket->pass, bucket->stage, bucket->material);
+        const hw__cell *cell =
+            hw__shared_bucket(parent, bucket->pass, bucket->stage, bucket->material);
+        if (!cell) {
+            return false;
+        }
+        into = cell->bucket;
         renumber_primitives(fork, bucket);
     } else {
-        into = &parent->buckets.items[fork->groups.items[bucket->group].call.count];
+        into = fork->groups.items[bucket->group].call.count;
     }
-    if (!into || bucket->count == 0) {
-        return into;
+    if (bucket->count > 0) {
+        hw__bucket_close(parent, &parent->buckets.items[into]);
+        hw__bucket_extend(&parent->buckets.items[into], bucket->first, bucket->last, bucket->count);
+        parent->queued += bucket->count;
     }
-    if (into->last) {
-        into->last->next = bucket->first;
-        into->last->end = into->end;
-    } else {
-        into->first = bucket->first;
-    }
-    into->last = bucket->last;
-    into->end = bucket->end;
-    into->limit = bucket->limit;
-    into->count += bucket->count;
-    parent->queued += bucket->count;
     return true;
 }
 

@@ -190,6 +190,12 @@ static hw_result check_recording(const hw__recorder *recorder) {
                                           "cannot draw between frames; draw from a drawer");
 }
 
+static void leave_pass(hw__recorder *recorder) {
+    recorder->pass = NULL;
+    recorder->pass_index = UINT32_MAX;
+    recorder->pass_was_begun = recorder->list != NULL;
+}
+
 static void make_current(hw__recorder *recorder, uint32_t index) {
     recorder->pass = &recorder->list->passes.items[index];
     recorder->pass_index = index;
@@ -200,8 +206,7 @@ hw_pass hw__recorder_begin_pass(hw__recorder *recorder, const hw_pass_desc *desc
         return (hw_pass){0};
     }
     hw__draw_list *list = recorder->list;
-    recorder->pass = NULL;
-    recorder->pass_was_begun = true;
+    leave_pass(recorder);
     if (list->passes.count == recorder->limits->max_passes) {
         hw__fail_once(recorder->reporter, HW_ERROR_LIMIT,
                       "hw_pass_begin: the frame has %u passes; raise limits.max_passes",
@@ -219,8 +224,7 @@ hw_result hw__recorder_select_pass(hw__recorder *recorder, hw_pass pass) {
     const uint32_t index = hw__id_index(pass.id) - 1;
     if (!recorder->list || pass.id >> 32 != recorder->serial ||
         index >= recorder->list->passes.count) {
-        recorder->pass = NULL;
-        recorder->pass_was_begun = recorder->list != NULL;
+        leave_pass(recorder);
         return hw__fail_once(recorder->reporter, HW_ERROR_STALE,
                              "hw_pass_select: the pass is not one of this frame's");
     }

@@ -60,19 +60,20 @@ static bool resolve_state(hw__recorder *recorder, const hw_draw_desc *draw, uint
            (draw->uniforms.size == 0 || copy_uniforms(recorder, draw->uniforms, state));
 }
 
-/* The cell of a draw's group, if that has begun and takes no more than a glance to find. */
-static const hw__cell *known_group(const hw__recorder *recorder, const hw_draw_desc *draw) {
+/* The cell of a draw's group, if that has begun and the draw has no extras. A `glance` looks in one
+ * place only. */
+static hw__cell *known_group(const hw__recorder *recorder, const hw_draw_desc *draw, bool glance) {
     const hw__resources *resources = recorder->resources;
     const uint64_t material = HW__OR(draw->material.id, resources->builtins.lit.id);
-    if (!recorder->pass || recorder->queued - 1 >= recorder->room - 1 || /* empty, or full */
+    if (recorder->queued - 1 >= recorder->room - 1 || /* empty, or full */
         !hw__resource_is_live(resources, HW__MESH, draw->mesh.id) ||
-        !hw__resource_is_live(resources, HW__MATERIAL, material) || hw__draw_has_extras(draw)) {
+        !hw__resource_is_live(resources, HW__MATERIAL, material)) {
         return NULL;
     }
     const hw__cell key = hw__cell_key(recorder->pass_index, HW__SAME_MESH_AND_MATERIAL,
                                       hw__id_index(draw->mesh.id), hw__id_index(material));
-    const hw__cell *cell = hw__find_cell(recorder, key, NULL);
-    return cell->mesh_and_material != 0 ? cell : NULL;
+    hw__cell *cell = glance ? hw__first_cell(recorder, key, 0) : hw__find_cell(recorder, key, NULL);
+    return hw__same_key(cell, key) && !hw__draw_has_extras(draw) ? cell : NULL;
 }
 
 /* Checks a draw in full, and finds or starts its group. NULL if it is refused. */
@@ -108,7 +109,8 @@ typedef struct values {
 
 /* For a primitive whose numbers do not add up to finite ones. */
 HW__COLD static bool is_drawable(hw__recorder *recorder, const hw__primitive *primitive) {
-    const hw__details *details = primitive->tag & 1 ? (const void *)(primitive + 1) : NULL;
+    const hw__details *details =
+        primitive->tag & HW__TAG_DETAILED ? (const void *)(primitive + 1) : NULL;
     bool is_placed = true, is_colored = true;
     for (size_t i = 0; i < 12; i++) {
         is_placed &= isfinite(primitive->position[i % 3]) &&
@@ -123,8 +125,8 @@ HW__COLD static bool is_drawable(hw__recorder *recorder, const hw__primitive *pr
                                             "hw_draw: position or transform is not finite");
 }
 
-/* Adds the transform's own translation to `position`. Returns the sum of its other numbers. */
-static hw__float4 write_details(hw__details *details, values from, double position[3]) {
+/* Returns the sum of their numbers. */
+static hw__float4 write_details(hw__details *details, values from) {
     const float *matrix = HW__OR(from.transform, hw__identity);
     const hw__float4 params = hw__load4(from.params);
     hw__float4 sum = params;
@@ -132,76 +134,89 @@ static hw__float4 write_details(hw__details *details, values from, double positi
         /* Four at a time: the last is replaced by the next column, or by the params. */
         const hw__float4 column = hw__load4(&matrix[4 * axis]);
         hw__store4((char *)details + axis * sizeof details->columns[0], column);
-        position[axis] += matrix[12 + axis];
         sum += column;
     }
     hw__store4(details->params, params);
     return sum;
 }
 
+enum { PLAIN_BYTES = sizeof(hw__primitive), DETAILED_BYTES = PLAIN_BYTES + sizeof(hw__details) };
+
 static size_t bytes_for(values from) {
-    const bool detailed = from.transform || hw__any_bit4(hw__load4(from.params));
-    return sizeof(hw__primitive) + (detailed ? sizeof(hw__details) : 0);
+    return from.transform || hw__any_bit4(hw__load4(from.params)) ? DETAILED_BYTES : PLAIN_BYTES;
 }
 
 /* Returns whether its numbers add up to finite ones. */
-static bool write_primitive(const hw__recorder *recorder, const hw__cell *cell, values from,
+static bool write_primitive(const hw__recorder *recorder, uint32_t tag, values from,
                             hw__primitive *primitive, size_t bytes) {
     static const float white[4] = {1, 1, 1, 1};
     static const double screen[3];
-    const double *origin = cell->screen_space ? screen : recorder->pass->view.camera.position;
-    double position[3] = {from.position[0] - origin[0], from.position[1] - origin[1],
-                          from.position[2] - origin[2]};
+    const double *origin =
+        tag & HW__TAG_SCREEN_SPACE ? screen : recorder->pass->view.camera.position;
+    hw__double2 xy = hw__load2(from.position) - hw__load2(origin);
+    double z = from.position[2] - origin[2];
     const hw__float4 color = hw__load4(HW__OR(from.color, white));
-    const bool detailed = bytes > sizeof *primitive;
-    const uint32_t tag = cell->group << 1 | detailed;
     hw__float4 sum = color;
-    if (detailed) {
-        sum += write_details((hw__details *)(primitive + 1), from, position);
+    if (bytes == DETAILED_BYTES) {
+        const float *moved = &HW__OR(from.transform, hw__identity)[12];
+        xy += (hw__double2){moved[0], moved[1]};
+        z += moved[2];
+        sum += write_details((hw__details *)(primitive + 1), from);
+        tag |= HW__TAG_DETAILED;
     }
-    const hw__float4 place = {(float)position[0], (float)position[1], (float)position[2], 0};
+    const hw__float4 place = hw__narrow(xy, (hw__double2){z, 0});
     hw__store4(primitive, place);
     primitive->tag = tag;
     hw__store4(primitive->color, color);
     return hw__all_finite4(sum + place);
 }
 
-static bool append(hw__recorder *recorder, const hw__cell *cell, values from) {
+/* The cell that has the room for a group's primitives. */
+static hw__cell *cell_of_bucket(const hw__recorder *recorder, const hw__cell *group) {
+    return &recorder->cells.items[recorder->buckets.items[group->bucket].cell];
+}
+
+static bool append(hw__recorder *recorder, hw__cell *cell, uint32_t tag, values from) {
     const size_t bytes = bytes_for(from);
-    hw__bucket *bucket = &recorder->buckets.items[cell->bucket];
-    hw__primitive *primitive = hw__bucket_next(recorder, bucket, bytes);
-    if (!primitive || (!write_primitive(recorder, cell, from, primitive, bytes) &&
+    hw__primitive *primitive = hw__cell_next(recorder, cell, bytes);
+    if (!primitive || (!write_primitive(recorder, tag, from, primitive, bytes) &&
                        !is_drawable(recorder, primitive))) {
         return false;
     }
-    hw__bucket_advance(recorder, bucket, bytes);
+    hw__cell_advance(recorder, cell);
     return true;
 }
 
-/* For all that is out of the ordinary. `cell` is NULL if the draw's group is not known. */
+/* For all that is out of the ordinary. `group` is NULL if it is not known. */
 HW__NOINLINE HW__FLATTEN static void
-draw_with_care(hw__recorder *recorder, const hw_draw_desc *draw, const hw__cell *cell) {
+draw_with_care(hw__recorder *recorder, const hw_draw_desc *draw, const hw__cell *group) {
     const values from = {draw->position, draw->transform, draw->color, draw->params};
-    cell = cell ? cell : group_of(recorder, draw);
-    if (!cell || !append(recorder, cell, from)) {
+    group = group ? group : known_group(recorder, draw, false);
+    group = group ? group : group_of(recorder, draw);
+    if (!group || !append(recorder, cell_of_bucket(recorder, group), group->tag, from)) {
         recorder->skipped++;
     }
 }
 
-/* The ordinary draw calls nothing, and so saves no registers. */
-HW__FLATTEN void hw__recorder_draw(hw__recorder *recorder, const hw_draw_desc *draw) {
-    const hw__cell *cell = known_group(recorder, draw);
-    if (cell) {
-        const values from = {draw->position, draw->transform, draw->color, draw->params};
-        const size_t bytes = bytes_for(from);
-        hw__bucket *bucket = &recorder->buckets.items[cell->bucket];
-        if (hw__bucket_has_room(bucket, bytes) &&
-            write_primitive(recorder, cell, from, (void *)bucket->end, bytes)) {
-            hw__bucket_advance(recorder, bucket, bytes);
-            return;
-        }
+static bool append_at_once(hw__recorder *recorder, hw__cell *cell, values from, size_t bytes) {
+    if (!hw__cell_has_room(cell, bytes) ||
+        !write_primitive(recorder, cell->tag, from, (void *)cell->next, bytes)) {
+        return false;
     }
-    draw_with_care(recorder, draw, cell);
+    hw__cell_advance(recorder, cell);
+    return true;
+}
+
+/* The ordinary draw calls nothing, and so saves no registers. Each size gets code of its own. */
+HW__FLATTEN void hw__recorder_draw(hw__recorder *recorder, const hw_draw_desc *draw) {
+    hw__cell *cell = known_group(recorder, draw, true);
+    const values from = {draw->position, draw->transform, draw->color, draw->params};
+    const bool is_queued = cell && (bytes_for(from) == PLAIN_BYTES
+                                        ? append_at_once(recorder, cell, from, PLAIN_BYTES)
+                                        : append_at_once(recorder, cell, from, DETAILED_BYTES));
+    if (!is_queued) {
+        draw_with_care(recorder, draw, cell);
+    }
 }
 
 /* The array, or else `all` for every item. */
@@ -241,10 +256,10 @@ HW__FLATTEN void hw__recorder_draw_many(hw__recorder *recorder, const hw_draw_ma
         strides_fit(many) || hw__recorder_refuse(recorder, HW_ERROR_ARGUMENT,
                                                  "hw_draw_many: a stride is shorter than its item, "
                                                  "or misaligned; positions are double[3]");
-    const hw__cell *found = is_sound && count > 0 ? group_of(recorder, draw) : NULL;
-    const hw__cell cell = found ? *found : (hw__cell){0};
-    for (uint32_t i = 0; found && i < count && hw__recorder_has_room(recorder); i++) {
-        append(recorder, &cell,
+    const hw__cell *group = is_sound && count > 0 ? group_of(recorder, draw) : NULL;
+    hw__cell *cell = group ? cell_of_bucket(recorder, group) : NULL;
+    for (uint32_t i = 0; group && i < count && hw__recorder_has_room(recorder); i++) {
+        append(recorder, cell, group->tag,
                (values){item_of(positions, i), item_of(transforms, i), item_of(colors, i),
                         item_of(params, i)});
     }

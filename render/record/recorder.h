@@ -21,11 +21,18 @@ typedef enum hw__stage {
     HW__STAGE_END_HOOKS,
 } hw__stage;
 
+/** The low bits of a primitive's tag. Its group is above them. */
+enum { HW__TAG_DETAILED = 1, HW__TAG_SCREEN_SPACE = 2, HW__TAG_GROUP_SHIFT = 2 };
+
+static inline uint32_t hw__group_in(uint32_t tag) {
+    return tag >> HW__TAG_GROUP_SHIFT;
+}
+
 /** An instance as it waits to be sorted. Sorting is bound by memory, so what many primitives leave
  *  at its default follows in an hw__details, for those that have any. */
 typedef struct hw__primitive {
     float position[3]; /* relative to the camera */
-    uint32_t tag;      /* its group, above one bit that says whether details follow */
+    uint32_t tag;
     float color[4];
 } hw__primitive;
 
@@ -34,22 +41,25 @@ typedef struct hw__details {
     float params[4];
 } hw__details;
 
-static inline size_t hw__primitive_bytes(const hw__primitive *primitive) {
-    return sizeof *primitive + (primitive->tag & 1 ? sizeof(hw__details) : 0);
-}
-
-/** Primitives, packed in the order queued. */
+/** Primitives in the order queued. They are evenly spaced, so that the processor can fetch one
+ *  without waiting for the one before. */
 typedef struct hw__block {
     struct hw__block *next;
-    unsigned char *end; /* of what is used; a bucket's last block leaves that to the bucket */
+    uint32_t count, stride;
     unsigned char bytes[];
 } hw__block;
 
+static inline hw__primitive *hw__block_item(hw__block *block, size_t index) {
+    return (void *)(block->bytes + index * block->stride);
+}
+
+/** Until it is closed, its count and that of its last block include the room in its cell. */
 typedef struct hw__bucket {
-    unsigned char *end, *limit; /* of what is used in `last`, and of its room */
-    uint32_t count;
-    uint32_t group; /* its only one, or HW__MANY_GROUPS */
     hw__block *first, *last;
+    uint32_t count;
+    uint32_t expected; /* the count that the bucket in its place had, in an earlier frame */
+    uint32_t cell;
+    uint32_t group;    /* its only one, or HW__MANY_GROUPS */
     uint32_t material; /* if it is opaque; or else zero */
     uint16_t pass;
     uint16_t stage; /* an hw__stage */
@@ -64,15 +74,18 @@ typedef struct hw__group {
     hw__call call; /* but for its range of instances */
     uint16_t pass;
     uint16_t likeness; /* an hw__likeness */
-    bool screen_space;
 } hw__group;
 
-/** A cell of the hash table of groups and of shared buckets. Zero is free. */
+/** A cell of the hash table of groups and of shared buckets. Zero is free. It holds all that an
+ *  ordinary draw needs in half a cache line, since a second lookup would wait for the first. */
 typedef struct hw__cell {
     uint64_t mesh_and_material;
-    uint32_t pass_and_likeness;
-    uint32_t group, bucket;
-    bool screen_space;
+    uint32_t likeness_and_pass;
+    uint32_t tag; /* of its group's primitives */
+    uint32_t bucket;
+    /* In the bucket's own cell: how many more primitives its last block takes, and where. */
+    uint16_t room, stride;
+    unsigned char *next;
 } hw__cell;
 
 typedef struct hw__recorder {
@@ -85,7 +98,7 @@ typedef struct hw__recorder {
     hw__draw_list *list;  /* being filled; NULL between frames */
     uint32_t serial;      /* of the frame, which makes an earlier frame's passes stale */
     const hw__pass *pass; /* current; NULL before the first, and after one that was refused */
-    uint32_t pass_index;
+    uint32_t pass_index;  /* after a refusal, one that no group has */
     bool pass_was_begun;
     hw__pass default_pass; /* only its view is set */
 

@@ -3,13 +3,16 @@
  * with the timing of the loaders, so the order is the same in every run. */
 #include "render/record/sorter.h"
 
+#include "base/network.h"
 #include "base/vector.h"
 #include "render/record/groups.h"
 
 enum {
-    SMALL_BUCKET = 2048,     /* primitives that are sorted on the stack */
     PRIMITIVES_A_JOB = 8192, /* at least: enough to be worth handing to another thread */
+    SPARE = 3,               /* places after a list, since keys are made four at a time */
     PREFETCH_DISTANCE = 16,
+    /* Of a key. The opaque order only saves shading, so depths within one part in 8,192 may tie. */
+    FINE_BITS = (1 << HW__NETWORK_IGNORED_BITS) - 1,
 };
 
 HW__COLD static void skip_frame(hw__sorter *sorter, hw__recorder *recorder) {
@@ -34,13 +37,13 @@ static bool lay_out(hw__sorter *sorter, const hw__recorder *recorder) {
         !HW__ARRAY_RESERVE(allocator, &sorter->job_starts, count + 1)) {
         return false;
     }
-    uint32_t instances = 0, scratch = 0, in_job = 0;
+    uint32_t instances = 0, in_job = 0;
     sorter->job_count = 0;
     for (uint32_t i = 0; i < count; i++) {
+        hw__bucket_close(recorder, &recorder->buckets.items[i]);
         const uint32_t size = recorder->buckets.items[i].count;
-        sorter->buckets.items[i] = (hw__sorted_bucket){instances, scratch, 0};
+        sorter->buckets.items[i] = (hw__sorted_bucket){instances, 0};
         instances += size;
-        scratch += size > SMALL_BUCKET ? size : 0;
         in_job += size;
         if (in_job >= PRIMITIVES_A_JOB || i + 1 == count) {
             sorter->job_starts.items[++sorter->job_count] = i + 1;
@@ -48,10 +51,8 @@ static bool lay_out(hw__sorter *sorter, const hw__recorder *recorder) {
         }
     }
     recorder->list->instances.count = instances;
-    return HW__ARRAY_RESERVE(allocator, &recorder->list->instances, instances) &&
-           HW__ARRAY_RESERVE(allocator, &sorter->group_of, instances) &&
-           HW__ARRAY_RESERVE(allocator, &sorter->items, 2 * (size_t)scratch) &&
-           HW__ARRAY_RESERVE(allocator, &sorter->primitives, scratch);
+    return HW__ARRAY_RESERVE(allocator, &recorder->list->instances, instances + SPARE) &&
+           HW__ARRAY_RESERVE(allocator, &sorter->group_of, instances);
 }
 
 void hw__sorter_plan(hw__sorter *sorter, hw__recorder *recorder) {
@@ -62,105 +63,136 @@ void hw__sorter_plan(hw__sorter *sorter, hw__recorder *recorder) {
 
 /* ---- Sorting a bucket ---- */
 
-static uint32_t depth_key(const float position[3], const float forward[3], hw__stage stage) {
-    const float depth =
-        position[0] * forward[0] + position[1] * forward[1] + position[2] * forward[2];
-    const uint32_t near_first = hw__sort_key_of_float(depth);
-    if (stage == HW__STAGE_OPAQUE) {
-        /* This order only saves shading, so depths within one part in 8,192 may tie. */
-        return near_first | HW__SORT_FINE_BITS;
-    }
-    return stage == HW__STAGE_BLENDED ? ~near_first : 0;
-}
+/* A bucket that is being sorted. */
+typedef struct bucket_work {
+    const hw__bucket *bucket;
+    size_t count;
+    float forward[3];
+    hw__instance *instances;
+    uint32_t *groups; /* of the instances; NULL if they have only one */
+} bucket_work;
 
-static const float *forward_of(const hw__recorder *recorder, uint32_t group_index) {
-    static const float into_screen[3] = {0, 0, -1};
-    const hw__group *group = &recorder->groups.items[group_index];
-    return group->screen_space ? into_screen
-                               : recorder->list->passes.items[group->pass].view.camera.forward;
-}
-
-/* Asks for the start of a block, which is all of most, and sets the processor going on the rest. */
-static void prefetch_block(const hw__block *block, const unsigned char *end) {
-    const size_t bytes = HW__MIN((size_t)((uintptr_t)end - (uintptr_t)block), 2048);
-    for (size_t at = 0; at < bytes; at += 64) {
-        __builtin_prefetch((const char *)block + at, 0, 2);
-    }
-}
-
-/* `only` is the forward of its one group, or NULL. */
-static inline void list_primitives(const hw__recorder *recorder, const hw__bucket *bucket,
-                                   const float *only, hw__stage stage,
-                                   const hw__primitive **restrict primitives,
-                                   hw__sort_item *restrict items) {
-    uint32_t count = 0;
-    for (const hw__block *block = bucket->first; block; block = block->next) {
-        const unsigned char *end = hw__block_end(bucket, block);
-        if (block->next && block->next != bucket->last) {
-            prefetch_block(block->next, block->next->bytes + 256);
-        }
-        for (const unsigned char *at = block->bytes; at < end; count++) {
-            const hw__primitive *primitive = primitives[count] = (const void *)at;
-            const float *forward = only ? only : forward_of(recorder, primitive->tag >> 1);
-            items[count] = (hw__sort_item){depth_key(primitive->position, forward, stage), count};
-            at += hw__primitive_bytes(primitive);
+static void list_primitives(const hw__bucket *bucket, const hw__primitive **restrict primitives) {
+    for (hw__block *block = bucket->first; block; block = block->next) {
+        for (uint32_t i = 0; i < block->count; i++) {
+            *primitives++ = hw__block_item(block, i);
         }
     }
+    for (size_t i = 0; i < SPARE; i++) {
+        primitives[i] = primitives[-1];
+    }
+}
+
+/* Keys that rise with the depths of four primitives, as hw__sort_key_of_float makes them. */
+static hw__int4 near_first(const hw__primitive *const four[4], const float forward[3]) {
+    hw__float4 field[4]; /* x, y, z and the tag */
+    hw__transpose4(field, hw__load4(four[0]), hw__load4(four[1]), hw__load4(four[2]),
+                   hw__load4(four[3]));
+    const hw__int4 in_world = ((hw__int4)field[3] & HW__TAG_SCREEN_SPACE) == 0;
+    const hw__float4 ahead = field[0] * forward[0] + field[1] * forward[1] + field[2] * forward[2];
+    const hw__int4 bits = (hw__int4)(hw__choose4(in_world, ahead, -field[2]) + 0.0f);
+    return bits ^ (bits >> 31 | INT32_MIN);
 }
 
 /* The columns of its transform, and its position, become the instance's rows. */
 static void write_instance(hw__instance *instance, const hw__primitive *primitive) {
-    static const hw__details defaults = {.columns = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}};
-    const char *details =
-        primitive->tag & 1 ? (const char *)(primitive + 1) : (const char *)&defaults;
-    const hw__float4 x = hw__load4(details), y = hw__load4(details + sizeof(float[3]));
-    const hw__float4 z = hw__load4(details + 2 * sizeof(float[3])), at = hw__load4(primitive);
-    const hw__float4 color = hw__load4(primitive->color);
-    const hw__float4 params = hw__load4(details + offsetof(hw__details, params));
-    hw__store_rows(instance->rows, x, y, z, at);
+    const hw__float4 at = hw__load4(primitive), color = hw__load4(primitive->color);
+    if (primitive->tag & HW__TAG_DETAILED) {
+        const char *details = (const char *)(primitive + 1);
+        const hw__float4 params = hw__load4(details + offsetof(hw__details, params));
+        hw__store_rows(instance->rows, hw__load4(details), hw__load4(details + sizeof(float[3])),
+                       hw__load4(details + 2 * sizeof(float[3])), at);
+        hw__store4(instance->params, params);
+    } else {
+        hw__store_rows(instance->rows, (hw__float4){1}, (hw__float4){0, 1}, (hw__float4){0, 0, 1},
+                       at);
+        hw__store4(instance->params, (hw__float4){0});
+    }
     hw__store4(instance->color, color);
-    hw__store4(instance->params, params);
+}
+
+/* For a short opaque bucket. This and sort_any return the primitive that comes first. */
+static const hw__primitive *sort_few(const bucket_work *work) {
+    const hw__primitive *queued[HW__NETWORK_SIZE + SPARE];
+    uint32_t order[HW__NETWORK_SIZE];
+    list_primitives(work->bucket, queued);
+    for (size_t i = 0; i < work->count; i += 4) {
+        hw__store4(&order[i], (hw__float4)near_first(&queued[i], work->forward));
+        for (size_t at = 0; at < 4 * sizeof(hw__instance); at += 64) {
+            __builtin_prefetch((const char *)&work->instances[i] + at, 1);
+        }
+    }
+    hw__network_order(order, (uint32_t)work->count);
+    for (size_t i = 0; work->groups && i < work->count; i++) {
+        work->groups[i] = hw__group_in(queued[order[i]]->tag);
+    }
+    for (size_t i = 0; i < work->count; i++) {
+        write_instance(&work->instances[i], queued[order[i]]);
+    }
+    return queued[order[0]];
+}
+
+static void make_items(const bucket_work *work, const hw__primitive *const *queued,
+                       hw__sort_item *items) {
+    const int32_t reversed = work->bucket->stage == HW__STAGE_BLENDED ? -1 : 0;
+    const int32_t ignored = work->bucket->stage == HW__STAGE_OPAQUE ? FINE_BITS : ~reversed;
+    hw__int4 places = {0, 1, 2, 3};
+    for (size_t i = 0; i < work->count; i += 4, places += 4) {
+        if (i + 2 * PREFETCH_DISTANCE + 2 < work->count) {
+            __builtin_prefetch(queued[i + 2 * PREFETCH_DISTANCE]);
+            __builtin_prefetch(queued[i + 2 * PREFETCH_DISTANCE + 2]);
+        }
+        const hw__int4 keys = (near_first(&queued[i], work->forward) ^ reversed) | ignored;
+        hw__store4(&items[i], (hw__float4)HW__SHUFFLE4(keys, places, 0, 4, 1, 5));
+        hw__store4(&items[i + 2], (hw__float4)HW__SHUFFLE4(keys, places, 2, 6, 3, 7));
+    }
+}
+
+/* Its lists take 64 of the 80 bytes of an instance at most, and lie where those will go, which must
+ * be fetched anyway. The sorted one is last, so that no instance covers what is yet to be read. */
+static const hw__primitive *sort_any(const bucket_work *work) {
+    const size_t count = work->count;
+    const hw__primitive **queued = (void *)work->instances;
+    hw__sort_item *items = (void *)(queued + count + SPARE);
+    const hw__primitive **sorted =
+        (const hw__primitive **)(void *)(work->instances + count) - count;
+    list_primitives(work->bucket, queued);
+    make_items(work, queued, items);
+    hw__sort(items, items + count, (uint32_t)count);
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = queued[items[i].value];
+    }
+    const hw__primitive *first = sorted[0];
+    for (size_t i = 0; i < count; i++) {
+        const hw__primitive *primitive = sorted[i];
+        if (i + PREFETCH_DISTANCE < count) {
+            __builtin_prefetch(sorted[i + PREFETCH_DISTANCE]);
+            __builtin_prefetch(&work->instances[i + PREFETCH_DISTANCE], 1);
+        }
+        if (work->groups) {
+            work->groups[i] = hw__group_in(primitive->tag);
+        }
+        write_instance(&work->instances[i], primitive);
+    }
+    return first;
 }
 
 HW__FLATTEN static void sort_bucket(const hw__sorter *sorter, const hw__recorder *recorder,
                                     uint32_t index) {
     const hw__bucket *bucket = &recorder->buckets.items[index];
     hw__sorted_bucket *sorted = &sorter->buckets.items[index];
-    const uint32_t count = bucket->count;
-    const hw__primitive *few_primitives[SMALL_BUCKET];
-    hw__sort_item few_items[2 * SMALL_BUCKET];
-    const bool is_small = count <= SMALL_BUCKET;
-    const hw__primitive **primitives =
-        is_small ? few_primitives : &sorter->primitives.items[sorted->first_scratch];
-    hw__sort_item *items =
-        is_small ? few_items : &sorter->items.items[2 * (size_t)sorted->first_scratch];
-
-    if (bucket->group == HW__MANY_GROUPS) {
-        list_primitives(recorder, bucket, NULL, bucket->stage, primitives, items);
-    } else {
-        float forward[3];
-        memcpy(forward, forward_of(recorder, bucket->group), sizeof forward);
-        list_primitives(recorder, bucket, forward, HW__STAGE_OPAQUE, primitives, items);
-    }
-    if (index + 1 < recorder->buckets.count && bucket[1].first) {
-        prefetch_block(bucket[1].first, bucket[1].first->bytes + 192);
-        prefetch_block(bucket[1].last, bucket[1].end);
-    }
-    hw__sort(items, items + count, count);
-    sorted->first_key = items[0].key;
-    hw__instance *instances = &recorder->list->instances.items[sorted->first_instance];
-    const uint32_t instances_left = recorder->list->instances.count - sorted->first_instance;
-    for (uint32_t i = 0; i < count; i++) {
-        if (!is_small && i + 2 * PREFETCH_DISTANCE < count) {
-            __builtin_prefetch(&primitives[items[i + 2 * PREFETCH_DISTANCE].value]);
-            __builtin_prefetch(primitives[items[i + PREFETCH_DISTANCE].value]);
-        }
-        __builtin_prefetch(&instances[HW__MIN(i + PREFETCH_DISTANCE, instances_left)], 1);
-        write_instance(&instances[i], primitives[items[i].value]);
-    }
-    for (uint32_t i = 0; bucket->group == HW__MANY_GROUPS && i < count; i++) {
-        sorter->group_of.items[sorted->first_instance + i] = primitives[items[i].value]->tag >> 1;
-    }
+    const float *forward = recorder->list->passes.items[bucket->pass].view.camera.forward;
+    const bucket_work work = {.bucket = bucket,
+                              .count = bucket->count,
+                              .forward = {forward[0], forward[1], forward[2]},
+                              .instances = &recorder->list->instances.items[sorted->first_instance],
+                              .groups = bucket->group == HW__MANY_GROUPS
+                                            ? &sorter->group_of.items[sorted->first_instance]
+                                            : NULL};
+    const bool is_few = bucket->stage == HW__STAGE_OPAQUE && work.count <= HW__NETWORK_SIZE;
+    const hw__primitive *first = is_few ? sort_few(&work) : sort_any(&work);
+    const hw__primitive *const four[4] = {first, first, first, first};
+    sorted->first_key = (uint32_t)near_first(four, forward)[0] | FINE_BITS;
 }
 
 void hw__sorter_sort(const hw__sorter *sorter, const hw__recorder *recorder, uint32_t job) {
@@ -242,6 +274,4 @@ void hw__sorter_free(hw__sorter *sorter, const hw_allocator *allocator) {
     HW__ARRAY_FREE(allocator, &sorter->buckets);
     HW__ARRAY_FREE(allocator, &sorter->ranking);
     HW__ARRAY_FREE(allocator, &sorter->group_of);
-    HW__ARRAY_FREE(allocator, &sorter->items);
-    HW__ARRAY_FREE(allocator, &sorter->primitives);
 }

@@ -10,7 +10,6 @@
 /** Where a bucket goes, and what sorting it has found. */
 typedef struct hw__sorted_bucket {
     uint32_t first_instance;
-    uint32_t first_scratch; /* if it is too large to be sorted on the stack */
     uint32_t first_key;
 } hw__sorted_bucket;
 
@@ -21,8 +20,6 @@ typedef struct hw__sorter {
     HW__ARRAY(hw__sorted_bucket) buckets;
     HW__ARRAY(hw__sort_item) ranking; /* of the buckets, and as much again for scratch */
     HW__ARRAY(uint32_t) group_of;     /* by instance, for buckets of many groups */
-    HW__ARRAY(hw__sort_item) items;   /* these two for large buckets */
-    HW__ARRAY(const hw__primitive *) primitives;
 } hw__sorter;
 
 /** Sets `job_count`. Without memory it reports that, and the frame's primitives are skipped. */

@@ -6,8 +6,8 @@
 #include <math.h>
 #include <stdbool.h>
 
-static const uint32_t counts[] = {0, 1, 2, 33, 128, 129, 767, 768, 5000};
-static const uint32_t key_masks[] = {UINT32_MAX, 0x7, 0x3ff800, 0xffc00003, 0};
+static const uint32_t counts[] = {0, 1, 2, 16, 17, 32, 33, 64, 65, 128, 129, 700, 5000};
+static const uint32_t key_masks[] = {UINT32_MAX, 0x7, 0x3ff800, 0xffc00003, 0x7fffff, 0};
 
 START_TEST(sorting_is_stable_whichever_digits_differ) {
     static hw__sort_item items[5000];

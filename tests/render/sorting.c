@@ -146,6 +146,10 @@ enum { MESHES = 40, MATERIALS = 9, DRAWS = 20000 };
 static hw_mesh meshes[MESHES];
 static hw_material materials[MATERIALS];
 
+static void nothing(hw_frame *frame) {
+    (void)frame;
+}
+
 static void crowd(hw_frame *frame) {
     uint64_t seed = 5;
     for (int i = 0; i < DRAWS; i++) {
@@ -167,6 +171,7 @@ START_TEST(a_crowd_in_random_order_becomes_one_call_for_each_mesh_and_material) 
     for (int i = 0; i < MATERIALS; i++) {
         materials[i] = hw_material_create(engine, &(hw_material_desc){0});
     }
+    list_of(nothing); /* so that the tables grow in the frame that is checked */
     const hw__draw_list *list = list_of(crowd);
     ck_assert(list->instances.count == DRAWS && list->calls.count == MESHES * MATERIALS);
     bool right = true;
@@ -181,6 +186,86 @@ START_TEST(a_crowd_in_random_order_becomes_one_call_for_each_mesh_and_material) 
         }
     }
     ck_assert(right);
+    rig_destroy(engine);
+}
+END_TEST
+
+static const uint32_t row_lengths[] = {1, 2, 7, 8, 17, 64, 65, 128, 129, 3000};
+static uint32_t row_length;
+static hw_material row_material;
+
+/* Depths repeat, on both sides of the camera. The later ones have a transform or params by turns.
+ */
+static float depth_in_row(uint32_t i) {
+    return (float)(i * 7919 % 41) - 20;
+}
+
+static hw__instance instance_in_row(uint32_t i) {
+    const float stretch = i > 4 && i % 3 == 0 ? 2 : 1, param = i > 4 && i % 3 == 1 ? (float)i : 0;
+    return (hw__instance){{{stretch, 0, 0, 3}, {0, 1, 0, 4}, {0, 0, 1, -depth_in_row(i)}},
+                          {(float)i, 1, 1, 1},
+                          {0, 0, 0, param}};
+}
+
+static void row(hw_frame *frame) {
+    for (uint32_t i = 0; i < row_length; i++) {
+        const hw__instance want = instance_in_row(i);
+        const float stretched[16] = {2, [5] = 1, [10] = 1, [15] = 1};
+        hw_draw(frame, &(hw_draw_desc){ready->cube,
+                                       row_material,
+                                       {3, 4, -depth_in_row(i)},
+                                       want.rows[0][0] == 2 ? stretched : NULL,
+                                       want.color,
+                                       .params = {[3] = want.params[3]}});
+    }
+    put(frame, 'z', ready->quad, ready->overlay, 1);
+}
+
+START_TEST(a_call_of_any_length_has_each_primitive_whole_and_in_its_place) {
+    static const int directions[] = {
+        [HW_LAYER_OPAQUE] = 1, [HW_LAYER_BLENDED] = -1, [HW_LAYER_OVERLAY] = 0};
+    const hw_layer layers[] = {HW_LAYER_OPAQUE, HW_LAYER_BLENDED, HW_LAYER_OVERLAY};
+    start((hw_limits){0});
+    row_material = hw_material_create(engine, &(hw_material_desc){.layer = layers[_i]});
+    for (size_t n = 0; n < 2 * COUNT_OF(row_lengths); n++) {
+        row_length = row_lengths[n * 7 % COUNT_OF(row_lengths)];
+        const hw__draw_list *list = list_of(row);
+        ck_assert(list->calls.count == 2 && list->calls.items[0].count == row_length);
+        ck_assert(list->instances.items[list->calls.items[1].first].params[0] == 'z');
+        const hw__instance *drawn = &list->instances.items[list->calls.items[0].first];
+        bool right = true;
+        for (uint32_t i = 0, last = 0; i < row_length; i++) {
+            const uint32_t index = (uint32_t)drawn[i].color[0];
+            const hw__instance want = instance_in_row(index);
+            const float step =
+                (float)directions[layers[_i]] * (depth_in_row(index) - depth_in_row(last));
+            for (size_t at = 0; at < 4; at++) {
+                right &= drawn[i].rows[0][at] == want.rows[0][at] &&
+                         drawn[i].rows[1][at] == want.rows[1][at] &&
+                         drawn[i].rows[2][at] == want.rows[2][at] &&
+                         drawn[i].color[at] == want.color[at] &&
+                         drawn[i].params[at] == want.params[at];
+            }
+            right &= index < row_length && (i == 0 || step > 0 || (step == 0 && index > last));
+            last = index;
+        }
+        ck_assert_msg(right, "%u primitives", row_length);
+    }
+    rig_destroy(engine);
+}
+END_TEST
+
+static void across_the_screen(hw_frame *frame) {
+    hw_pass_begin(frame, &(hw_pass_desc){.camera = {.position = {0, 0, 7}, .forward = {0, 0, 1}}});
+    put(frame, 'b', ready->quad, row_material, 0.25);
+    put(frame, 'a', ready->quad, row_material, 0.5);
+}
+
+START_TEST(the_camera_has_no_say_in_the_order_of_screen_space) {
+    start((hw_limits){0});
+    row_material = hw_material_create(
+        engine, &(hw_material_desc){.layer = HW_LAYER_BLENDED, .screen_space = true});
+    ck_assert_str_eq(calls_of(across_the_screen), "ab");
     rig_destroy(engine);
 }
 END_TEST
@@ -360,6 +445,8 @@ SUITE(TEST(an_impossible_stride_is_refused),
       TEST(passes_keep_their_order_and_hooks_run_at_their_points),
       TEST(only_draws_with_the_same_state_share_a_call),
       TEST(a_crowd_in_random_order_becomes_one_call_for_each_mesh_and_material),
+      TEST_EACH(a_call_of_any_length_has_each_primitive_whole_and_in_its_place, 3),
+      TEST(the_camera_has_no_say_in_the_order_of_screen_space),
       TEST(arrays_give_what_single_draws_do_with_a_bad_item_and_beyond_the_limit),
       TEST(a_millimetre_survives_ten_thousand_kilometres_out),
       TEST_EACH(a_bad_draw_is_skipped_counted_and_logged_once, 12),
