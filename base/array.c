@@ -24,3 +24,12 @@ void *hw__array_grow(const hw_allocator *allocator, void *items, uint32_t *capac
     *capacity = (uint32_t)new_capacity;
     return grown;
 }
+
+void *hw__array_renew(const hw_allocator *allocator, void *items, uint32_t *capacity, size_t needed,
+                      size_t item_size) {
+    const size_t new_capacity = HW__MAX(needed + needed / 2, SMALLEST_CAPACITY);
+    hw__free(allocator, items);
+    items = needed <= INT32_MAX ? hw__allocate(allocator, new_capacity * item_size) : NULL;
+    *capacity = items ? (uint32_t)new_capacity : 0;
+    return items;
+}

@@ -17,6 +17,12 @@
      ((array)->items = hw__array_grow(allocator, (array)->items, &(array)->capacity, needed,       \
                                       sizeof *(array)->items),                                     \
       (needed) <= (array)->capacity))
+
+/** Likewise, but all of its items are then undefined, so that growing touches no memory. */
+#define HW__ARRAY_RENEW(allocator, array, needed)                                                  \
+    ((needed) <= (array)->capacity ||                                                              \
+     ((array)->items = hw__array_renew(allocator, (array)->items, &(array)->capacity, needed,      \
+                                       sizeof *(array)->items)))
 /* NOLINTEND(bugprone-macro-parentheses, bugprone-sizeof-expression) */
 
 /** Adds an item, which holds whatever was last in its place, and returns it; or NULL. */
@@ -32,3 +38,7 @@
  */
 void *hw__array_grow(const hw_allocator *allocator, void *items, uint32_t *capacity, size_t needed,
                      size_t item_size);
+
+/** Frees `items` for a block with room to spare. On failure that is NULL, and `*capacity` zero. */
+void *hw__array_renew(const hw_allocator *allocator, void *items, uint32_t *capacity, size_t needed,
+                      size_t item_size);

@@ -51,8 +51,8 @@ static bool lay_out(hw__sorter *sorter, const hw__recorder *recorder) {
         }
     }
     recorder->list->instances.count = instances;
-    return HW__ARRAY_RESERVE(allocator, &recorder->list->instances, instances + SPARE) &&
-           HW__ARRAY_RESERVE(allocator, &sorter->group_of, instances);
+    return HW__ARRAY_RENEW(allocator, &recorder->list->instances, instances + SPARE) &&
+           HW__ARRAY_RENEW(allocator, &sorter->group_of, instances);
 }
 
 void hw__sorter_plan(hw__sorter *sorter, hw__recorder *recorder) {
