@@ -4,13 +4,19 @@
 
 #include <string.h>
 
-enum { FEWEST_CELLS = 64 };
+enum { FEWEST_CELLS = 64, USES_AHEAD = 32 };
 
 /* Open addressing, at most half full. */
 typedef struct hw__table_cell {
     uint32_t hash;
     uint32_t entry; /* zero in a free cell */
 } table_cell;
+
+/* Only ever a hint: what it names may have gone. */
+typedef struct hw__table_use {
+    table_cell cell;
+    const void *data;
+} table_use;
 
 static uint32_t hash_of(const hw__content_type *type, const hw_key *key) {
     /* Two chains, which the processor works on side by side. */
@@ -38,6 +44,21 @@ hw__entry *hw__table_find(const hw__table *table, const hw__content_type *type, 
         }
     }
     return NULL;
+}
+
+void hw__table_note_use(hw__table *table, const hw__entry *entry, uint32_t turn) {
+    if (turn + USES_AHEAD >= table->uses.capacity) {
+        return;
+    }
+    const table_use later = table->uses.items[turn + USES_AHEAD];
+    const hw__entry *later_entry = &table->entries.items[later.cell.entry];
+    __builtin_prefetch(cell_at(table, later.cell.hash));
+    __builtin_prefetch(later_entry);
+    __builtin_prefetch(&later_entry->place);
+    __builtin_prefetch(&later_entry->shown);
+    __builtin_prefetch(later.data);
+    table->uses.items[turn] =
+        (table_use){{entry->hash, hw__table_index(table, entry)}, entry->data};
 }
 
 static void insert(hw__table *table, table_cell cell) {
@@ -97,7 +118,8 @@ void hw__table_move(hw__table *table, hw__entry *entry, hw__place place, bool as
 hw__entry *hw__table_add(hw__table *table, const hw_allocator *allocator, hw__content_type *type,
                          const hw_key *key) {
     const uint32_t index = HW__OR(table->first_free, HW__MAX(table->entries.count, 1));
-    if (!make_room(table, allocator) || !HW__ARRAY_RESERVE(allocator, &table->entries, index + 1)) {
+    if (!make_room(table, allocator) || !HW__ARRAY_RESERVE(allocator, &table->entries, index + 1) ||
+        !HW__ARRAY_RESERVE(allocator, &table->uses, index + USES_AHEAD)) {
         return NULL;
     }
     hw__entry *entry = &table->entries.items[index];
@@ -108,13 +130,14 @@ hw__entry *hw__table_add(hw__table *table, const hw_allocator *allocator, hw__co
     *entry = (hw__entry){
         .key = *key,
         .type = type,
+        .hash = hash_of(type, key),
         .params = entry->params,
         .label = entry->label,
         .edition = 1,
     };
     entry->params.count = entry->label.count = 0;
     take_place(table, entry, HW__PLACE_ACTIVE, true);
-    insert(table, (table_cell){hash_of(type, key), index});
+    insert(table, (table_cell){entry->hash, index});
     return entry;
 }
 
@@ -123,7 +146,7 @@ hw__entry *hw__table_add(hw__table *table, const hw_allocator *allocator, hw__co
 void hw__table_remove(hw__table *table, hw__entry *entry) {
     const uint32_t index = hw__table_index(table, entry);
     const uint32_t mask = table->cells.capacity - 1;
-    uint32_t gap = hash_of(entry->type, &entry->key);
+    uint32_t gap = entry->hash;
     while (cell_at(table, gap)->entry != index) {
         gap++;
     }
@@ -150,6 +173,7 @@ void hw__table_free(hw__table *table, const hw_allocator *allocator) {
     }
     HW__ARRAY_FREE(allocator, &table->entries);
     HW__ARRAY_FREE(allocator, &table->cells);
+    HW__ARRAY_FREE(allocator, &table->uses);
 }
 
 hw_key hw_key_from_text(const char *text) {

@@ -28,6 +28,7 @@ typedef enum hw__place {
 typedef struct hw__entry {
     hw_key key;
     hw__content_type *type; /* NULL in a free entry */
+    uint32_t hash;          /* of those two */
     hw__phase phase;
     hw_content_state state; /* as the host sees it */
     hw__place place;
@@ -79,6 +80,7 @@ typedef struct hw__table {
     uint32_t count;
     uint32_t first_free;
     hw__entry_list places[HW__PLACES];
+    HW__ARRAY(struct hw__table_use) uses; /* by turn: this frame's, then earlier frames' */
 } hw__table;
 
 static inline uint32_t hw__table_index(const hw__table *table, const hw__entry *entry) {
@@ -86,6 +88,10 @@ static inline uint32_t hw__table_index(const hw__table *table, const hw__entry *
 }
 
 hw__entry *hw__table_find(const hw__table *table, const hw__content_type *type, const hw_key *key);
+
+/** A frame wants much what the last did, in the same order, and drawing has since pushed all of it
+ *  out of the processor's cache. So this notes a use, and fetches what a later turn needed. */
+void hw__table_note_use(hw__table *table, const hw__entry *entry, uint32_t turn);
 
 /** The oldest entry of a place, or NULL. */
 static inline hw__entry *hw__table_first(const hw__table *table, hw__place place) {

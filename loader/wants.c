@@ -131,8 +131,10 @@ static bool note_want(hw__content *content, hw__entry *entry, const hw_want_desc
         entry->drawn_at = content->frame;
         entry->drawn_priority = want->priority;
     }
-    content->wanted_in_frame += entry->wanted_at != content->frame;
-    entry->wanted_at = content->frame;
+    if (entry->wanted_at != content->frame) {
+        entry->wanted_at = content->frame;
+        hw__table_note_use(&content->table, entry, content->wanted_in_frame++);
+    }
     if (entry->place != HW__PLACE_ACTIVE) {
         hw__table_move(&content->table, entry, HW__PLACE_ACTIVE, true);
         content->needs_sharing |= content->edges > 0; /* its needs may have changed meanwhile */
