@@ -67,9 +67,20 @@ static bool grow_table(hw__recorder *recorder) {
     return true;
 }
 
+/* Left until the next are needed, which are mostly the same: this brings them into the cache. */
+static void free_old_cells(hw__recorder *recorder) {
+    while (recorder->used_cells.count > 0) {
+        recorder->cells.items[recorder->used_cells.items[--recorder->used_cells.count]] =
+            (hw__cell){0};
+    }
+}
+
 /* Makes room for a group, a bucket and a cell for each, so that starting them cannot fail. */
 static bool make_room(hw__recorder *recorder) {
     const hw_allocator *allocator = recorder->resources->allocator;
+    if (recorder->buckets.count == 0) {
+        free_old_cells(recorder);
+    }
     return ((recorder->used_cells.count < recorder->cells.capacity / 4 || grow_table(recorder)) &&
             HW__ARRAY_RESERVE(allocator, &recorder->groups, recorder->groups.count + 1) &&
             HW__ARRAY_RESERVE(allocator, &recorder->buckets, recorder->buckets.count + 1)) ||
@@ -77,10 +88,7 @@ static bool make_room(hw__recorder *recorder) {
 }
 
 void hw__groups_clear(hw__recorder *recorder) {
-    for (uint32_t i = 0; i < recorder->used_cells.count; i++) {
-        recorder->cells.items[recorder->used_cells.items[i]] = (hw__cell){0};
-    }
-    recorder->used_cells.count = recorder->groups.count = recorder->buckets.count = 0;
+    recorder->groups.count = recorder->buckets.count = 0;
     recorder->queued = recorder->batched = 0;
 }
 

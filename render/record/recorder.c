@@ -67,13 +67,13 @@ static hw__cell *known_group(const hw__recorder *recorder, const hw_draw_desc *d
     const uint64_t material = HW__OR(draw->material.id, resources->builtins.lit.id);
     if (recorder->queued - 1 >= recorder->room - 1 || /* empty, or full */
         !hw__resource_is_live(resources, HW__MESH, draw->mesh.id) ||
-        !hw__resource_is_live(resources, HW__MATERIAL, material)) {
+        !hw__resource_is_live(resources, HW__MATERIAL, material) || hw__draw_has_extras(draw)) {
         return NULL;
     }
     const hw__cell key = hw__cell_key(recorder->pass_index, HW__SAME_MESH_AND_MATERIAL,
                                       hw__id_index(draw->mesh.id), hw__id_index(material));
     hw__cell *cell = glance ? hw__first_cell(recorder, key, 0) : hw__find_cell(recorder, key, NULL);
-    return hw__same_key(cell, key) && !hw__draw_has_extras(draw) ? cell : NULL;
+    return hw__same_key(cell, key) ? cell : NULL;
 }
 
 /* Checks a draw in full, and finds or starts its group. NULL if it is refused. */
