@@ -96,13 +96,34 @@ static void read_ground(cell_builder *self, vw_ground_sampler *sampler, vw_map_c
     }
 }
 
+/* Coordinates are whole centimetres, so that this box shares none of them with the next. */
+static sim_box box_of_cell(int64_t column, int64_t row) {
+    const double x = (double)column * MAP_CELL_SIZE_M, z = (double)row * MAP_CELL_SIZE_M;
+    return (sim_box){x, z, x + MAP_CELL_SIZE_M - 1e-4, z + MAP_CELL_SIZE_M - 1e-4};
+}
+
+hw_result map_district_load(hw_load *load, const hw_load_request *request, void *user) {
+    (void)load;
+    const vw_map_drawer *drawer = user;
+    vw_map_district *district = request->data;
+    for (int64_t row = 0; row < MAP_DISTRICT_CELLS; row++) {
+        for (int64_t column = 0; column < MAP_DISTRICT_CELLS; column++) {
+            const sim_box box = box_of_cell(request->key.x * MAP_DISTRICT_CELLS + column,
+                                            request->key.y * MAP_DISTRICT_CELLS + row);
+            for (map_layer kind = MAP_ROADS; kind < MAP_LAYER_COUNT; kind++) {
+                const map_found found = map_find(drawer->land->map, kind, box, 0);
+                district->is_filled[row][column] |= found.count > 0;
+                free(found.items);
+            }
+        }
+    }
+    return HW_OK;
+}
+
 hw_result map_cell_load(hw_load *load, const hw_load_request *request, void *user) {
     const vw_map_drawer *drawer = user;
-    const sim_vec3 origin = {(double)request->key.x * MAP_CELL_SIZE_M, 0,
-                             (double)request->key.y * MAP_CELL_SIZE_M};
-    /* Coordinates are whole centimetres, so that this box shares none of them with the next. */
-    const sim_box box = {origin.x, origin.z, origin.x + MAP_CELL_SIZE_M - 1e-4,
-                         origin.z + MAP_CELL_SIZE_M - 1e-4};
+    const sim_box box = box_of_cell(request->key.x, request->key.y);
+    const sim_vec3 origin = {box.min_x, 0, box.min_z};
     cell_builder self = {.drawer = drawer};
     self.site = (vw_way_site){drawer->land,
                               NULL,
@@ -114,11 +135,9 @@ hw_result map_cell_load(hw_load *load, const hw_load_request *request, void *use
                               &self.meshes[ROADS]};
     vw_ground_sampler *sampler = ground_sampler_begin(drawer->land, request);
     vw_map_cell *cell = request->data;
+    read_ground(&self, sampler, cell);
     for (map_layer kind = MAP_ROADS; kind < MAP_LAYER_COUNT; kind++) {
         const map_found found = map_find(drawer->land->map, kind, box, 0);
-        if (found.count > 0 && !self.site.ground) {
-            read_ground(&self, sampler, cell);
-        }
         for (size_t i = 0; i < found.count; i++) {
             if (map_is_line(found.items[i]->kind)) {
                 way_add(&self.site, found.items[i]);
@@ -128,7 +147,6 @@ hw_result map_cell_load(hw_load *load, const hw_load_request *request, void *use
         }
         free(found.items);
     }
-    cell->is_blank = !self.site.ground;
     cell->batch = make_batch(&self, load);
     return ground_sampler_end(sampler, load);
 }

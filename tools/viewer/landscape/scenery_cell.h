@@ -12,9 +12,9 @@ enum { SCENERY_CELL_KINDS = PROP_HOUSE + 1 };
 /** Instances from the square's north-west corner, at sea level. They are in no order of place, so
  *  that the first so many are an even thinning. */
 typedef struct vw_scenery_cell {
-    hw_mesh instances[SCENERY_CELL_KINDS];
-    uint32_t counts[SCENERY_CELL_KINDS];
     double low_m, high_m; /* the wrong way round if nothing stands there */
+    uint32_t counts[SCENERY_CELL_KINDS];
+    hw_mesh instances[SCENERY_CELL_KINDS];
 } vw_scenery_cell;
 
 /** The `load` of land.scenery_cells. */
