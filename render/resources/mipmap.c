@@ -44,17 +44,40 @@ static void average(hw_pixel_format format, corners from, size_t size, unsigned 
     }
 }
 
+/* The commonest format. A word holds two channels with room for their sums, and compilers then
+ * take several pixels at a time. */
+static void halve_rgba8_row(const unsigned char *top, const unsigned char *bottom,
+                            unsigned char *restrict to, size_t count) {
+    for (size_t x = 0; x < count; x++) {
+        const unsigned char *from[4] = {top + 8 * x, top + 8 * x + 4, bottom + 8 * x,
+                                        bottom + 8 * x + 4};
+        uint32_t even = 0x00020002, odd = 0x00020002, pixel;
+        for (int corner = 0; corner < 4; corner++) {
+            memcpy(&pixel, from[corner], sizeof pixel);
+            even += pixel & 0x00ff00ff;
+            odd += pixel >> 8 & 0x00ff00ff;
+        }
+        pixel = (even >> 2 & 0x00ff00ff) | (odd << 6 & 0xff00ff00);
+        memcpy(to + 4 * x, &pixel, sizeof pixel);
+    }
+}
+
 static void halve(hw_pixel_format format, const unsigned char *from, hw_rect large,
                   unsigned char *to, hw_rect small) {
     const size_t size = hw__format_of(format)->block_bytes;
     const size_t row_bytes = (size_t)large.width * size;
     const size_t right = large.width > 1 ? size : 0;
     const size_t down = large.height > 1 ? row_bytes : 0;
-    for (size_t y = 0; y < (size_t)small.height; y++) {
-        for (size_t x = 0; x < (size_t)small.width; x++, to += size) {
-            const unsigned char *first = from + 2 * y * row_bytes + 2 * x * size;
+    const size_t count = (size_t)small.width;
+    for (size_t y = 0; y < (size_t)small.height; y++, from += 2 * row_bytes, to += count * size) {
+        if (format == HW_PIXEL_RGBA8 && right > 0) {
+            halve_rgba8_row(from, from + down, to, count);
+            continue;
+        }
+        for (size_t x = 0; x < count; x++) {
+            const unsigned char *first = from + 2 * x * size;
             average(format, (corners){first, first + right, first + down, first + down + right},
-                    size, to);
+                    size, to + x * size);
         }
     }
 }

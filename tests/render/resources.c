@@ -178,6 +178,27 @@ START_TEST(mipmaps_average_each_layer_down_to_one_pixel) {
 }
 END_TEST
 
+START_TEST(each_channel_of_a_colour_mipmap_is_what_it_would_be_alone) {
+    enum { PIXELS = 21 * 6 };
+    const int32_t width = _i ? 21 : 6, height = PIXELS / width;
+    uint8_t colors[PIXELS][4], color_levels[2 * PIXELS][4], alone[PIXELS], levels[2 * PIXELS];
+    for (size_t i = 0; i < sizeof colors; i++) {
+        colors[i / 4][i % 4] = (uint8_t)(i * i * 31 / 7);
+    }
+    pack((hw_texture_desc){width, height, .pixels = HW_BYTES(colors)}, color_levels);
+    for (size_t channel = 0; channel < 4; channel++) {
+        for (size_t i = 0; i < PIXELS; i++) {
+            alone[i] = colors[i][channel];
+        }
+        const size_t count = pack(
+            (hw_texture_desc){width, height, 0, HW_PIXEL_R8, .pixels = HW_BYTES(alone)}, levels);
+        for (size_t i = 0; i < count; i++) {
+            ck_assert_uint_eq(color_levels[i][channel], levels[i]);
+        }
+    }
+}
+END_TEST
+
 static int32_t widths[8];
 static size_t images;
 
@@ -234,4 +255,5 @@ SUITE(TEST_EACH(a_chain_of_read_backs_is_refused_when_the_engine_closes, BOTH_MO
       TEST(a_bad_texture_or_patch_is_refused_with_the_field_to_change),
       TEST(the_host_destroys_only_what_is_its_own_and_only_once),
       TEST(mipmaps_average_each_layer_down_to_one_pixel),
+      TEST_EACH(each_channel_of_a_colour_mipmap_is_what_it_would_be_alone, 2),
       TEST_EACH(every_read_back_is_delivered_once_in_order_even_at_the_end, BOTH_MODES))
