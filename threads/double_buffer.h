@@ -26,6 +26,10 @@ void hw__double_buffer_offer(hw__double_buffer *buffer);
 /** Producer: the back buffer, or NULL if it is not offered within the timeout. */
 void *hw__double_buffer_claim(hw__double_buffer *buffer, hw_ns timeout_ns);
 
+/** Producer: tells how long its last claim waited. After a long wait the next does not spin, which
+ *  would be in vain, and might keep the consumer off its core. */
+void hw__double_buffer_note_wait(hw__double_buffer *buffer, hw_ns wait_ns);
+
 /** Producer: gives up the back buffer, now full. */
 void hw__double_buffer_publish(hw__double_buffer *buffer);
 

@@ -14,7 +14,7 @@ typedef struct hw__semaphore {
     /* Both are sequentially consistent: a poster that misses a sleeper is seen by that sleeper. */
     _Atomic uint32_t count;
     _Atomic uint32_t sleepers;
-    hw_ns spin_ns; /* how long a wait spins before it sleeps; set before any thread uses it */
+    hw_ns spin_ns; /* how long a wait spins before it sleeps; only its waiters read it */
 } hw__semaphore;
 
 /** Never blocks, and is safe in a signal handler. */

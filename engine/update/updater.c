@@ -243,6 +243,7 @@ bool hw__updater_serve(hw__updater *updater) {
     const hw__scope scope = hw__activity_enter(&updater->activity, HW__DOING_ENGINE, "frame");
     prepare_frame(updater, packet);
     hw__activity_leave(&updater->activity, scope);
+    hw__double_buffer_note_wait(frames, packet->stats.updater_wait_ns);
     /* Said now, since the render thread may take over this record as soon as it has the frame. */
     hw__activity_set(&updater->activity, HW__DOING_WAIT, HW__RENDER_THREAD);
     hw__updater_leave_role(updater);

@@ -156,8 +156,22 @@ START_TEST(nothing_spins_on_one_core_or_behind_a_hidden_window) {
     ck_assert_int_eq(hw_engine_get_info(engine)->threading, cases[_i].chosen);
     ck_assert_int_eq(longest_spin_ns > 0, cases[_i].limiter_spins);
     ck_assert_int_eq(engine->frames.readable.spin_ns > 0, cases[_i].hand_off_spins);
-    ck_assert_int_eq(engine->frames.writable.spin_ns > 0, cases[_i].hand_off_spins);
+    ck_assert_int_le(engine->frames.writable.spin_ns, engine->frames.readable.spin_ns);
     hw_engine_destroy(engine);
+}
+END_TEST
+
+START_TEST(the_updater_spins_only_after_a_short_wait) {
+    cores = 64;
+    hw_engine *engine =
+        rig_create(RIG_THREADED, (hw_engine_desc){.pacing.mode = HW_PACING_UNLIMITED});
+    rig_frame(engine);
+    for (int i = 0; i < 4; i++) {
+        rig_pass_time(i % 2 ? HW_US(900) : HW_MS(1));
+        rig_frame(engine);
+        ck_assert_int_eq(engine->frames.writable.spin_ns > 0, i % 2);
+    }
+    rig_destroy(engine);
 }
 END_TEST
 
@@ -166,4 +180,5 @@ SUITE(TEST_EACH(a_hidden_or_empty_window_runs_at_20_hz_without_presenting_and_co
       TEST_EACH(a_dragged_window_or_a_sleeping_machine_does_not_make_the_world_leap,
                 2 * BOTH_MODES),
       TEST_EACH(a_quick_tap_is_seen_once_whether_a_frame_has_two_steps_or_none, 2 * BOTH_MODES),
+      TEST(the_updater_spins_only_after_a_short_wait),
       TEST_EACH(nothing_spins_on_one_core_or_behind_a_hidden_window, 4))
