@@ -1,6 +1,6 @@
 /* A walk through an endless city of a million blocks at a time, among a moving crowd. The blocks
- * are streamed as batches, with two levels of detail. The crowd is moved and queued on every core.
- */
+ * are streamed as batches, with two levels of detail, and a tram is a batch that moves. The crowd
+ * is moved and queued on every core. */
 #include <headway/headway.h>
 
 #include <math.h>
@@ -19,6 +19,7 @@ typedef struct walker {
 typedef struct city {
     hw_content_type cells; /* keyed by column and row; each one's data is an hw_batch */
     hw_mesh cube;
+    hw_batch tram;
     walker walkers[WALKERS];
 } city;
 
@@ -67,6 +68,19 @@ static hw_result load_cell(hw_load *load, const hw_load_request *request, void *
     return HW_OK;
 }
 
+static hw_batch make_tram(hw_engine *engine, hw_mesh cube) {
+    enum { CARS = 4 };
+    const float color[4] = {0.1f, 0.35f, 0.9f, 1};
+    float size[16];
+    hw_pose_matrix(&(hw_pose){.scale = {1.6f, 2.5f, 6}}, size);
+    hw_draw_desc cars[CARS];
+    for (int i = 0; i < CARS; i++) {
+        cars[i] = (hw_draw_desc){cube, .position = {0, 1.5, -6.6 * i}, size, color};
+    }
+    const hw_batch_part whole = {.draws = cars, .draw_count = CARS};
+    return hw_batch_create(engine, &(hw_batch_desc){.parts = &whole, .part_count = 1});
+}
+
 static double camera_z(const hw_frame *frame) {
     return -6 * hw_frame_time(frame)->sim_s;
 }
@@ -109,6 +123,8 @@ static void draw(hw_frame *frame, void *user) {
                                    .position = {0, -0.5, camera_z(frame)},
                                    .transform = ground,
                                    .color = HW_RGB(0.3f, 0.3f, 0.32f)});
+    const double tram_z = camera_z(frame) - 50 - 20 * sin(hw_frame_time(frame)->sim_s / 4);
+    hw_draw_batch(frame, &(hw_draw_batch_desc){.batch = c->tram, .position = {0, 0, tram_z}});
 
     const int64_t home = (int64_t)floor(camera_z(frame) / CELL_M);
     for (int row = -RANGE_CELLS; row < RANGE_CELLS; row++) {
@@ -139,10 +155,12 @@ int main(void) {
         return 1;
     }
     c.cube = hw_engine_builtins(engine)->cube;
+    c.tram = make_tram(engine, c.cube);
     c.cells = hw_content_type_add(
         engine, &(hw_content_type_desc){
                     .name = "cell", .data_size = sizeof(hw_batch), .load = load_cell, .user = &c});
     hw_engine_run(engine);
+    hw_batch_destroy(engine, c.tram);
     hw_engine_destroy(engine);
     return 0;
 }
