@@ -8,7 +8,7 @@ add_executable(headway-bench
   scenarios/smoothness.c scenarios/static.c scenarios/streaming.c scenarios/tasks.c
   scenarios/wants.c scenarios/wayland.c)
 headway_strict(headway-bench)
-headway_embed(headway-bench report.html)
+headway_embed(headway-bench report.html scenarios/peer.vert.glsl scenarios/peer.frag.glsl)
 target_compile_definitions(headway-bench PRIVATE
   BENCH_COMPILER="${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} $<CONFIG>")
 target_link_libraries(headway-bench PRIVATE

@@ -3,6 +3,9 @@
 #include "tools/bench/result.h"
 #include "tools/bench/scenarios/peer_world.h"
 
+#include "embedded/peer_frag_glsl.h"
+#include "embedded/peer_vert_glsl.h"
+
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <math.h>
@@ -24,7 +27,7 @@ typedef struct flight {
     peer_way way;
     hw_content_type tiles;
     hw_mesh models[PEER_MODELS];
-    hw_material unlit;
+    hw_material ground, objects;
     hw_ns elapsed_ns;
     atomic_uint loaded;
 } flight;
@@ -35,7 +38,7 @@ static hw_batch load_batch(hw_load *load, const flight *self, const peer_tile *s
         const peer_object *each = &source->objects[i];
         draws[i] =
             (hw_draw_desc){.mesh = self->models[each->model],
-                           .material = self->unlit,
+                           .material = self->objects,
                            .position = {each->position[0], each->position[1], each->position[2]},
                            .transform = each->transform};
     }
@@ -76,12 +79,12 @@ static void draw_tile(hw_frame *frame, const flight *self, const tile *drawn, co
     enum { OBJECT_RADIUS_M = 8 };
     const hw_view *view = hw_frame_view(frame);
     hw_draw(frame, &(hw_draw_desc){.mesh = drawn->ground,
-                                   .material = self->unlit,
+                                   .material = self->ground,
                                    .position = {at[0], at[1], at[2]},
                                    .textures = {drawn->texture}});
     if (self->way == PEER_MERGED) {
         hw_draw(frame, &(hw_draw_desc){.mesh = drawn->merged,
-                                       .material = self->unlit,
+                                       .material = self->objects,
                                        .position = {at[0], at[1], at[2]}});
         return;
     }
@@ -93,13 +96,20 @@ static void draw_tile(hw_frame *frame, const flight *self, const tile *drawn, co
     for (const peer_object *each = drawn->objects; each < drawn->objects + PEER_OBJECTS; each++) {
         const hw_draw_desc draw = {
             .mesh = self->models[each->model],
-            .material = self->unlit,
+            .material = self->objects,
             .position = {at[0] + each->position[0], each->position[1], at[2] + each->position[2]},
             .transform = each->transform};
         if (hw_view_sees_sphere(view, draw.position, OBJECT_RADIUS_M)) {
             hw_draw(frame, &draw);
         }
     }
+}
+
+/* As the rival does, once it has passed a tile's sphere. */
+static bool sees_box_of_tile(const hw_view *view, const double centre[3]) {
+    return hw_view_sees_box(
+        view, (double[3]){centre[0] - PEER_REACH_M, PEER_LOW_M, centre[2] - PEER_REACH_M},
+        (double[3]){centre[0] + PEER_REACH_M, PEER_HIGH_M, centre[2] + PEER_REACH_M});
 }
 
 static void draw_world(hw_frame *frame, void *user) {
@@ -118,7 +128,7 @@ static void draw_world(hw_frame *frame, void *user) {
         }
         const hw_content found =
             hw_want(frame, self->tiles, HW_KEY(i / PEER_ROWS, i % PEER_ROWS), -(float)distance_m);
-        if (found.state == HW_CONTENT_READY) {
+        if (found.state == HW_CONTENT_READY && sees_box_of_tile(hw_frame_view(frame), centre)) {
             draw_tile(frame, self, found.data, centre);
         }
     }
@@ -159,7 +169,17 @@ static void take_picture(hw_engine *engine, trial *run) {
     hw_engine_run_frames(engine, 1);
 }
 
-static void fly(trial *run, peer_way way) {
+/* Objects come first, since they hide some of the ground, whose pixels cost more. */
+static hw_material own_material(hw_engine *engine, bool is_ground) {
+    const hw_shader shader = hw_shader_create(
+        engine, &(hw_shader_desc){.name = "peer",
+                                  .common = is_ground ? "#define TEXTURED 1" : "#define TEXTURED 0",
+                                  .vertex = peer_vert_glsl,
+                                  .fragment = peer_frag_glsl});
+    return hw_material_create(engine, &(hw_material_desc){.shader = shader, .order = is_ground});
+}
+
+static void fly(trial *run, peer_way way, bool own_shaders) {
     flight self = {.run = run, .way = way};
     hw_engine *engine = create_engine(&(hw_engine_desc){
         .update = move_camera,
@@ -169,7 +189,9 @@ static void fly(trial *run, peer_way way) {
         .pacing.mode = HW_PACING_UNLIMITED,
         .profile = {.on_frame = note_present, .user = run},
     });
-    self.unlit = hw_engine_builtins(engine)->unlit;
+    const hw_material unlit = hw_engine_builtins(engine)->unlit;
+    self.ground = own_shaders ? own_material(engine, true) : unlit;
+    self.objects = own_shaders ? own_material(engine, false) : unlit;
     self.tiles = hw_content_type_add(
         engine, &(hw_content_type_desc){
                     .name = "tile", .data_size = sizeof(tile), .load = load_tile, .user = &self});
@@ -187,15 +209,19 @@ static void fly(trial *run, peer_way way) {
 }
 
 static void ours(trial *run) {
-    fly(run, PEER_ONE_BY_ONE);
+    fly(run, PEER_ONE_BY_ONE, false);
 }
 
 static void ours_merged(trial *run) {
-    fly(run, PEER_MERGED);
+    fly(run, PEER_MERGED, false);
+}
+
+static void ours_with_own_shaders(trial *run) {
+    fly(run, PEER_MERGED, true);
 }
 
 static void ours_batched(trial *run) {
-    fly(run, PEER_INSTANCED);
+    fly(run, PEER_INSTANCED, false);
 }
 
 #ifdef BENCH_HAS_OSG
@@ -248,11 +274,13 @@ const scenario peer_scenario = {
             "that stream in, each with 200 separately placed objects.",
     .measure = "p99 frame time",
     .unit = "ms",
-    .rounds = 3,
+    .rounds = 5,
     .entrants = {{"ours", "Headway", .run = ours},
                  {"baseline", "OpenSceneGraph", with_osg, .side = SIDE_RIVAL},
                  {"merged", "Headway, merged", ours_merged, .side = SIDE_HEADWAY},
                  {"batched", "Headway, batches", ours_batched, .side = SIDE_HEADWAY},
+                 {"own_shaders", "Headway, merged, own shaders", ours_with_own_shaders,
+                  .side = SIDE_HEADWAY},
                  {"osg_instanced", "OpenSceneGraph, instanced", with_osg_instanced,
                   .side = SIDE_RIVAL},
                  {"osg_merged", "OpenSceneGraph, merged", with_osg_merged, .side = SIDE_RIVAL},

@@ -147,8 +147,8 @@ struct TileReader : osgDB::ReadFileCallback {
             }
             geometry->addPrimitiveSet(
                 new osg::DrawArrays(GL_TRIANGLES, 0, PEER_MODEL_VERTICES, int(rows->size())));
-            const float reach_m = float(PEER_TILE_M) / 2 + 2;
-            geometry->setInitialBound({-reach_m, -8, -reach_m, reach_m, 16, reach_m});
+            geometry->setInitialBound({-PEER_REACH_M, PEER_LOW_M, -PEER_REACH_M, PEER_REACH_M,
+                                       PEER_HIGH_M, PEER_REACH_M});
             geometry->setStateSet(instancing);
             root.addChild(geometry);
         }

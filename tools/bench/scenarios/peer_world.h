@@ -15,6 +15,9 @@ enum {
     PEER_ROWS = 9,
     PEER_TILE_M = 100,
     PEER_TILE_RADIUS_M = 80,
+    PEER_REACH_M = PEER_TILE_M / 2 + 2, /* these three bound a tile with its objects */
+    PEER_LOW_M = -8,
+    PEER_HIGH_M = 16,
     PEER_RANGE_M = 400, /* a tile is wanted while it is in view and its centre is this near */
     PEER_TEXTURE_SIZE = 512,
     PEER_GRID = 8, /* quads along a tile's side */
