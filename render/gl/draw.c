@@ -23,7 +23,7 @@ typedef struct pass_run {
     const hw__pass *pass;
     uint32_t index;
     const hw__gl_material *material; /* the one that is set, or NULL */
-    uint64_t unflushed_work;
+    uint64_t flushed_work, unflushed_work;
 } pass_run;
 
 static bool enter_pass(pass_run *run) {
@@ -88,11 +88,13 @@ static uint32_t bind_vertices(hw__gl_device *device, const hw__draw_state *state
 }
 
 /* A software renderer does a call's vertices at once, on this thread, but leaves the pixels to its
- * other threads until a flush. Flushing on the way lets the two overlap. */
+ * other threads until a flush. Flushing on the way lets the two overlap. Each flush has a cost, so
+ * a long pass flushes ever less often. */
 static void feed_software_threads(pass_run *run, uint64_t elements, uint64_t instances) {
-    enum { WORK_A_FLUSH = 20000, WORK_AN_INSTANCE = 48 }; /* in vertices, by trial on llvmpipe */
-    if (run->unflushed_work >= WORK_A_FLUSH) {
+    enum { WORK_A_FLUSH = 8000, WORK_AN_INSTANCE = 48 }; /* in vertices, by trial on llvmpipe */
+    if (run->unflushed_work >= HW__MAX(WORK_A_FLUSH, run->flushed_work / 8)) {
         run->device->gl->Flush();
+        run->flushed_work += run->unflushed_work;
         run->unflushed_work = 0;
     }
     run->unflushed_work += (elements + WORK_AN_INSTANCE) * instances;
