@@ -66,6 +66,16 @@ START_TEST(what_is_mapped_is_drawn_and_counted_and_credited) {
     }
 }
 
+START_TEST(a_lone_building_among_blank_cells_is_drawn) {
+    ASSERT_SUCCEEDS("true");
+    WRITE_GEOJSON(
+        "map.geojson",
+        TAGGED("300 30 400 30 400 200 300 200 300 30",
+               "\"building\": \"yes\", \"height\": 200, \"building:colour\": \"#ff00ff\""));
+    ASSERT_SUCCEEDS(SHOT "--camera cab --scenery map.geojson --screenshot map.png");
+    ck_assert_double_gt(share_of("map.png", TOP_LEFT, is_magenta), 0.02);
+}
+
 START_TEST(windows_are_lit_at_night_in_either_quality) {
     write_map();
     setenv("QUALITY", _i ? "high" : "low", 1);
@@ -100,5 +110,6 @@ START_TEST(imagery_is_draped_where_it_is_not_blank) {
 }
 
 SUITE(TEST(what_is_mapped_is_drawn_and_counted_and_credited),
+      TEST(a_lone_building_among_blank_cells_is_drawn),
       TEST_EACH(windows_are_lit_at_night_in_either_quality, 2),
       TEST(a_map_gives_the_same_picture_on_one_core), TEST(imagery_is_draped_where_it_is_not_blank))
