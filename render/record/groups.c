@@ -27,10 +27,15 @@ hw__stage hw__stage_of_layer(hw_layer layer) {
 
 /* ---- The hash table ---- */
 
+static hw__likeness likeness_of(hw__cell cell) {
+    return (hw__likeness)(cell.likeness_and_pass >> 16);
+}
+
+/* A bucket's own cell is that of its only group, or else one that names no group. */
 static hw__cell *fill_cell(hw__recorder *recorder, hw__cell *cell, hw__cell filled) {
     const uint32_t index = (uint32_t)(cell - recorder->cells.items);
     hw__bucket *bucket = &recorder->buckets.items[filled.bucket];
-    if (bucket->group != HW__MANY_GROUPS || filled.likeness_and_pass >> 16 == HW__UNIQUE) {
+    if (bucket->group != HW__MANY_GROUPS || likeness_of(filled) == HW__UNIQUE) {
         bucket->cell = index;
     }
     recorder->used_cells.items[recorder->used_cells.count++] = index;
@@ -39,7 +44,7 @@ static hw__cell *fill_cell(hw__recorder *recorder, hw__cell *cell, hw__cell fill
 }
 
 static void move_cell(hw__recorder *recorder, hw__cell moved) {
-    const hw__draw_state *state = moved.likeness_and_pass >> 16 == HW__SAME_STATE
+    const hw__draw_state *state = likeness_of(moved) == HW__SAME_STATE
                                       ? &recorder->groups.items[hw__group_in(moved.tag)].call.state
                                       : NULL;
     fill_cell(recorder, hw__find_cell(recorder, moved, state), moved);
