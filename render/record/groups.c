@@ -2,7 +2,7 @@
 
 enum {
     FEWEST_CELLS = 64,
-    /* A bucket's blocks grow with it, so that neither a lone primitive nor a crowd wastes much.
+    /* A block grows with what the one before holds, so that little is wasted if either ends early.
      * Large ones are not powers of two, or the ends of all buckets would share few cache sets. */
     SMALLEST_BLOCK_BYTES = 256 - sizeof(hw__block),
     LARGEST_BLOCK_BYTES = 8192 - 64 - sizeof(hw__block),
@@ -72,7 +72,8 @@ static bool grow_table(hw__recorder *recorder) {
     return true;
 }
 
-/* Left until the next are needed, which are mostly the same: this brings them into the cache. */
+/* Left until the next are needed, which are mostly the same: this brings them into the cache.
+ * Until then nothing is queued, and so no draw looks for a cell. */
 static void free_old_cells(hw__recorder *recorder) {
     while (recorder->used_cells.count > 0) {
         recorder->cells.items[recorder->used_cells.items[--recorder->used_cells.count]] =
@@ -132,7 +133,7 @@ bool hw__cell_add_block(hw__recorder *recorder, hw__cell *cell, size_t bytes) {
     hw__bucket *bucket = &recorder->buckets.items[cell->bucket];
     hw__bucket_close(recorder, bucket);
     const uint32_t stride = HW__MAX((uint32_t)bytes, cell->stride);
-    const size_t more = bucket->count > 0 ? (size_t)bucket->count * 10 : bucket->expected * 5 / 4;
+    const size_t more = bucket->last ? bucket->last->count * 10 : bucket->expected * 5 / 4;
     const uint32_t count =
         (uint32_t)HW__MIN(SMALLEST_BLOCK_BYTES + more * stride, LARGEST_BLOCK_BYTES) / stride;
     hw__block *block = hw__arena_take(&recorder->blocks, recorder->resources->allocator,

@@ -97,7 +97,7 @@ static inline void hw__cell_advance(hw__recorder *recorder, hw__cell *cell) {
 /** Gives up the room in a bucket's last block, so that its counts are of primitives alone. */
 static inline void hw__bucket_close(const hw__recorder *recorder, hw__bucket *bucket) {
     hw__cell *cell = &recorder->cells.items[bucket->cell];
-    if (cell->room > 0) {
+    if (bucket->last) {
         bucket->last->count -= cell->room;
         bucket->count -= cell->room;
         cell->room = 0;

@@ -97,8 +97,8 @@ static bool merge_bucket(hw__recorder *parent, const hw__recorder *fork, hw__buc
 }
 
 static bool merge_primitives(hw__recorder *parent, hw__recorder *fork) {
-    if (!parent->pass_was_begun && !hw__recorder_find_pass(parent)) {
-        return false;
+    if (!hw__recorder_find_pass(parent) && parent->list->passes.count == 0) {
+        return false; /* the default pass, which the fork drew in, has been refused */
     }
     if (fork->queued > parent->room - parent->queued) {
         return hw__recorder_refuse(parent, HW_ERROR_LIMIT,

@@ -47,6 +47,49 @@ static void draw_one(hw_frame *frame, hw_chunk chunk, void *user) {
     hw_draw(frame, &(hw_draw_desc){.mesh = hw_engine_builtins(world.engine)->quad});
 }
 
+/* ---- Merging ---- */
+
+static void draw_by_turns(hw_frame *frame, void *user) {
+    for (int i = 0; i < 1000; i++) {
+        hw_parallel_for(frame, &(hw_parallel_desc){.run = draw_one, .count = 1});
+        draw_one(frame, (hw_chunk){0}, user);
+    }
+}
+
+START_TEST(loops_and_plain_draws_by_turns_take_little_memory_for_each) {
+    create_with(0, (hw_engine_desc){0});
+    frame_with(draw_one, 1);
+    loop.run = NULL;
+    const uint64_t before = rig.heap.bytes;
+    hw_drawer_add(world.engine, &(hw_drawer_desc){.draw = draw_by_turns});
+    rig_frame(world.engine);
+    ck_assert_uint_eq(last_frame.primitives, 2000);
+    ck_assert_uint_lt(rig.heap.bytes - before, 2000 * 1000);
+    tiles_destroy();
+}
+END_TEST
+
+static void draw_and_run_out(hw_frame *frame, hw_chunk chunk, void *user) {
+    draw_one(frame, chunk, user);
+    rig.heap.fail_from = rig.heap.calls + 1;
+    rig.heap.fail_count = chunk.index == 3;
+}
+
+static void begin_pass(hw_frame *frame, void *user) {
+    (void)user;
+    hw_pass_begin(frame, &(hw_pass_desc){0});
+}
+
+START_TEST(what_chunks_drew_in_a_default_pass_that_is_refused_is_skipped) {
+    create_with(0, (hw_engine_desc){.draw = begin_pass, .time.skip_start_hold = true});
+    frame_with(draw_and_run_out, 4);
+    expect_message("hw_pass_begin");
+    ck_assert_uint_eq(last_frame.primitives, 0);
+    ck_assert_uint_eq(hw_engine_stats(world.engine).skipped_primitives, 4);
+    tiles_destroy();
+}
+END_TEST
+
 /* ---- Chunks ---- */
 
 static hw_chunk chunks[HW_MAX_CHUNKS];
@@ -329,6 +372,8 @@ END_TEST
 SUITE(TEST_EACH(chunks_cover_the_items_once_with_bounds_that_follow_the_work_alone, SETUPS),
       TEST_EACH(a_chunk_may_run_a_loop_of_its_own_and_only_drawing_makes_the_default_pass, SETUPS),
       TEST_EACH(the_limit_on_primitives_holds_for_all_chunks_together, SETUPS),
+      TEST(loops_and_plain_draws_by_turns_take_little_memory_for_each),
+      TEST(what_chunks_drew_in_a_default_pass_that_is_refused_is_skipped),
       TEST_EACH(a_want_is_answered_as_on_the_updater, SETUPS),
       TEST_EACH(the_label_of_a_want_is_copied, BOTH_MODES),
       TEST_EACH(the_wants_of_a_tasks_chunks_stand_as_the_tasks_own, SETUPS),

@@ -8,6 +8,7 @@
 /* The counters order nothing, so that they hide no race from ThreadSanitizer. */
 typedef struct test_heap {
     _Atomic uint64_t calls;  /* to allocate, failed ones too */
+    _Atomic uint64_t bytes;  /* that they asked for */
     _Atomic uint64_t blocks; /* not yet released */
     uint64_t fail_from;      /* the first call that fails, counting from 1; zero for none */
     uint64_t fail_count;     /* how many fail from there on */
