@@ -10,7 +10,7 @@ typedef double hw__double2 __attribute__((vector_size(16)));
 typedef int32_t hw__int4 __attribute__((vector_size(16)));
 typedef uint32_t hw__uint4 __attribute__((vector_size(16)));
 
-/** Takes two numbers from each; an index above 3 is one of `b`. */
+/** An index above 3 is one of `b`. */
 #ifdef __clang__
 #define HW__SHUFFLE4(a, b, i, j, k, l) __builtin_shufflevector(a, b, i, j, k, l)
 #else

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { FEWEST_CELLS = 64, USES_AHEAD = 32 };
+enum { FEWEST_CELLS = 64, TURNS_AHEAD = 32 };
 
 /* Open addressing, at most half full. */
 typedef struct hw__table_cell {
@@ -12,11 +12,11 @@ typedef struct hw__table_cell {
     uint32_t entry; /* zero in a free cell */
 } table_cell;
 
-/* Only ever a hint: what it names may have gone. */
-typedef struct hw__table_use {
+/* What it names may have gone. */
+typedef struct hw__table_hint {
     table_cell cell;
     const void *data;
-} table_use;
+} table_hint;
 
 static uint32_t hash_of(const hw__content_type *type, const hw_key *key) {
     /* Two chains, which the processor works on side by side. */
@@ -47,18 +47,18 @@ hw__entry *hw__table_find(const hw__table *table, const hw__content_type *type, 
 }
 
 void hw__table_note_use(hw__table *table, const hw__entry *entry, uint32_t turn) {
-    if (turn + USES_AHEAD >= table->uses.capacity) {
+    if (turn + TURNS_AHEAD >= table->hints.capacity) {
         return;
     }
-    const table_use later = table->uses.items[turn + USES_AHEAD];
+    const table_hint later = table->hints.items[turn + TURNS_AHEAD];
     const hw__entry *later_entry = &table->entries.items[later.cell.entry];
     __builtin_prefetch(cell_at(table, later.cell.hash));
     __builtin_prefetch(later_entry);
     __builtin_prefetch(&later_entry->place);
     __builtin_prefetch(&later_entry->shown);
     __builtin_prefetch(later.data);
-    table->uses.items[turn] =
-        (table_use){{entry->hash, hw__table_index(table, entry)}, entry->data};
+    table->hints.items[turn] =
+        (table_hint){{entry->hash, hw__table_index(table, entry)}, entry->data};
 }
 
 static void insert(hw__table *table, table_cell cell) {
@@ -119,7 +119,7 @@ hw__entry *hw__table_add(hw__table *table, const hw_allocator *allocator, hw__co
                          const hw_key *key) {
     const uint32_t index = HW__OR(table->first_free, HW__MAX(table->entries.count, 1));
     if (!make_room(table, allocator) || !HW__ARRAY_RESERVE(allocator, &table->entries, index + 1) ||
-        !HW__ARRAY_RESERVE(allocator, &table->uses, index + USES_AHEAD)) {
+        !HW__ARRAY_RESERVE(allocator, &table->hints, index + TURNS_AHEAD)) {
         return NULL;
     }
     hw__entry *entry = &table->entries.items[index];
@@ -173,7 +173,7 @@ void hw__table_free(hw__table *table, const hw_allocator *allocator) {
     }
     HW__ARRAY_FREE(allocator, &table->entries);
     HW__ARRAY_FREE(allocator, &table->cells);
-    HW__ARRAY_FREE(allocator, &table->uses);
+    HW__ARRAY_FREE(allocator, &table->hints);
 }
 
 hw_key hw_key_from_text(const char *text) {

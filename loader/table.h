@@ -80,7 +80,7 @@ typedef struct hw__table {
     uint32_t count;
     uint32_t first_free;
     hw__entry_list places[HW__PLACES];
-    HW__ARRAY(struct hw__table_use) uses; /* by turn: this frame's, then earlier frames' */
+    HW__ARRAY(struct hw__table_hint) hints; /* by turn: this frame's, then earlier frames' */
 } hw__table;
 
 static inline uint32_t hw__table_index(const hw__table *table, const hw__entry *entry) {

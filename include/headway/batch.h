@@ -1,5 +1,6 @@
 /* Batches: primitives that are grouped once and stay on the GPU, so that drawing them costs the
- * same however many there are. */
+ * same however many there are. They live and die by the rules of resource.h, and messages about
+ * their handles call them meshes. */
 #pragma once
 
 #include <headway/content.h>
@@ -60,6 +61,6 @@ typedef struct hw_draw_batch_desc {
 
 /** Queues a batch in the current pass, unless its bounds are out of view.
  *
- *  Thread: updater. `draw` is copied. Errors are those of hw_draw: primitives whose mesh, material
- *  or texture is stale are logged once and skipped, and the rest are drawn. */
+ *  Thread: updater, or a chunk. `draw` is copied. Errors are those of hw_draw: primitives whose
+ * mesh, material or texture is stale are logged once and skipped, and the rest are drawn. */
 HW_API void hw_draw_batch(hw_frame *frame, const hw_draw_batch_desc *draw);

@@ -129,9 +129,9 @@ typedef struct hw_draw_desc {
  *  and params become one instanced call. Since a count of zero means all, skip the call where you
  *  have culled everything.
  *
- *  Thread: updater. `draw` is copied. One with a stale handle, a range outside its mesh or a
- *  transform that is not finite is skipped, as are those beyond `limits.max_primitives`; each cause
- *  is logged once and every skip is counted. A colour or params that are not finite are logged
+ *  Thread: updater, or a chunk. `draw` is copied. One with a stale handle, a range outside its mesh
+ * or a transform that is not finite is skipped, as are those beyond `limits.max_primitives`; each
+ * cause is logged once and every skip is counted. A colour or params that are not finite are logged
  *  once, and drawn. */
 HW_API void hw_draw(hw_frame *frame, const hw_draw_desc *draw);
 
@@ -143,7 +143,7 @@ typedef struct hw_strided {
 
 typedef struct hw_draw_many_desc {
     hw_draw_desc draw; /* all that they share */
-    uint32_t count;
+    uint32_t count;    /* may be zero, for none */
     /* Each that is set replaces a field of `draw`, with an item for each primitive. */
     hw_strided positions;  /* double[3] */
     hw_strided transforms; /* float[16] */

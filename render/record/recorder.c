@@ -61,7 +61,7 @@ static bool resolve_state(hw__recorder *recorder, const hw_draw_desc *draw, uint
 }
 
 /* The cell of a draw's group, if that has begun and the draw has no extras. A `glance` looks in one
- * place only. */
+ * place only, and so may miss it. */
 static hw__cell *known_group(const hw__recorder *recorder, const hw_draw_desc *draw, bool glance) {
     const hw__resources *resources = recorder->resources;
     const uint64_t material = HW__OR(draw->material.id, resources->builtins.lit.id);

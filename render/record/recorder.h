@@ -98,7 +98,7 @@ typedef struct hw__recorder {
     hw__draw_list *list;  /* being filled; NULL between frames */
     uint32_t serial;      /* of the frame, which makes an earlier frame's passes stale */
     const hw__pass *pass; /* current; NULL before the first, and after one that was refused */
-    uint32_t pass_index;  /* after a refusal, one that no group has */
+    uint32_t pass_index;  /* after a refusal, one that no cell has: a draw then finds no group */
     bool pass_was_begun;
     hw__pass default_pass; /* only its view is set */
 

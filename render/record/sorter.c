@@ -9,7 +9,7 @@
 
 enum {
     PRIMITIVES_A_JOB = 8192, /* at least: enough to be worth handing to another thread */
-    SPARE = 3,               /* places after a list, since keys are made four at a time */
+    SPARE = 3,               /* places after a list, since it is gone through in fours */
     PREFETCH_DISTANCE = 16,
     /* Of a key. The opaque order only saves shading, so depths within one part in 8,192 may tie. */
     FINE_BITS = (1 << HW__NETWORK_IGNORED_BITS) - 1,
@@ -78,8 +78,9 @@ static void list_primitives(const hw__bucket *bucket, const hw__primitive **rest
             *primitives++ = hw__block_item(block, i);
         }
     }
+    static const hw__primitive spare;
     for (size_t i = 0; i < SPARE; i++) {
-        primitives[i] = primitives[-1];
+        primitives[i] = &spare;
     }
 }
 
@@ -134,8 +135,12 @@ static const hw__primitive *sort_few(const bucket_work *work) {
 
 static void make_items(const bucket_work *work, const hw__primitive *const *queued,
                        hw__sort_item *items) {
-    const int32_t reversed = work->bucket->stage == HW__STAGE_BLENDED ? -1 : 0;
-    const int32_t ignored = work->bucket->stage == HW__STAGE_OPAQUE ? FINE_BITS : ~reversed;
+    /* Opaque ones go near to far, blended ones far to near, and all others tie. */
+    const hw__stage stage = work->bucket->stage;
+    const int32_t reversed = stage == HW__STAGE_BLENDED ? -1 : 0;
+    const int32_t ignored = stage == HW__STAGE_OPAQUE    ? FINE_BITS
+                            : stage == HW__STAGE_BLENDED ? 0
+                                                         : -1;
     hw__int4 places = {0, 1, 2, 3};
     for (size_t i = 0; i < work->count; i += 4, places += 4) {
         if (i + 2 * PREFETCH_DISTANCE + 2 < work->count) {
@@ -148,9 +153,12 @@ static void make_items(const bucket_work *work, const hw__primitive *const *queu
     }
 }
 
-/* Its lists take 64 of the 80 bytes of an instance at most, and lie where those will go, which must
- * be fetched anyway. The sorted one is last, so that no instance covers what is yet to be read. */
+/* Its lists lie where the instances will go, which must be fetched anyway. The sorted one is last,
+ * so that no instance covers what is yet to be read. */
 static const hw__primitive *sort_any(const bucket_work *work) {
+    _Static_assert((1 + SPARE) * (sizeof(void *) + sizeof(hw__sort_item)) + sizeof(void *) <=
+                       sizeof(hw__instance),
+                   "the lists fit even for one primitive, which has the most spare places");
     const size_t count = work->count;
     const hw__primitive **queued = (void *)work->instances;
     hw__sort_item *items = (void *)(queued + count + SPARE);

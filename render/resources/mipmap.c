@@ -69,13 +69,14 @@ static void halve(hw_pixel_format format, const unsigned char *from, hw_rect lar
     const size_t right = large.width > 1 ? size : 0;
     const size_t down = large.height > 1 ? row_bytes : 0;
     const size_t count = (size_t)small.width;
-    for (size_t y = 0; y < (size_t)small.height; y++, from += 2 * row_bytes, to += count * size) {
+    for (size_t y = 0; y < (size_t)small.height; y++, to += count * size) {
+        const unsigned char *row = from + 2 * y * row_bytes;
         if (format == HW_PIXEL_RGBA8 && right > 0) {
-            halve_rgba8_row(from, from + down, to, count);
+            halve_rgba8_row(row, row + down, to, count);
             continue;
         }
         for (size_t x = 0; x < count; x++) {
-            const unsigned char *first = from + 2 * x * size;
+            const unsigned char *first = row + 2 * x * size;
             average(format, (corners){first, first + right, first + down, first + down + right},
                     size, to + x * size);
         }
