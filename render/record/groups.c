@@ -133,7 +133,7 @@ bool hw__cell_add_block(hw__recorder *recorder, hw__cell *cell, size_t bytes) {
     hw__bucket *bucket = &recorder->buckets.items[cell->bucket];
     hw__bucket_close(recorder, bucket);
     const uint32_t stride = HW__MAX((uint32_t)bytes, cell->stride);
-    const size_t more = bucket->last ? bucket->last->count * 10 : bucket->expected * 5 / 4;
+    const size_t more = bucket->last ? bucket->last->count * 4 : bucket->expected * 5 / 4;
     const uint32_t count =
         (uint32_t)HW__MIN(SMALLEST_BLOCK_BYTES + more * stride, LARGEST_BLOCK_BYTES) / stride;
     hw__block *block = hw__arena_take(&recorder->blocks, recorder->resources->allocator,

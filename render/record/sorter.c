@@ -87,8 +87,10 @@ static void list_primitives(const hw__bucket *bucket, const hw__primitive **rest
 /* Keys that rise with the depths of four primitives, as hw__sort_key_of_float makes them. */
 static hw__int4 near_first(const hw__primitive *const four[4], const float forward[3]) {
     hw__float4 field[4]; /* x, y, z and the tag */
+    /* NOLINTBEGIN(clang-analyzer-core.CallAndMessage): a bucket's blocks hold its count */
     hw__transpose4(field, hw__load4(four[0]), hw__load4(four[1]), hw__load4(four[2]),
                    hw__load4(four[3]));
+    /* NOLINTEND(clang-analyzer-core.CallAndMessage) */
     const hw__int4 in_world = ((hw__int4)field[3] & HW__TAG_SCREEN_SPACE) == 0;
     const hw__float4 ahead = field[0] * forward[0] + field[1] * forward[1] + field[2] * forward[2];
     const hw__int4 bits = (hw__int4)(hw__choose4(in_world, ahead, -field[2]) + 0.0f);
