@@ -89,10 +89,11 @@ static uint32_t bind_vertices(hw__gl_device *device, const hw__draw_state *state
 
 /* A software renderer does a call's vertices at once, on this thread, but leaves the pixels to its
  * other threads until a flush. Flushing on the way lets the two overlap. Each flush has a cost, so
- * a long pass flushes ever less often. */
+ * a long pass flushes less often, but not so seldom that what waits takes much memory. */
 static void feed_software_threads(pass_run *run, uint64_t elements, uint64_t instances) {
-    enum { WORK_A_FLUSH = 8000, WORK_AN_INSTANCE = 48 }; /* in vertices, by trial on llvmpipe */
-    if (run->unflushed_work >= HW__MAX(WORK_A_FLUSH, run->flushed_work / 8)) {
+    /* In vertices, by trial on llvmpipe. */
+    enum { LEAST_WORK = 8000, MOST_WORK = 20000, WORK_AN_INSTANCE = 48 };
+    if (run->unflushed_work >= HW__CLAMP(run->flushed_work / 8, LEAST_WORK, MOST_WORK)) {
         run->device->gl->Flush();
         run->flushed_work += run->unflushed_work;
         run->unflushed_work = 0;
