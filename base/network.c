@@ -2,11 +2,16 @@
  * all but three steps compare whole rows. */
 #include "base/network.h"
 
-#include "base/common.h"
 #include "base/vector.h"
 
 /* With a constant number of rows, the loops unroll and the table mostly stays in registers. */
+#define INLINED static inline __attribute__((always_inline))
+#ifdef __clang__
+#pragma clang diagnostic ignored "-Wpass-failed" /* sanitizers keep some loops from unrolling */
+#define UNROLLED _Pragma("clang loop unroll(full)") for
+#else
 #define UNROLLED _Pragma("GCC unroll 32") for
+#endif
 
 static void exchange(hw__float4 *low, hw__float4 *high) {
     const hw__float4 least = hw__min4(*low, *high);
@@ -15,7 +20,7 @@ static void exchange(hw__float4 *low, hw__float4 *high) {
 }
 
 /* Finishes a merge: sorts each run of 2^`bits` rows, whose columns each rise and fall once. */
-static void merge_rows(hw__float4 *rows, int count, int bits) {
+INLINED void merge_rows(hw__float4 *rows, int count, int bits) {
     UNROLLED(int bit = bits - 1; bit >= 0; bit--) {
         UNROLLED(int i = 0; i < count; i++) {
             if (!(i >> bit & 1)) {
@@ -25,7 +30,7 @@ static void merge_rows(hw__float4 *rows, int count, int bits) {
     }
 }
 
-static void sort_columns(hw__float4 *rows, int bits) {
+INLINED void sort_columns(hw__float4 *rows, int bits) {
     UNROLLED(int bit = 0; bit < bits; bit++) {
         UNROLLED(int i = 0; i < 1 << bits; i++) {
             if (!(i >> bit & 1)) {
@@ -45,7 +50,7 @@ static void exchange_columns(hw__float4 *a, hw__float4 *b, hw__float4 odd) {
 }
 
 /* Each merge begins by comparing one list with the other read backwards. */
-static void merge_columns(hw__float4 *rows, int bits) {
+INLINED void merge_columns(hw__float4 *rows, int bits) {
     const int count = 1 << bits;
     UNROLLED(int i = 0; i < count / 2; i++) {
         hw__float4 *a = &rows[i], *b = &rows[count - 1 - i];
@@ -71,7 +76,7 @@ static hw__float4 pack(const uint32_t keys[4], hw__uint4 places) {
     return (hw__float4)(coarse * HW__NETWORK_SIZE | places | 1 << 29);
 }
 
-static void sort_table(uint32_t *keys, uint32_t used, int bits) {
+INLINED void sort_table(uint32_t *keys, uint32_t used, int bits) {
     const size_t count = (size_t)1 << bits;
     hw__float4 rows[HW__NETWORK_SIZE / 4];
     memset(&keys[used], 0xff, (4 * count - used) * sizeof *keys);
@@ -90,7 +95,7 @@ static void sort_table(uint32_t *keys, uint32_t used, int bits) {
     }
 }
 
-HW__FLATTEN void hw__network_order(uint32_t keys[HW__NETWORK_SIZE], uint32_t count) {
+void hw__network_order(uint32_t keys[HW__NETWORK_SIZE], uint32_t count) {
     if (count <= 16) {
         sort_table(keys, count, 2);
     } else if (count <= 32) {
